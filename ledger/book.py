@@ -1,0 +1,129 @@
+"""The rows under audit, in the DuckDB table `lines`.
+
+`lines` always has these columns, NULL where the files lack them:
+
+- `row_id`: from 0, in order of date and then content, so never of position in a file.
+- `file`, `sheet`, `line`: where the user sees the row.
+- One column per role. `date` is a DATE and `posted_at` a TIMESTAMP. `amount`, `debit`, `credit`
+  and `unit_price` are DECIMAL, `quantity` is DOUBLE and `label` BOOLEAN. The rest are trimmed
+  text, NULL when blank. In a journal `amount` is debit minus credit, and `entry` is unique across
+  files. `unit` is the narrowest of `Book.units`. `link` has no column: see `Book.links`.
+- `moment`: `date` with its time of day, where the file gives one.
+- `party`: the one name for all spellings of a vendor (its number, when it has no name), NULL
+  for placeholders.
+- `invoice_key`: the invoice number when it identifies an invoice, NULL for placeholders.
+- `spend`: `amount`, signed so that a payment is positive and a refund negative.
+
+Every original column follows, under the name in `Book.columns`.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from threading import RLock
+from typing import Any, Literal, Self, TypeVar
+from uuid import uuid4
+
+from duckdb import DuckDBPyConnection
+
+from .source import Source
+
+Kind = Literal["payments", "journal", "transactions", "messages", "table"]
+Row = Any  # a named tuple whose fields are the query's columns
+Parameters = Mapping[str, object] | None
+T = TypeVar("T")
+
+
+def quote_name(column: str) -> str:
+    return '"' + column.replace('"', '""') + '"'
+
+
+@dataclass
+class Book:
+    """Safe to query from several threads. Close it, or use it in a `with` block."""
+
+    connection: DuckDBPyConnection
+    kind: Kind
+    size: int
+    roles: frozenset[str]  # those that hold values, with `party`, `invoice_key` and `moment`
+    sources: list[Source]
+    columns: dict[str, str | None]  # original column -> the role it plays
+    units: list[str] = field(default_factory=list[str])  # original columns, narrowest first
+    links: list[str] = field(default_factory=list[str])  # original columns
+    failures: dict[str, str] = field(default_factory=dict[str, str])  # unread file -> why
+    notes: list[str] = field(default_factory=list[str])  # about the book, such as missing months
+    amount_floor: float | None = None  # an extract that holds nothing smaller
+    schema: str = "main"
+    _memo: dict[object, Any] = field(default_factory=dict[object, Any], init=False, repr=False)
+    _lock: RLock = field(default_factory=RLock, init=False, repr=False)
+
+    def has(self, *roles: str) -> bool:
+        return self.roles.issuperset(roles)
+
+    @contextmanager
+    def cursor(self) -> Generator[DuckDBPyConnection]:
+        with self.connection.cursor() as cursor:
+            cursor.execute(f"USE {self.schema}")
+            yield cursor
+
+    def query(self, sql: str, parameters: Parameters = None) -> list[Row]:
+        with self.cursor() as cursor:
+            cursor.execute(sql, parameters)
+            names = [column[0] for column in cursor.description]
+            row: Any = namedtuple("Row", names, rename=True)  # pyright: ignore[reportUntypedNamedTuple]
+            return [row(*values) for values in cursor.fetchall()]
+
+    def value(self, sql: str, parameters: Parameters = None) -> Any:
+        """The first cell of the result, or None when it has no rows."""
+        rows = self.query(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def arrays(self, sql: str, parameters: Parameters = None) -> dict[str, Any]:
+        """The result as a numpy array per column."""
+        with self.cursor() as cursor:
+            return cursor.execute(sql, parameters).fetchnumpy()
+
+    def once(self, key: object, compute: Callable[[], T]) -> T:
+        """Compute something that several tools share only once for this book."""
+        with self._lock:
+            if key not in self._memo:
+                self._memo[key] = compute()
+            return self._memo[key]
+
+    def derive(self, table: str, sql: str) -> str:
+        """Store a shared query's result as a table, once, and return the table's name."""
+        self.once(table, lambda: self.query(f"CREATE TABLE {table} AS {sql}"))
+        return table
+
+    def where(self, condition: str, parameters: Parameters = None) -> "Book":
+        """The rows that meet a trusted SQL condition, as a book with the same row ids."""
+        schema = f"slice_{uuid4().hex}"
+        self.query(f"CREATE SCHEMA {schema}")
+        size = self.value(
+            f"CREATE TABLE {schema}.lines AS FROM lines WHERE {condition} ORDER BY row_id",
+            parameters,
+        )
+        return replace(self, schema=schema, size=size)
+
+    def rows(self, row_ids: Sequence[int], columns: str = "lines.*") -> list[Row]:
+        """The given rows, in the given order."""
+        return self.query(
+            f"""SELECT {columns}
+            FROM (SELECT unnest(ids) AS row_id, generate_subscripts(ids, 1) AS wanted_position
+                  FROM (SELECT from_json($ids, '["BIGINT"]') AS ids)) AS wanted
+            JOIN lines USING (row_id) ORDER BY wanted_position""",
+            {"ids": str([int(row_id) for row_id in row_ids])},  # lists bind very slowly
+        )
+
+    def close(self) -> None:
+        if self.schema == "main":
+            self.connection.close()
+        else:
+            self.connection.execute(f"DROP SCHEMA {self.schema} CASCADE")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

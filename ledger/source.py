@@ -1,0 +1,44 @@
+"""How a file is to be read, and the record of how it was."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class ReadError(Exception):
+    """A file cannot be audited. The message is one line that names the file, cause and fix."""
+
+
+class ReadOptions(BaseModel, frozen=True):
+    roles: dict[str, list[str]] = {}  # role -> columns; only `unit` and `link` take several
+    encoding: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    parties: dict[str, str] = {}  # vendor name as written -> the party it belongs to
+
+
+class SetAside(BaseModel):
+    line: int
+    reason: str
+    sheet: str | None = None
+
+
+class Source(BaseModel):
+    """One file's reconciliation: every line of it is loaded or set aside."""
+
+    file: str
+    sha256: str
+    columns: dict[str, str] = {}  # role -> header
+    rows: int = 0
+    set_aside: list[SetAside] = []
+    warnings: list[str] = []  # real doubt about the reading
+    notes: list[str] = []  # facts worth knowing that are not doubts
+    total: Decimal | None = None  # a journal's is its debits; None with several currencies
+    totals: dict[str, Decimal] = {}  # by currency
+    printed_total: Decimal | None = None
+    credits: Decimal | None = None  # journals only
+    reconciled: bool | None = None  # None when the file offers nothing to compare with
+    first_date: date | None = None
+    last_date: date | None = None
+    excluded: str | None = None  # why the whole file was set aside, such as "a trial balance"

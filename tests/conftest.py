@@ -1,0 +1,51 @@
+import inspect
+import os
+
+import pytest
+from hypothesis import settings
+
+from crossfoot.ledger import ReadOptions, read
+
+settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(monkeypatch, tmp_path_factory):
+    """Keep the developer's own model, keys and caches out of every test."""
+    for name in list(os.environ):
+        if name.startswith(("CROSSFOOT_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("CROSSFOOT_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def file_from(tmp_path):
+    """Save indented text as a file."""
+
+    def save(text, name="book.csv"):
+        path = tmp_path / name
+        path.write_text(inspect.cleandoc(text) + "\n", encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.fixture
+def book_from(file_from):
+    """Load indented text through the real reader."""
+    books = []
+
+    def load(text, name="book.csv", **options):
+        books.append(read([file_from(text, name)], ReadOptions(**options)))
+        return books[-1]
+
+    yield load
+    for book in books:
+        book.close()
+
+
+@pytest.fixture
+def lines_of():
+    """The source lines of a hit's rows, in its order."""
+    return lambda book, hit: [row.line for row in book.rows(hit.rows, "line")]

@@ -1,0 +1,1 @@
+"""One audit check per module. Each registers itself when `tools.registry` imports it."""

@@ -1,0 +1,136 @@
+"""The one way to declare a tool.
+
+The audit plan, the model's tool list, the chat's commands and the reference all derive from it.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import get_type_hints
+
+from pydantic import BaseModel
+
+from ..findings import Criteria, Exhibit, Hit, Table
+from ..ledger import Book
+
+
+class Options(BaseModel, extra="forbid", frozen=True):
+    """A tool's arguments. A model may set them, so they never hold a path or a model's name."""
+
+
+class ToolError(Exception):
+    """The tool could not answer. The message is one line for the user or the model."""
+
+
+class NotApplicable(ToolError):
+    """The check does not suit this book, so it is skipped rather than failed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    hits: list[Hit] = field(default_factory=list[Hit])
+    left_out: int = 0  # hits that were counted, but cut before being built
+    notes: list[str] = field(default_factory=list[str])  # answers, and remarks about the book
+    table: Table | None = None
+    exhibits: list[Exhibit] = field(default_factory=list[Exhibit])  # about the whole book
+
+
+Function = Callable[..., Result]
+Picture = Callable[[Book, Sequence[int], Criteria], Exhibit | None]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function that takes `book` and, if it wants them, `options` and `criteria`.
+
+    The docstring's first paragraph is its purpose. A check's has two more, which start
+    "Innocent explanation:" and "Next step:".
+    """
+
+    function: Function
+    needs: tuple[str, ...]  # roles, or kinds of book; "a|b" is met by either
+    is_check: bool  # every audit runs it
+    picture: Picture | None  # for a finding's rows, in place of the usual timeline
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def options(self) -> type[Options]:
+        return get_type_hints(self.function).get("options", Options)
+
+    @property
+    def purpose(self) -> str:
+        return self._paragraph("")
+
+    @property
+    def innocent_explanation(self) -> str:
+        return self._paragraph("Innocent explanation: ")
+
+    @property
+    def next_step(self) -> str:
+        return self._paragraph("Next step: ")
+
+    def unmet(self, book: Book) -> str | None:
+        """Why this book does not allow the tool, or None when it does."""
+        offered = book.roles | {book.kind}
+        missing = [need for need in self.needs if offered.isdisjoint(need.split("|"))]
+        return "needs " + ", ".join(missing).replace("|", " or ") if missing else None
+
+    def run(
+        self,
+        book: Book,
+        criteria: Criteria | None = None,
+        arguments: Mapping[str, object] | None = None,
+    ) -> Result:
+        """Raises `ToolError`, or pydantic's `ValidationError` for wrong arguments."""
+        if reason := self.unmet(book):
+            raise NotApplicable(reason)
+        offered = {
+            "book": book,
+            "options": self.options.model_validate(arguments or {}),
+            "criteria": criteria or Criteria(),
+        }
+        wanted = inspect.signature(self.function).parameters
+        result = self.function(**{name: offered[name] for name in wanted})
+        innocent, next_step = self.innocent_explanation, self.next_step
+        hits = [
+            replace(
+                hit,
+                check=self.name,
+                innocent_explanation=hit.innocent_explanation or innocent,
+                next_step=hit.next_step or next_step,
+            )
+            for hit in result.hits
+        ]
+        return replace(result, hits=hits)
+
+    def _paragraph(self, label: str) -> str:
+        for paragraph in (inspect.getdoc(self.function) or "").split("\n\n"):
+            if paragraph.startswith(label):
+                text = " ".join(paragraph.removeprefix(label).split())
+                return text[:1].upper() + text[1:]
+        return ""
+
+
+DECLARED: dict[str, Tool] = {}
+
+
+def tool(
+    needs: tuple[str, ...] = (), picture: Picture | None = None, *, is_check: bool = False
+) -> Callable[[Function], Tool]:
+    """Declare a tool that runs when the model or the user asks for it."""
+
+    def declare(function: Function) -> Tool:
+        DECLARED[function.__name__] = declared = Tool(function, needs, is_check, picture)
+        return declared
+
+    return declare
+
+
+def check(
+    needs: tuple[str, ...] = (), picture: Picture | None = None
+) -> Callable[[Function], Tool]:
+    """Declare a tool that every audit runs, if the book allows."""
+    return tool(needs, picture, is_check=True)

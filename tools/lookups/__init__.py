@@ -1,0 +1,1 @@
+"""Tools that answer a question about the book, and raise no findings of their own."""

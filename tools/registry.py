@@ -1,0 +1,27 @@
+"""Find every declared tool, so that adding one is adding a file."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+from . import checks, lookups
+from .contract import DECLARED, Tool, ToolError
+
+
+@cache
+def all_tools() -> tuple[Tool, ...]:
+    for package in (checks, lookups):
+        for module in pkgutil.iter_modules(package.__path__):
+            importlib.import_module(f"{package.__name__}.{module.name}")
+    return tuple(DECLARED[name] for name in sorted(DECLARED))
+
+
+def all_checks() -> list[Tool]:
+    return [tool for tool in all_tools() if tool.is_check]
+
+
+def find_tool(name: str) -> Tool:
+    tools = {tool.name: tool for tool in all_tools()}
+    if name not in tools:
+        raise ToolError(f"there is no tool called {name!r}; choose from {', '.join(tools)}")
+    return tools[name]
