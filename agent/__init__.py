@@ -1,0 +1,1 @@
+"""The audit and chat graphs, the model connection, and verification of what a model says."""
