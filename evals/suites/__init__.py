@@ -1,0 +1,1 @@
+"""One module per suite, each with `build(setup) -> Suite` and `score(records) -> Scores`."""
