@@ -1,13 +1,125 @@
 """Hits in, a ranked list of findings out."""
 
-from collections.abc import Sequence
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from ..ledger import Book
 from .criteria import Criteria
-from .finding import Finding
+from .finding import Finding, Priority, RowRef
 from .hit import Hit
+from .merging import merge, rows_of
+from .score import priority_of, score, surprise, within
+
+PRIORITIES: tuple[Priority, ...] = ("low", "medium", "high")
+SECOND_OPINION = 0.15  # of the surprise of another check on the same rows; they seldom are apart
+SAME_SUBJECT, SAME_CHECK = 1.5, 0.8  # points lost by the tenth finding of each, twice by the 100th
+
+
+@dataclass
+class _Case:
+    hits: list[Hit]  # best first
+    points: float
+
+    @property
+    def lead(self) -> Hit:
+        return self.hits[0]
 
 
 def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Finding], int]:
     """Merge hits into findings, best first. Also returns how many `max_findings` left out."""
-    raise NotImplementedError
+    limited = [_limited(hit, book, criteria) for hit in hits]
+    limited.sort(key=lambda hit: (-_standing(hit), hit.rows, hit.check, hit.title))
+    cases = [_Case(group, _points(group)) for group in merge(limited)]
+    _discount_repeats(cases, lambda hit: hit.subject, SAME_SUBJECT)
+    _discount_repeats(cases, lambda hit: hit.check, SAME_CHECK)
+    for case in cases:
+        at_least = max((hit.at_least for hit in case.hits), key=PRIORITIES.index)
+        at_most = max((hit.at_most for hit in case.hits), key=PRIORITIES.index)
+        case.points = within(case.points, at_least, at_most)
+    _sort(cases)
+    kept = cases[: criteria.max_findings] + [
+        case
+        for case in cases[criteria.max_findings :]
+        if not criteria.decided_rows.isdisjoint(rows_of(case.hits))
+    ]
+    places = _places(book, sorted({row for case in kept for row in rows_of(case.hits)}))
+    return [_finding(case, places) for case in kept], len(cases) - len(kept)
+
+
+def _limited(hit: Hit, book: Book, criteria: Criteria) -> Hit:
+    trivial = hit.exposure is not None and abs(hit.exposure) < criteria.trivial and not hit.pattern
+    merely_unusual = hit.check == "outliers" and book.kind in ("payments", "journal")
+    return replace(hit, at_most="low") if trivial or merely_unusual else hit
+
+
+def _standing(hit: Hit) -> float:
+    return within(score(hit), hit.at_least, hit.at_most)
+
+
+def _points(group: list[Hit]) -> float:
+    """The best hit's score. Other checks can only add to it, so none is averaged away."""
+    lead = group[0]
+    if lead.probability is not None:
+        return score(lead)
+    others = [
+        surprise(hit)
+        for hit in group
+        if hit.check != lead.check and hit.probability is None and hit.at_most != "low"
+    ]
+    return score(lead) + SECOND_OPINION * max(others, default=0)
+
+
+def _sort(cases: list[_Case]) -> None:
+    cases.sort(
+        key=lambda case: (
+            -round(case.points, 6),
+            -(case.lead.probability or 0),
+            case.lead.rows,
+            case.lead.title,
+        )
+    )
+
+
+def _discount_repeats(cases: list[_Case], key: Callable[[Hit], str | None], weight: float) -> None:
+    """Each further finding of a kind tells the reader less than the one before."""
+    _sort(cases)
+    seen = Counter[tuple[str, bool]]()
+    for case in cases:
+        if case.lead.probability is None and (name := key(case.lead)):
+            kind = (name, case.lead.at_most == "low")  # those held down take nobody's place
+            seen[kind] += 1
+            case.points -= weight * math.log10(seen[kind])
+
+
+def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
+    rows = book.rows(row_ids, "file, sheet, line")
+    return {
+        row_id: RowRef(
+            file=row.file, sheet=row.sheet, line=row.line, row_id=row_id, fingerprint=fingerprint
+        )
+        for row_id, row, fingerprint in zip(row_ids, rows, book.fingerprints(row_ids), strict=True)
+    }
+
+
+def _finding(case: _Case, places: dict[int, RowRef]) -> Finding:
+    lead = case.lead
+    rows = [places[row] for row in rows_of(case.hits)]
+    content = sorted(row.fingerprint for row in rows) or [lead.check, lead.title]
+    priced = next((hit for hit in case.hits if hit.exposure is not None), lead)
+    return Finding(
+        id="F-" + hashlib.sha256("\n".join(content).encode()).hexdigest()[:12],
+        title=lead.title,
+        checks=list(dict.fromkeys(hit.check for hit in case.hits)),
+        priority=priority_of(case.points),
+        score=round(case.points, 3),
+        exposure=priced.exposure,
+        currency=priced.currency,
+        subject=next((hit.subject for hit in case.hits if hit.subject), None),
+        reasons=list(dict.fromkeys(reason for hit in case.hits for reason in hit.reasons)),
+        innocent_explanation=lead.innocent_explanation,
+        next_step=lead.next_step,
+        rows=rows,
+    )

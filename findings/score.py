@@ -2,10 +2,12 @@
 
 import math
 
+from .finding import Priority
 from .hit import Hit
 
 LEAST_CHANCE = 1e-7
 MONEY_WEIGHT = 0.5
+MEDIUM, HIGH = 4.0, 5.5  # the lowest score of each priority
 
 # The same formula for a query with `chance` and `exposure`, so that checks can cut in SQL.
 SCORE_SQL = (
@@ -14,6 +16,27 @@ SCORE_SQL = (
 )
 
 
+def surprise(hit: Hit) -> float:
+    return -math.log10(max(hit.chance, LEAST_CHANCE))
+
+
 def score(hit: Hit) -> float:
-    surprise = -math.log10(max(hit.chance, LEAST_CHANCE))
-    return surprise + MONEY_WEIGHT * math.log10(1 + abs(hit.exposure or 0))
+    if hit.probability is not None:
+        # Evidence from known outcomes: medium from 0.25, high from 0.5, soon above any rule.
+        return 2.5 + 6 * hit.probability + 16 * max(hit.probability - 0.5, 0)
+    return surprise(hit) + MONEY_WEIGHT * math.log10(1 + abs(hit.exposure or 0))
+
+
+def priority_of(points: float) -> Priority:
+    return "high" if points >= HIGH else "medium" if points >= MEDIUM else "low"
+
+
+def within(points: float, at_least: Priority, at_most: Priority) -> float:
+    """Move a score into the given priorities, keeping the order of those that are moved."""
+    ceiling = {"low": MEDIUM, "medium": HIGH, "high": math.inf}[at_most]
+    if points > ceiling - 1:
+        points = ceiling - 1 / (points - ceiling + 2)
+    floor = {"low": -math.inf, "medium": MEDIUM, "high": HIGH}[at_least]
+    if points < floor + 1:
+        points = floor + 1 / (floor + 2 - points)
+    return points
