@@ -1,0 +1,92 @@
+"""Texts as unit vectors, in which nearness means likeness of meaning."""
+
+import logging
+import zlib
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..contract import ToolError
+from .vector_cache import read_vectors, write_vectors
+
+Vectors = NDArray[np.float32]
+Encoder = Callable[[list[str]], Vectors]
+
+SPELLING = "spelling"  # the built-in model, which needs no download and knows no meanings
+MOST_TOKENS = 32  # a purchase is named in its first words, and time grows with length
+BATCH_TOKENS = 1024
+
+log = logging.getLogger("crossfoot")
+
+
+def embed(texts: Sequence[str], model: str) -> tuple[Vectors, int]:
+    """A vector per text, and how many of them were not in the cache."""
+    if model == SPELLING:
+        return by_spelling(list(texts)), len(texts)
+    known = read_vectors(model, texts)
+    if missing := sorted(set(texts) - known.keys()):
+        # Rounded as the cache holds them, so that a first run and a rerun agree.
+        fresh = dict(zip(missing, load_encoder(model)(missing).astype(np.float16), strict=True))
+        write_vectors(model, fresh)
+        known |= fresh
+    return np.array([known[text] for text in texts], dtype=np.float32), len(missing)
+
+
+def by_spelling(texts: list[str], width: int = 384) -> Vectors:
+    """Hashed runs of three letters."""
+    vectors = np.zeros((len(texts), width), dtype=np.float32)
+    for vector, text in zip(vectors, texts, strict=True):
+        padded = f" {text} "
+        for start in range(len(text)):
+            code = zlib.crc32(padded[start : start + 3].encode())
+            vector[code % width] += 1 if code >> 31 else -1
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1)
+
+
+@cache
+def load_encoder(name: str) -> Encoder:
+    try:
+        model = _sentence_transformer(name)
+    except Exception as error:  # the hub, the network and torch each raise their own kinds
+        cause = str(error).strip().partition("\n")[0]
+        raise ToolError(
+            f"the embedding model {name} could not be loaded ({cause}); name a folder that "
+            f"holds it with --embedding-model, or '{SPELLING}' to compare by spelling alone"
+        ) from error
+    model.max_seq_length = MOST_TOKENS
+
+    def encode(texts: list[str]) -> Vectors:
+        """In batches of one length in tokens, because padding costs as much as words do."""
+        tokens = model.tokenizer(texts, truncation=True, max_length=MOST_TOKENS)["input_ids"]
+        lengths = np.array([len(each) for each in tokens])
+        batches = [
+            model.encode(
+                [texts[at] for at in np.flatnonzero(lengths == length)],
+                batch_size=BATCH_TOKENS // int(length),
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+            for length in np.unique(lengths)
+        ]
+        return np.concatenate(batches)[np.argsort(np.argsort(lengths, kind="stable"))]
+
+    return encode
+
+
+def _sentence_transformer(name: str) -> Any:
+    from huggingface_hub.utils import logging as hub_logging
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils import logging as transformers_logging
+
+    transformers_logging.disable_progress_bar()
+    transformers_logging.set_verbosity_error()
+    hub_logging.set_verbosity_error()
+    logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
+    try:
+        return SentenceTransformer(name, device="cpu", local_files_only=True)
+    except OSError:
+        log.warning("Downloading the embedding model %s, once. No ledger data is sent.", name)
+        return SentenceTransformer(name, device="cpu")
