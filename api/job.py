@@ -1,0 +1,48 @@
+"""The whole job in one call."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..agent.model import Model
+from ..findings import Audit
+from .session import Location, Progress, Session, quiet
+from .settings import Settings, SettingsError, load_settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def audit(
+    source: "Location | Sequence[Location] | DataFrame",
+    settings: Settings | None = None,
+    *,
+    model: str | Model | None = None,
+    progress: Progress = quiet,
+    **options: object,
+) -> Audit:
+    """Audit files, folders or a DataFrame. Files are written only when `out` names a folder.
+
+    Options are the command's flags, such as `approval_limit=5000`, and fall back on the
+    environment as flags do. A `Settings` object is used just as it is.
+    """
+    name, connected = (model, None) if isinstance(model, str) else (None, model)
+    if settings is None:
+        settings = load_settings(model=name, **options)
+    elif options or name:
+        raise SettingsError("give either a Settings object or options, not both")
+    with Session(source, settings, connected, progress) as session:
+        result, notices = session.finish()
+    for notice in notices:
+        logging.getLogger("crossfoot").warning(notice)
+    return result
+
+
+def findings_frame(audit: Audit) -> "DataFrame":
+    """One row per finding, best first, with the fields of `findings.json`."""
+    from pandas import DataFrame
+
+    from ..findings import Finding
+
+    fields = [name for name, field in Finding.model_fields.items() if not field.exclude]
+    return DataFrame([finding.model_dump() for finding in audit.findings], columns=fields)

@@ -1,0 +1,136 @@
+"""An open book with its findings and the reviewer's decisions."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from ..agent.context import Context
+from ..agent.model import Model, connect
+from ..findings import Audit, Criteria, Finding
+from ..findings.decisions import Decisions
+from ..ledger import Book, read
+from ..tools import ToolError, all_checks
+from .settings import Settings, SettingsError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Location = str | os.PathLike[str]
+Progress = Callable[[str], None]
+
+
+def quiet(_: str) -> None:
+    """The `Progress` that shows nothing."""
+
+
+def open_book(source: "Location | Sequence[Location] | DataFrame", settings: Settings) -> Book:
+    if isinstance(source, str | os.PathLike):
+        source = [source]
+    if isinstance(source, Sequence):
+        return read([Path(path) for path in source], settings.read_options)
+    from ..ledger import read_frame
+
+    return read_frame(source, settings.read_options)
+
+
+def named_model(settings: Settings) -> Model | None:
+    """Only a name connects a model, so that a stray key never sends a ledger anywhere."""
+    if settings.no_model or not settings.model:
+        return None
+    base_url = settings.base_url or os.environ.get("OPENAI_BASE_URL") or None
+    return connect(settings.model, base_url, os.environ.get("OPENAI_API_KEY"), settings.timeout)
+
+
+class Session:
+    """Reads the files at once, and audits them on first use. Use it in a `with` block."""
+
+    def __init__(
+        self,
+        source: "Location | Sequence[Location] | DataFrame",
+        settings: Settings,
+        model: Model | None = None,
+        progress: Progress = quiet,
+    ) -> None:
+        names = [check.name for check in all_checks()] if settings.only else []
+        if unknown := set(settings.only) - set(names):
+            raise SettingsError(f"--only {min(unknown)!r}: choose from {', '.join(names)}")
+        self.settings = settings
+        self.progress = progress
+        self.model = model or named_model(settings)
+        self.decisions = Decisions.load(settings.out)
+        progress("Reading")
+        self.book = open_book(source, settings)
+
+    @property
+    def disclosure(self) -> str:
+        if self.model is None:
+            return "No model is connected, so no ledger data leaves this machine."
+        return f"Ledger rows will be sent to {self.model.host} (model {self.model.name})."
+
+    @cached_property
+    def criteria(self) -> Criteria:
+        decided = self.decisions.decided_rows(self.book)
+        return self.settings.criteria.model_copy(update={"decided_rows": frozenset(decided)})
+
+    @property
+    def audit(self) -> Audit:
+        """The findings, with the reviewer's decisions as they stand."""
+        return self.decisions.apply(self._undecided)
+
+    @cached_property
+    def _undecided(self) -> Audit:
+        from ..agent.graph import run_audit
+
+        context = Context(
+            criteria=self.criteria,
+            only=tuple(self.settings.only),
+            model=self.model,
+            focus=self.settings.focus,
+            review=self.settings.review,
+            folder=self.settings.out,
+            progress=self.progress,
+            cleared=self.decisions.is_cleared,
+        )
+        settings = self.settings.model_dump(mode="json")
+        return run_audit(self.book, context).model_copy(
+            update={"version": version("crossfoot"), "settings": settings}
+        )
+
+    def finding(self, id_prefix: str) -> Finding:
+        wanted = "f-" + id_prefix.lower().removeprefix("f-")
+        matches = [f for f in self.audit.findings if f.id.lower().startswith(wanted)]
+        if len(matches) != 1:
+            raise ToolError(f"{len(matches) or 'no'} findings have an id that starts {id_prefix}")
+        return matches[0]
+
+    def decide(
+        self, id_prefix: str, status: Literal["confirmed", "cleared"], note: str = ""
+    ) -> Finding:
+        finding = self.finding(id_prefix)
+        self.decisions.decide(finding, status, note)
+        return finding
+
+    def finish(self) -> tuple[Audit, list[str]]:
+        """The audit with its pictures and totals, and any notices from writing it to `out`."""
+        from ..report.outputs import write_outputs
+        from ..tools.exhibits import illustrate
+
+        audit = self.audit
+        self.progress("Writing the report")
+        audit = illustrate(audit, self.book, self.criteria)
+        if self.settings.out is None:
+            return audit, []
+        self.decisions.save()
+        return audit, write_outputs(audit, self.book, self.settings.out)
+
+    def close(self) -> None:
+        self.book.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,69 @@
+"""`crossfoot audit`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from . import options
+from .errors import Status
+from .options import PRIORITIES
+
+if TYPE_CHECKING:
+    from ..api import Audit, Settings
+
+SHOWN = 15
+
+
+@click.command()
+@options.auditing
+def audit(files: tuple[Path, ...], style: str, fail_on: str | None, **flags: Any) -> None:
+    """Audit files or folders as one book.
+
+    Writes report.html, workpaper.xlsx and findings.json.
+    """
+    result = run_and_show(files, options.settings_from(flags, options.REPORT_FOLDER), style)
+    sys.exit(exit_status(result, fail_on))
+
+
+def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "Audit":
+    from ..api import Session
+    from ..report import terminal
+    from .screen import console, working
+
+    aside = console(stderr=True)
+    with working(aside) as progress, Session(files, settings, progress=progress) as session:
+        aside.print(terminal.brief_reading(session.book))
+        if session.model:
+            aside.print(terminal.inert(session.disclosure), soft_wrap=True)
+        result, notices = session.finish()
+    show_findings(result, style)
+    for notice in [*notices, *([] if style == "table" else result.problems)]:
+        aside.print(terminal.inert(notice), style="yellow", soft_wrap=True)
+    written = f"Wrote {settings.out}/report.html, with workpaper.xlsx and findings.json beside it."
+    (console() if style == "table" else aside).print(terminal.inert(written), soft_wrap=True)
+    return result
+
+
+def show_findings(result: "Audit", style: str) -> None:
+    from ..report import terminal
+    from ..report.json_output import as_json
+    from ..report.lint import lint_lines
+    from .screen import console
+
+    if style == "json":
+        click.echo(as_json(result))
+    elif style == "lint":
+        for line in lint_lines(result):
+            click.echo(line)
+    else:
+        console().print(terminal.findings_table(result.findings, SHOWN), terminal.summary(result))
+
+
+def exit_status(result: "Audit", fail_on: str | None) -> Status:
+    failing = PRIORITIES[: PRIORITIES.index(fail_on) + 1] if fail_on else ()
+    uncleared = (f for f in result.findings if not f.decision or f.decision.status != "cleared")
+    if any(finding.priority in failing for finding in uncleared):
+        return Status.FAILED_ON
+    return Status.INCOMPLETE if result.problems or result.unread else Status.COMPLETE

@@ -1,0 +1,65 @@
+"""`crossfoot eval`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .errors import Status
+
+SUITES = ("offline", "schemes", "items", "scams", "odds", "network")
+Count = click.IntRange(min=1)
+
+
+@click.command("eval")
+@click.argument("suite", type=click.Choice(SUITES), default="offline")
+@click.option(
+    "--data",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="PATH",
+    help="The suite's labelled data, or your own book to plant schemes in.",
+)
+@click.option("--out", metavar="DIR", help="Where to write.  [default: crossfoot-eval/SUITE]")
+@click.option("--cases", type=Count, metavar="N", help="How many cases a model is given.")
+@click.option("--seeds", type=Count, metavar="N", help="How many times to repeat the draw.")
+@click.option("--arm", "arms", metavar="NAME", multiple=True, help="Run just this arm. Repeatable.")
+@click.option("--rescore", is_flag=True, help="Score the saved log again, and run nothing.")
+@options.connecting
+@click.option("--no-model", is_flag=True, help="Use no model, even if one is named.")
+def evaluate(
+    suite: str,
+    data: Path | None,
+    out: str | None,
+    cases: int | None,
+    seeds: int | None,
+    arms: tuple[str, ...],
+    rescore: bool,
+    **flags: Any,
+) -> None:
+    """Score crossfoot against labels and baselines.
+
+    A run into the same folder resumes. `offline` exits with 4 if quality has dropped.
+    """
+    from ..api.session import named_model
+    from ..evals.harness import Setup
+    from ..evals.results import headline_table
+    from ..evals.runner import evaluate as run
+    from ..report import terminal
+    from .screen import console, working
+
+    model = None if suite == "offline" else named_model(options.settings_from(flags))
+    if model:
+        click.echo(f"Rows will be sent to {model.host} (model {model.name}).", err=True)
+    folder = Path(out) if out else Path("crossfoot-eval", suite)
+    setup = Setup(folder, data, model=model, cases=cases, seeds=seeds, arms=arms)
+    with working() as progress:
+        outcome = run(suite, setup, progress, rescore=rescore)
+    scores = outcome.scores
+    for table in scores.tables if suite == "offline" else [headline_table(scores, suite)]:
+        console().print(terminal.data_table(table))
+    click.echo(f"Wrote {folder}/report.md and summary.json.")
+    for shortfall in outcome.shortfalls:
+        click.echo(terminal.inert(shortfall), err=True)
+    sys.exit(Status.FAILED_ON if outcome.shortfalls else Status.COMPLETE)

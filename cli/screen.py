@@ -1,0 +1,36 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import logging
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from ..report.terminal import inert
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+class _Notices(logging.Handler):
+    def __init__(self, screen: Console) -> None:
+        super().__init__(logging.WARNING)
+        self.screen = screen
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.screen.print(inert(record.getMessage()), style="yellow", soft_wrap=True)
+
+
+@contextmanager
+def working(screen: Console | None = None) -> Generator[Callable[[str], None]]:
+    """Show a spinner and the library's notices. Yields the function that names the current step."""
+    screen = screen or console(stderr=True)
+    logger, notices = logging.getLogger("crossfoot"), _Notices(screen)
+    logger.addHandler(notices)
+    try:
+        with screen.status("Starting") as status:
+            yield lambda step: status.update(Text(inert(step)))
+    finally:
+        logger.removeHandler(notices)
