@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from crossfoot.ledger import ReadOptions, read
+from crossfoot.tools.text import embedding
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -17,6 +18,8 @@ def private_environment(monkeypatch, tmp_path_factory):
         if name.startswith(("CROSSFOOT_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("CROSSFOOT_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("CROSSFOOT_EMBEDDING_MODEL", "spelling")
+    monkeypatch.setattr(embedding, "load_encoder", lambda name: embedding.by_spelling)
 
 
 @pytest.fixture
