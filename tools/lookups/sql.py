@@ -1,0 +1,22 @@
+"""Ask anything of the rows, in read-only SQL."""
+
+from pydantic import Field
+
+from ...ledger import Book
+from ..contract import Options, Result, ToolError, tool
+from ..sandbox import Caps, run_select
+from ..select_only import reads_lines
+
+MODEL_CAPS = Caps(rows=200, seconds=15, megabytes=1_000)
+
+
+class Query(Options):
+    query: str = Field(description="Select row_id too, to cite rows")
+
+
+@tool()
+def sql(book: Book, options: Query) -> Result:
+    """Run one DuckDB SELECT over the table `lines`."""
+    if not reads_lines(options.query):  # or a model could turn its own figures into evidence
+        raise ToolError("the query must read the table lines")
+    return Result(table=run_select(book, options.query, MODEL_CAPS))

@@ -1,0 +1,97 @@
+"""Run a query that a user or a model wrote, where it can harm nothing.
+
+The query runs in a process of its own, on a private copy of the rows. DuckDB's own limits do not
+cover everything that a query can allocate, nor can every step be interrupted; a process can be
+measured and ended.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..findings import Table
+from ..ledger import Book, quote_name
+from .columns import filled_columns
+from .contract import ToolError
+from .select_only import require_select
+
+WORKER = Path(__file__).with_name("sandbox_worker.py")
+POLL_SECONDS = 0.02
+REVIVE: dict[str, Callable[[str], object]] = {
+    "decimal": Decimal,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+}
+
+
+@dataclass(frozen=True)
+class Caps:
+    rows: int = 1_000_000
+    seconds: float = 30
+    megabytes: int = 2_000
+
+
+USER_CAPS = Caps()
+
+
+def run_select(book: Book, sql: str, caps: Caps = USER_CAPS) -> Table:
+    """Answer one SELECT over the table `lines`. Raises `ToolError` for anything else."""
+    require_select(sql)
+    folder = book.once("sandbox copy", lambda: _copy_rows(book))
+    job = {"path": str(Path(folder.name) / "lines.parquet"), "sql": sql, **vars(caps)}
+    answer = json.loads(_run_worker(json.dumps(job), caps), object_hook=_revive)
+    if "error" in answer:
+        raise ToolError(answer["error"])
+    rows = answer["rows"]
+    return Table(columns=answer["columns"], rows=rows[: caps.rows], truncated=len(rows) > caps.rows)
+
+
+def _copy_rows(book: Book) -> TemporaryDirectory[str]:
+    """Only its owner can open the folder, and it is removed along with the book."""
+    folder = TemporaryDirectory(prefix="crossfoot-sql-")
+    columns = ", ".join(map(quote_name, filled_columns(book)))
+    book.query(
+        f"COPY (SELECT {columns} FROM lines) TO $path (FORMAT parquet)",
+        {"path": str(Path(folder.name) / "lines.parquet")},
+    )
+    return folder
+
+
+def _run_worker(job: str, caps: Caps) -> str:
+    import psutil
+
+    deadline = time.monotonic() + caps.seconds
+    pipe, unsent = subprocess.PIPE, job
+    command = [sys.executable, "-P", str(WORKER)]
+    with psutil.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+    ) as worker:
+        try:
+            while True:
+                if time.monotonic() > deadline:
+                    raise ToolError(f"the query was stopped after {caps.seconds:g} seconds")
+                if worker.memory_info().rss > caps.megabytes * 1e6:
+                    raise ToolError(f"the query was stopped at {caps.megabytes:,} MB of memory")
+                try:
+                    output, _ = worker.communicate(unsent, timeout=POLL_SECONDS)
+                except subprocess.TimeoutExpired:
+                    unsent = None
+                    continue
+                if worker.returncode:
+                    raise ToolError("the query ended without an answer")
+                return output
+        finally:
+            if worker.poll() is None:
+                worker.kill()
+
+
+def _revive(value: dict[str, Any]) -> Any:
+    return REVIVE[value["$type"]](value["text"]) if value.get("$type") in REVIVE else value
