@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import sqlite3
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing, contextmanager
@@ -10,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ..cache import cache_folder
 
 VERSION = 1  # in the file's name, so that releases with different formats can share a folder
 Stored = NDArray[np.float16]
@@ -50,11 +51,9 @@ def _database(model: str) -> Generator[sqlite3.Connection]:
 
 def _file(model: str) -> Path:
     """One per model. A model in a folder is another model once its files change."""
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crossfoot"
     files = sorted(Path(model).resolve().glob("*")) if Path(model).is_dir() else []
     identity = repr([model, *((str(file), file.stat().st_mtime_ns) for file in files)])
-    folder = Path(os.environ.get("CROSSFOOT_CACHE") or home) / "embeddings"
-    return folder / f"v{VERSION}-{_digest(identity).hex()}.sqlite"
+    return cache_folder() / "embeddings" / f"v{VERSION}-{_digest(identity).hex()}.sqlite"
 
 
 def _digest(text: str) -> bytes:

@@ -1,0 +1,10 @@
+"""Where results that can be computed again are kept."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("CROSSFOOT_CACHE") or user_cache_path("crossfoot")).expanduser()
