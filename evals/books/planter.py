@@ -1,0 +1,71 @@
+"""Plant schemes in a copy of any payments book."""
+
+import csv
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from random import Random
+
+from ...ledger import Book, ReadOptions, quote_name
+from . import amount_schemes, party_schemes, repeat_schemes
+from .draft import Draft, NoRoom
+from .scheme import Scheme
+
+SCHEMES: dict[str, Callable[[Draft], repeat_schemes.Planted]] = {
+    "paid twice": repeat_schemes.paid_again,
+    "altered invoice": repeat_schemes.altered_invoice,
+    "second vendor record": repeat_schemes.second_vendor,
+    "extra instalment": repeat_schemes.extra_instalment,
+    "slipped decimal": amount_schemes.slipped_decimal,
+    "inflated amount": amount_schemes.inflated_amount,
+    "split purchase": amount_schemes.split_purchase,
+    "just under the limit": amount_schemes.just_under_limit,
+    "price jump": amount_schemes.price_jump,
+    "shell vendor": party_schemes.shell_vendor,
+    "shared details": party_schemes.shared_details,
+    "diverted payment": party_schemes.diverted_payment,
+    "miscoded payment": party_schemes.miscoded_payment,
+    "card burst": party_schemes.card_burst,
+    "private merchant": party_schemes.private_merchant,
+}
+_COPIED_ROLES = """date id vendor vendor_id invoice description account category user approver
+quantity unit_price amount currency bank_account address"""
+_LIMITS = [int(step * 10**power) for power in range(2, 9) for step in (1, 2.5, 5)]
+
+
+@dataclass(frozen=True)
+class PlantedBook:
+    schemes: list[Scheme]
+    approval_limit: Decimal  # that the schemes stay under
+    options: ReadOptions  # with which to read the copy
+
+
+def plant(draft: Draft, each: int) -> None:
+    """Plant every scheme for which the book has the columns and the room."""
+    for _ in range(each):
+        for name, scheme in SCHEMES.items():
+            with suppress(NoRoom):
+                draft.marks.append((name, *scheme(draft)))
+
+
+def plant_in_payments(book: Book, target: Path, seed: int, each: int = 3) -> PlantedBook:
+    """Write the columns that play a role, with `each` of every scheme among the rows, as CSV."""
+    roles = [role for role in _COPIED_ROLES.split() if book.has(role)]
+    columns = {role: "spend" if role == "amount" else quote_name(role) for role in roles}
+    units = {f"unit {n}" if n else "unit": quote_name(name) for n, name in enumerate(book.units)}
+    columns |= {name: f"nullif(trim({column}::TEXT), '')" for name, column in units.items()}
+    rows = book.query(
+        f"SELECT party, date, {', '.join(columns.values())} FROM lines ORDER BY row_id"
+    )
+    large = book.value("SELECT quantile_disc(spend, 0.93) FROM lines WHERE spend > 0") or 0
+    limit = Decimal(next((limit for limit in _LIMITS if limit >= large), _LIMITS[-1]))
+    payments = [dict(zip(["party", "date", *columns], row, strict=True)) for row in rows]
+    draft = Draft(payments, limit, Random(seed))
+    plant(draft, each)
+    with target.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerow(columns)
+        schemes = draft.write(file, list(columns))
+    mapping = {role: [role] for role in roles} | ({"unit": list(units)} if units else {})
+    return PlantedBook(schemes, limit, ReadOptions(roles=mapping))
