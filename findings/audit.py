@@ -9,6 +9,8 @@ from ..ledger import Kind, Source
 from .exhibit import Exhibit, Table
 from .finding import Finding
 
+SHOWN = 200  # findings that get a picture and a place on the page
+
 
 class CheckRun(BaseModel):
     name: str
@@ -29,6 +31,15 @@ class ModelUse(BaseModel):
     output_tokens: int = 0
 
 
+class EarlierDecision(BaseModel):
+    """What the reviewer said of a finding that this audit does not raise."""
+
+    id: str
+    title: str = ""
+    status: Literal["confirmed", "cleared"] | None = None
+    note: str = ""
+
+
 class Audit(BaseModel):
     schema_version: Literal[1] = 1
     version: str = ""
@@ -43,6 +54,21 @@ class Audit(BaseModel):
     checks: list[CheckRun]
     problems: list[str] = []  # whatever failed on the way; any makes the audit incomplete
     at_stake: dict[str, Decimal] = {}  # by currency ("" when unnamed), no row counted twice
+    at_stake_high: dict[str, Decimal] = {}  # the same, for findings of high priority
     left_out: int = 0  # by `max_findings`
     findings: list[Finding]  # best first
+    earlier_decisions: list[EarlierDecision] = []
     overview: list[Exhibit | Table] = Field(default=[], exclude=True)
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        """All but those that the reviewer has cleared."""
+        return [finding for finding in self.findings if not cleared(finding)]
+
+    @property
+    def shown(self) -> list[Finding]:
+        return sorted(self.findings, key=cleared)[:SHOWN]
+
+
+def cleared(finding: Finding) -> bool:
+    return finding.decision is not None and finding.decision.status == "cleared"

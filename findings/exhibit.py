@@ -11,6 +11,7 @@ class Point(BaseModel):
     y: float
     label: str = ""
     marked: bool = False
+    group: str = ""  # a node's kind, for the legend of a graph
 
 
 class Series(BaseModel):
@@ -19,6 +20,7 @@ class Series(BaseModel):
     kind: Literal["series"] = "series"
     title: str
     points: list[Point]
+    note: str = ""
 
 
 class Points(BaseModel):
@@ -27,6 +29,7 @@ class Points(BaseModel):
     kind: Literal["points"] = "points"
     title: str
     points: list[Point]
+    note: str = ""
 
 
 class Links(BaseModel):
@@ -36,6 +39,7 @@ class Links(BaseModel):
     title: str
     nodes: list[Point]
     edges: list[tuple[int, int]]
+    note: str = ""
 
 
 class Bars(BaseModel):

@@ -1,0 +1,43 @@
+"""`report.html`: one file, with its style, script and charts inside."""
+
+from datetime import date, datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..findings import Audit
+from ..findings.wording import count
+from ..ledger import Book
+from . import statements, text
+from .charts import chart
+from .source_rows import SourceRows
+
+ROWS_EACH = 10
+LONGEST_TEXT = 2000
+
+
+def render_page(audit: Audit, book: Book, now: datetime) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = {"chart": chart, "count": count, "say": statements, "text": text}
+    environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
+    environment.tests["figure"] = text.is_number
+    environment.tests["date"] = lambda value: isinstance(value, date)  # pyright: ignore
+    shown = audit.shown
+    return environment.get_template("report.html").render(
+        audit=audit, shown=shown, source_rows=SourceRows(book, shown, ROWS_EACH), now=now
+    )
+
+
+def _shown(value: object) -> str:
+    """Every value that the page prints passes through here, before it is escaped."""
+    if isinstance(value, Markup):
+        return value
+    return text.clip(text.inert(text.display(value)), LONGEST_TEXT)

@@ -1,0 +1,112 @@
+"""Typed cells in a worksheet: text is always text, and dates and numbers are real."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+from .text import display
+
+MOST_ROWS = 1_048_575  # Excel's limit, less the header
+LONGEST_CELL = 32_767
+MOST_DIGITS = 15  # that a spreadsheet's number holds exactly
+INK = "#1f3a4d"
+
+Look = Literal["plain", "wrap", "left", "input", "bold", "header", "title"]
+LOOKS: dict[str, dict[str, object]] = {
+    "plain": {},
+    "wrap": {"text_wrap": True},
+    "left": {"text_wrap": True, "align": "left"},
+    "left money": {"num_format": "#,##0.00########", "align": "left"},
+    "input": {"text_wrap": True, "bg_color": "#fff9e5", "border": 1, "border_color": "#e6dcb8"},
+    "bold": {"bold": True, "text_wrap": True},
+    "header": {"bold": True, "text_wrap": True, "font_color": "white", "bg_color": INK},
+    "title": {"bold": True, "font_size": 15, "font_color": INK},
+    "money": {"num_format": "#,##0.00########"},
+    "count": {"num_format": "0"},
+    "date": {"num_format": "yyyy-mm-dd"},
+    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+}
+
+
+class Column(NamedTuple):
+    name: str
+    width: float
+    look: Look = "plain"
+
+
+class Sheet:
+    """Written from top to bottom."""
+
+    def __init__(self, workbook: Any, name: str) -> None:
+        self.worksheet = workbook.add_worksheet(name)
+        self.worksheet.set_landscape()
+        self.worksheet.fit_to_pages(1, 0)
+        self.worksheet.set_footer("&L&A&RPage &P of &N")
+        self.formats = {
+            look: workbook.add_format({"valign": "top", **style}) for look, style in LOOKS.items()
+        }
+        self.next_row = 0
+
+    def set_widths(self, widths: Iterable[float]) -> None:
+        for at, width in enumerate(widths):
+            self.worksheet.set_column(at, at, width)
+
+    def add(self, values: Sequence[object], looks: Sequence[Look]) -> None:
+        for at, (value, look) in enumerate(zip(values, looks, strict=False)):
+            if isinstance(value, str) and value:
+                self._text(at, value, look)
+            elif look == "left" and _number_look(value):
+                self.worksheet.write_number(self.next_row, at, value, self.formats["left money"])
+            elif value is not None and value != "":
+                self._value(at, value)
+            elif look == "input":
+                self.worksheet.write_blank(self.next_row, at, None, self.formats[look])
+        self.next_row += 1
+
+    def table(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+        self.add([column.name for column in columns], ["header"] * len(columns))
+        looks: list[Look] = [column.look for column in columns]
+        for row in rows:
+            self.add(row, looks)
+
+    def listing(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+        """A table at the top of the sheet, with a frozen header and filters."""
+        self.set_widths(column.width for column in columns)
+        self.table(columns, rows)
+        self.worksheet.freeze_panes(1, 1)
+        self.worksheet.repeat_rows(0)
+        self.worksheet.autofilter(0, 0, self.next_row - 1, len(columns) - 1)
+
+    def _text(self, at: int, text: str, look: Look) -> None:
+        if len(text) > LONGEST_CELL // 2 and len(text.encode("utf-16-le")) > 2 * LONGEST_CELL:
+            kept = text.encode("utf-16-le")[: 2 * (LONGEST_CELL - 100)].decode(
+                "utf-16-le", "ignore"
+            )
+            text = f"{kept} [cut at Excel's limit for a cell, from {len(text):,} characters]"
+        style = self.formats[look]
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # xlsxwriter would copy such a string into the file as XML.
+            self.worksheet.write_rich_string(self.next_row, at, "<", "r", text[2:], style)
+        else:
+            self.worksheet.write_string(self.next_row, at, text, style)
+
+    def _value(self, at: int, value: object) -> None:
+        if isinstance(value, date) and value.year >= 1900:
+            look = "moment" if isinstance(value, datetime) else "date"
+            naive = value.replace(tzinfo=None) if isinstance(value, datetime) else value
+            self.worksheet.write_datetime(self.next_row, at, naive, self.formats[look])
+        elif (look := _number_look(value)) is not None:
+            self.worksheet.write_number(self.next_row, at, value, self.formats[look])
+        else:
+            self._text(at, display(value), "plain")
+
+
+def _number_look(value: object) -> str | None:
+    """None for anything that a spreadsheet's number would not hold exactly."""
+    if isinstance(value, Decimal):
+        return "money" if len(value.normalize().as_tuple().digits) <= MOST_DIGITS else None
+    if isinstance(value, float):
+        return "plain" if math.isfinite(value) else None
+    return "count" if type(value) is int and abs(value) < 10**MOST_DIGITS else None

@@ -1,0 +1,190 @@
+"""An audit and a book as rich renderables. Ledger text only ever reaches rich as `Text`."""
+
+from collections.abc import Mapping
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from ..findings import Audit, Finding, Table
+from ..findings.audit import cleared
+from ..findings.wording import count
+from ..ledger import Book, Source
+from . import statements
+from .source_rows import SourceRows
+from .terminal_table import FittedTable
+from .text import amount_in, amounts, clip, inert, label, one_line
+
+__all__ = [
+    "allowed_checks",
+    "brief_reading",
+    "data_table",
+    "finding_detail",
+    "findings_table",
+    "inert",
+    "plain",
+    "reading",
+    "summary",
+]
+
+PRIORITY_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
+TONE_STYLES = {"good": "green", "bad": "bold red", "neutral": ""}
+DETAIL_ROWS = 10
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text in which neither markup nor escape codes do anything."""
+    return Text(inert(text), style=style)
+
+
+def summary(audit: Audit) -> RenderableType:
+    tone, headline, detail = statements.reconciliation(audit)
+    return _facts(
+        ("Examined", [statements.examined(audit.sources)], ""),
+        ("Tie-out", [f"{headline}. {detail}."], TONE_STYLES[tone]),
+        ("Checks", [statements.coverage(audit)], ""),
+        ("Model", [statements.reviewer(audit)], ""),
+        ("Result", [statements.tally(audit)], "bold"),
+        ("", [statements.left_out(audit)], "dim"),
+        ("At stake", [statements.stake(audit)], "bold"),
+        ("Summary", [audit.summary if audit.model else ""], ""),
+        ("Incomplete", statements.first_of(statements.failures(audit), 10), "red"),
+    )
+
+
+def findings_table(findings: list[Finding], limit: int = 10) -> RenderableType:
+    """The best that are still open, then those that were cleared."""
+    if not findings:
+        return plain("No findings.")
+    table = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("ID", no_wrap=True)
+    table.add_column("Priority", no_wrap=True)
+    table.add_column("Finding", overflow="fold")
+    table.add_column("At stake", justify="right", no_wrap=True)
+    for finding in sorted(findings, key=cleared)[:limit]:
+        title = plain(clip(one_line(finding.title), 240))
+        if tags := _tags(finding):
+            title.append(f" ({', '.join(tags)})", "italic")
+        table.add_row(
+            plain(finding.id, "cyan"),
+            plain(finding.priority, PRIORITY_STYLES[finding.priority]),
+            title,
+            plain(clip(one_line(amount_in(finding.exposure, finding.currency)), 26)),
+        )
+    if len(findings) <= limit:
+        return table
+    return Group(table, plain(f"The first {limit:,} of {len(findings):,} findings.", "dim"))
+
+
+def finding_detail(finding: Finding, book: Book) -> RenderableType:
+    stake = amount_in(finding.exposure, finding.currency)
+    about = [finding.id, f"{finding.priority} priority", *_tags(finding), *finding.checks]
+    steps = [
+        f"{step.tool}({', '.join(statements.settings(step.arguments))})" for step in finding.steps
+    ]
+    parts: list[RenderableType] = [
+        plain(one_line(finding.title), "bold"),
+        plain(" · ".join(about), "dim"),
+        _facts(
+            ("At stake", [stake], ""),
+            ("Why", finding.reasons, ""),
+            ("Could be", [finding.innocent_explanation], ""),
+            ("Next step", [finding.next_step], ""),
+            ("Review", [finding.review, *steps], "dim"),
+            ("Changed", [finding.since_decision], "yellow"),
+            ("Note", [finding.note], ""),
+        ),
+    ]
+    rows = SourceRows(book, [finding], DETAIL_ROWS).table(finding, most_columns=9)
+    if rows.rows:
+        parts += [Text(), FittedTable(rows)]
+    if rows.truncated:
+        parts.append(plain(f"The first {DETAIL_ROWS} of {len(finding.rows):,} rows.", "dim"))
+    return Group(*parts)
+
+
+def data_table(table: Table) -> RenderableType:
+    if table.truncated:
+        more = f"The first {count(len(table.rows), 'row')}; more matched."
+        return Group(FittedTable(table), plain(more, "dim"))
+    return FittedTable(table) if table.rows else Group(FittedTable(table), plain("No rows.", "dim"))
+
+
+def reading(book: Book) -> RenderableType:
+    """How each file was read, in full."""
+    parts: list[RenderableType] = []
+    for source in book.sources:
+        parts += [plain(one_line(source.file), "bold"), _source(source, book), Text()]
+    for file, error in book.failures.items():
+        parts += [plain(one_line(file), "bold"), _facts(("Not read", [error], "red")), Text()]
+    return Group(*parts, plain(_headline(book)), *(plain(one_line(note)) for note in book.notes))
+
+
+def brief_reading(book: Book) -> RenderableType:
+    unread = [_naming(file, error) for file, error in book.failures.items()]
+    unsettled = [
+        f"{source.file}: {statements.tie_out(source)}"
+        for source in book.sources
+        if source.excluded or source.reconciled is False
+    ]
+    warnings = statements.first_of(unsettled + statements.doubts(book.sources), 5)
+    return Group(
+        plain(_headline(book)),
+        *(plain(one_line(line), "red") for line in statements.first_of(unread, 5)),
+        *(plain(one_line(line), "yellow") for line in warnings),
+    )
+
+
+def allowed_checks(unmet: Mapping[str, str | None]) -> RenderableType:
+    """`unmet` says, for each check, why the book does not allow it."""
+    barred = statements.by_reason({name: why for name, why in unmet.items() if why})
+    return _facts(
+        ("Can run", [", ".join(name for name, why in unmet.items() if not why) or "none"], ""),
+        ("Cannot", [f"{', '.join(names)}: {why}" for why, names in barred.items()], "dim"),
+    )
+
+
+def _naming(file: str, error: str) -> str:
+    return f"Not read: {error}" if file in error else f"Not read: {file}: {error}"
+
+
+def _headline(book: Book) -> str:
+    total = "; ".join(statements.first_of(amounts(statements.totals(book.sources)), 4))
+    noun = "Debits" if book.kind == "journal" else "Total"
+    read = f"Read {statements.examined(book.sources)}, as {statements.KINDS[book.kind]}."
+    return one_line(f"{read} {noun} {total}." if total else read)
+
+
+def _source(source: Source, book: Book) -> RenderableType:
+    if source.excluded:
+        return _facts(("Set aside", [source.excluded], "yellow"))
+    roles = [f"{role} = {header}" for role, header in source.columns.items()]
+    tie_style = {True: "green", False: "bold red", None: ""}[source.reconciled]
+    total = "Debits" if book.kind == "journal" else "Total"
+    return _facts(
+        ("Rows", [f"{source.rows:,}"], ""),
+        (total, amounts(statements.totals([source])), ""),
+        ("Dates", [statements.period([source])], ""),
+        ("Tie-out", [statements.tie_out(source)], tie_style),
+        ("Columns", roles, ""),
+        ("Set aside", statements.set_aside(source), ""),
+        ("Warnings", source.warnings, "yellow"),
+        ("Notes", source.notes, "dim"),
+    )
+
+
+def _tags(finding: Finding) -> list[str]:
+    tags = [label(finding.verdict), statements.status(finding)]
+    return [tag.lower() for tag in tags if tag not in ("Not reviewed", "Open")]
+
+
+def _facts(*facts: tuple[str, list[str], str]) -> Grid:
+    """Each fact is a heading, its lines and their style. One with no lines is left out."""
+    grid = Grid.grid(padding=(0, 2))
+    grid.add_column(style="dim", no_wrap=True, min_width=9)
+    grid.add_column(overflow="fold")
+    for heading, lines, style in facts:
+        for position, line in enumerate(filter(None, lines)):
+            grid.add_row("" if position else heading, plain(one_line(line), style))
+    return grid

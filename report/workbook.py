@@ -1,0 +1,185 @@
+"""`workpaper.xlsx`: the findings, the rows behind them, and room for the reviewer's decisions."""
+
+import io
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from uuid import uuid4
+
+from xlsxwriter import Workbook
+
+from ..findings import Audit, Finding
+from ..findings.wording import count
+from ..findings.workbook_edits import (
+    BASELINE_SHEET,
+    EARLIER_SHEET,
+    FINDINGS_SHEET,
+    Cells,
+    Entry,
+    baseline_rows,
+)
+from ..ledger import Book
+from .sheets import MOST_ROWS, Column, Sheet
+from .source_rows import SourceRows
+from .text import display, label, place
+from .workbook_record import write_method, write_reconciliation, write_summary
+
+ROW_BUDGET = 20_000  # past this, the longest findings give up rows on the Rows sheet
+LEAST_ROWS_EACH = 20
+MOST_FINDINGS = MOST_ROWS // 4  # the hidden sheet takes two lines or more for each
+
+REVIEW_COLUMNS = [Column("Decision", 13, "input"), Column("Note", 32, "input")]
+FINDING_COLUMNS = [
+    Column("ID", 17),
+    Column("Rank", 8),
+    Column("Priority", 10),
+    Column("Finding", 48, "wrap"),
+    Column("Exposure", 16),
+    Column("Currency", 11),
+    *REVIEW_COLUMNS,
+    Column("Reasons", 90, "wrap"),
+    Column("Innocent explanation", 55, "wrap"),
+    Column("Next step", 55, "wrap"),
+    Column("Subject", 26, "wrap"),
+    Column("Checks", 20, "wrap"),
+    Column("Verdict", 14),
+    Column("Review", 34, "wrap"),
+    Column("First row", 30, "wrap"),
+    Column("Rows", 8),
+    Column("Rows listed", 13),
+]
+
+
+def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, list[str]]:
+    """The file, and a notice for anything that it had no room for."""
+    findings = audit.findings[:MOST_FINDINGS]
+    most = _rows_for_each(findings)
+    cuts = _cuts(audit, findings, most)
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as workbook:
+        workbook.set_properties({"title": "Audit working paper", "author": "crossfoot"})
+        write_summary(Sheet(workbook, "Summary"), audit, now, cuts)
+        _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, most)
+        _write_rows(Sheet(workbook, "Rows"), findings, SourceRows(book, findings, most))
+        write_reconciliation(Sheet(workbook, "Reconciliation"), audit)
+        write_method(Sheet(workbook, "Method"), audit, now)
+        if audit.earlier_decisions:
+            _write_earlier(Sheet(workbook, EARLIER_SHEET), audit)
+        _write_baseline(workbook, audit, findings)
+    return file.getvalue(), cuts
+
+
+def _rows_for_each(findings: Sequence[Finding]) -> int:
+    """The most rows that any one finding may list."""
+    sizes = [len(finding.rows) for finding in findings]
+
+    def most_within(budget: int) -> int:
+        caps = range(1, max(sizes, default=1) + 1)
+        return bisect_right(caps, budget, key=lambda cap: sum(min(size, cap) for size in sizes))
+
+    return min(max(most_within(ROW_BUDGET), LEAST_ROWS_EACH), most_within(MOST_ROWS))
+
+
+def _cuts(audit: Audit, findings: Sequence[Finding], most: int) -> list[str]:
+    cuts: list[str] = []
+    if len(findings) < len(audit.findings):
+        cuts.append(
+            f"The workbook has room for the first {len(findings):,} of {len(audit.findings):,} "
+            "findings; findings.json has them all."
+        )
+    if longer := sum(len(finding.rows) > most for finding in findings):
+        cuts.append(
+            f"The Rows sheet lists only the first {most:,} rows of {count(longer, 'finding')}; "
+            "findings.json has the file and line of every row."
+        )
+    return cuts
+
+
+def _review_cells(finding: Finding) -> Cells:
+    if finding.decision:
+        return label(finding.decision.status), finding.decision.note
+    return "", finding.note
+
+
+def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> None:
+    rows = (
+        [
+            finding.id,
+            rank,
+            label(finding.priority),
+            finding.title,
+            finding.exposure,
+            finding.currency,
+            *_review_cells(finding),
+            "\n".join(filter(None, [finding.since_decision, *finding.reasons])),
+            finding.innocent_explanation,
+            finding.next_step,
+            finding.subject,
+            ", ".join(finding.checks),
+            label(finding.verdict),
+            finding.review,
+            place(finding.rows[0]) if finding.rows else None,
+            len(finding.rows),
+            min(len(finding.rows), most),
+        ]
+        for rank, finding in enumerate(findings, 1)
+    )
+    _write_for_review(sheet, FINDING_COLUMNS, list(rows))
+
+
+def _write_earlier(sheet: Sheet, audit: Audit) -> None:
+    columns = [Column("ID", 17), Column("Finding no longer raised", 70, "wrap"), *REVIEW_COLUMNS]
+    rows: list[list[object]] = [
+        [old.id, old.title, label(old.status or ""), old.note] for old in audit.earlier_decisions
+    ]
+    _write_for_review(sheet, columns, rows)
+
+
+def _write_for_review(sheet: Sheet, columns: list[Column], rows: list[list[object]]) -> None:
+    sheet.listing(columns, rows)
+    if rows:
+        at = columns.index(REVIEW_COLUMNS[0])
+        choices = {"validate": "list", "source": ["Confirmed", "Cleared"]}
+        sheet.worksheet.data_validation(1, at, len(rows), at, choices)
+
+
+def _write_rows(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -> None:
+    rows = [
+        (finding.id, ref.file, ref.sheet, ref.line, *source.cells[ref.row_id])
+        for finding in findings
+        for ref in finding.rows[: source.most]
+    ]
+    names = ["ID", "File", "Sheet", "Line", *source.columns]
+    kept = [at for at in range(len(names)) if not rows or any(row[at] is not None for row in rows)]
+    sample = rows[:: max(len(rows) // 200, 1)]
+    columns = [Column(names[at], _width(names[at], [row[at] for row in sample])) for at in kept]
+    sheet.listing(columns, ([row[at] for at in kept] for row in rows))
+
+
+def _width(name: str, sample: list[object]) -> int:
+    widest = max((len(display(value)) for value in sample), default=0)
+    # A number that does not fit shows as ####, and the sample may have missed the largest.
+    margin = 2 if all(isinstance(value, str) for value in sample) else 6
+    return min(max(widest + margin, len(name) + 4), 50)
+
+
+def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding]) -> None:
+    entries = [
+        Entry(
+            finding.id,
+            _review_cells(finding),
+            title=finding.title,
+            checks=finding.checks,
+            fingerprints=[row.fingerprint for row in finding.rows],
+        )
+        for finding in findings
+    ]
+    entries += [
+        Entry(old.id, (label(old.status or ""), old.note), title=old.title)
+        for old in audit.earlier_decisions
+    ]
+    sheet = Sheet(workbook, BASELINE_SHEET)
+    sheet.worksheet.hide()
+    for row in baseline_rows(uuid4().hex, entries):
+        sheet.add(row, ["plain"] * len(row))

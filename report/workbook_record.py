@@ -1,0 +1,152 @@
+"""The sheets that let someone new see what was tested, on what, and do it again."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from ..findings import Audit
+from ..ledger import Source
+from . import statements
+from .sheets import Column, Sheet
+from .text import label
+
+MOST_SET_ASIDE = 5_000
+
+Fact = tuple[str, Sequence[object]]
+
+
+def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) -> None:
+    _, headline, detail = statements.reconciliation(audit)
+    total = "Total debits" if audit.kind == "journal" else "Total"
+    skipped = statements.skipped(audit)
+    sheet.set_widths([28, 110])
+    sheet.worksheet.hide_gridlines(2)
+    sheet.add(["Audit working paper"], ["title"])
+    _write_facts(
+        sheet,
+        ("Examined", [statements.examined(audit.sources)]),
+        *_by_currency(total, statements.totals(audit.sources)),
+        ("Reconciliation", [f"{headline}. {detail}."]),
+        ("Result", [statements.tally(audit), statements.left_out(audit), audit.summary]),
+        *_by_currency("At stake", audit.at_stake),
+        *_by_currency("At stake, high priority", audit.at_stake_high),
+        ("Incomplete", statements.failures(audit)),
+        ("Doubts about the reading", statements.doubts(audit.sources)),
+        ("Checks", [statements.coverage(audit)]),
+        ("Not checked", [f"{', '.join(names)}: {why}" for why, names in skipped.items()]),
+        ("Model", [statements.reviewer(audit)]),
+        ("About the book", audit.notes),
+        ("Not in this workbook", cuts),
+        ("How to review", [
+            "On the Findings sheet, choose Confirmed or Cleared under Decision and type a Note. "
+            "Save the file where it is: the next run into this folder keeps both."
+        ]),
+        ("Limits", [statements.CAUTION]),
+        ("Prepared", [f"{now:%Y-%m-%d %H:%M %Z} with crossfoot {audit.version}"]),
+    )  # fmt: skip
+    sheet.add(["Reviewed by, and date", ""], ["bold", "input"])
+
+
+def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
+    columns = [
+        Column("File", 38, "wrap"),
+        Column("Rows loaded", 15),
+        Column("Lines set aside", 17),
+        Column("Outcome", 44, "wrap"),
+        Column("Currency", 11),
+        Column("Debits" if audit.kind == "journal" else "Total", 20),
+        Column("Credits", 20),
+        Column("Printed total", 20),
+        Column("First date", 13),
+        Column("Last date", 13),
+        Column("Columns", 60, "wrap"),
+        Column("Warnings and notes", 70, "wrap"),
+    ]
+    rows = [row for source in audit.sources for row in _source_rows(source)]
+    rows += [[file, None, None, f"Not read: {why}"] for file, why in audit.unread.items()]
+    sheet.listing(columns, rows)
+    lines = [
+        [source.file, line.line, line.sheet, line.reason]
+        for source in audit.sources
+        for line in source.set_aside
+    ]
+    if lines:
+        sheet.next_row += 1
+        names = ("Set aside from", "Line", "Sheet", "Reason")
+        sheet.table([Column(name, 0, "wrap") for name in names], lines[:MOST_SET_ASIDE])
+    if len(lines) > MOST_SET_ASIDE:
+        cut = f"The first {MOST_SET_ASIDE:,} of {len(lines):,} lines; findings.json has them all."
+        sheet.add([cut], ["bold"])
+
+
+def _source_rows(source: Source) -> list[list[object]]:
+    """A line for the file, and one more for each further currency."""
+    first, *others = statements.totals([source]).items() or [(None, None)]
+    line: list[object] = [
+        source.file,
+        source.rows,
+        len(source.set_aside),
+        statements.tie_out(source),
+        *first,
+        source.credits,
+        source.printed_total,
+        source.first_date,
+        source.last_date,
+        "; ".join(f"{role} = {header}" for role, header in source.columns.items()),
+        "\n".join(source.warnings + source.notes),
+    ]
+    return [line, *([source.file, None, None, None, *total] for total in others)]
+
+
+def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
+    columns = [
+        Column("Check", 30, "wrap"),
+        Column("Purpose", 72, "wrap"),
+        Column("Parameters", 30, "wrap"),
+        Column("Population", 13),
+        Column("Outcome", 11),
+        Column("Hits", 9),
+        Column("Remarks", 70, "wrap"),
+    ]
+    sheet.listing(
+        columns,
+        (
+            [
+                check.name,
+                check.purpose,
+                "\n".join(statements.settings(check.parameters)),
+                check.population if check.status == "ran" else None,
+                label(check.status),
+                check.hits if check.status == "ran" else None,
+                "\n".join(filter(None, [check.reason, *check.notes])),
+            ]
+            for check in audit.checks
+        ),
+    )
+    usage = statements.settings(audit.model.model_dump()) if audit.model else []
+    _write_facts(
+        sheet,
+        ("Version", [f"crossfoot {audit.version}"]),
+        ("Run", [f"{now:%Y-%m-%d %H:%M %Z}"]),
+        ("Read as", [statements.KINDS[audit.kind]]),
+        ("Settings", statements.settings(audit.settings) or ["The defaults"]),
+        ("Model", [statements.reviewer(audit), *usage]),
+        ("Plan", audit.plan),
+    )
+    sheet.next_row += 1
+    hashes = [[source.file, source.sha256] for source in audit.sources]
+    sheet.table([Column("File", 0, "wrap"), Column("SHA-256", 0)], hashes)
+
+
+def _by_currency(heading: str, amounts: dict[str, Decimal]) -> list[Fact]:
+    return [
+        (f"{heading} ({currency})" if currency else heading, [amount])
+        for currency, amount in amounts.items()
+    ]
+
+
+def _write_facts(sheet: Sheet, *facts: Fact) -> None:
+    sheet.next_row += 1
+    for heading, values in facts:
+        for position, value in enumerate(value for value in values if value != ""):
+            sheet.add(["" if position else heading, value], ["bold", "left"])

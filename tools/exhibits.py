@@ -1,0 +1,53 @@
+"""Add to an audit everything that the report shows but must not work out for itself."""
+
+from ..findings import Audit, Criteria, Exhibit, Finding
+from ..ledger import Book
+from .exhibits_overview import overview
+from .exhibits_stake import at_stake
+from .exhibits_timeline import timelines
+from .registry import all_tools
+
+
+def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
+    """Call this after decisions are applied, and again whenever the findings change."""
+    bare = [finding for finding in audit.shown if finding.exhibit is None]
+    pictures, failures = _own_pictures(bare, book, criteria)
+    pictures |= timelines(book, [finding for finding in bare if finding.id not in pictures])
+    findings = [
+        finding.model_copy(update={"exhibit": pictures[finding.id]})
+        if finding.id in pictures
+        else finding
+        for finding in audit.findings
+    ]
+    whole_book = book.once("overview", lambda: overview(book))
+    titles = {exhibit.title for exhibit in whole_book}
+    open_findings = audit.open_findings
+    high = [finding for finding in open_findings if finding.priority == "high"]
+    return audit.model_copy(
+        update={
+            "findings": findings,
+            "overview": whole_book + [old for old in audit.overview if old.title not in titles],
+            "at_stake": at_stake(book, open_findings),
+            "at_stake_high": at_stake(book, high),
+            "notes": list(dict.fromkeys(audit.notes + failures)),
+        }
+    )
+
+
+def _own_pictures(
+    findings: list[Finding], book: Book, criteria: Criteria
+) -> tuple[dict[str, Exhibit], list[str]]:
+    """The leading check's own picture of each finding, and a note for each check that failed."""
+    draw = {tool.name: tool.picture for tool in all_tools() if tool.picture}
+    pictures: dict[str, Exhibit] = {}
+    failures: list[str] = []
+    for finding in findings:
+        check = finding.checks[0] if finding.checks else ""
+        try:
+            if check in draw and (picture := draw[check](book, finding.row_ids, criteria)):
+                pictures[finding.id] = picture
+        except Exception as error:  # a picture must not cost the user the report
+            del draw[check]
+            cause = str(error).partition("\n")[0]
+            failures.append(f"The pictures for {check} could not be drawn: {cause}")
+    return pictures, failures

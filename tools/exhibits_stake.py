@@ -1,0 +1,44 @@
+"""The money at stake in a list of findings, with no row counted twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ..findings import Finding
+from ..ledger import Book, Row
+
+Holder = int | str  # a row id, or a journal entry, whose two sides are the same money
+
+
+def at_stake(book: Book, findings: Sequence[Finding]) -> dict[str, Decimal]:
+    """By currency. Each exposure is laid on its finding's rows, most telling first, and a row
+    that several findings claim counts once, for the largest of their claims."""
+    priced = [finding for finding in findings if finding.exposure]
+    row_ids = sorted({row.row_id for finding in priced for row in finding.rows})
+    entry = "entry" if book.kind == "journal" else "NULL AS entry"
+    rows = {row.row_id: row for row in book.rows(row_ids, f"row_id, amount, {entry}")}
+    claims: dict[tuple[str, Holder], Decimal] = defaultdict(Decimal)
+    for finding in priced:
+        for holder, claim in _claims(finding, [rows[key] for key in finding.row_ids]):
+            key = (finding.currency or "", holder)
+            claims[key] = max(claims[key], claim)
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for (currency, _), claim in claims.items():
+        totals[currency] += claim
+    return dict(sorted(totals.items()))
+
+
+def _claims(finding: Finding, rows: list[Row]) -> Iterator[tuple[Holder, Decimal]]:
+    sides: dict[Holder, list[Decimal]] = defaultdict(lambda: [Decimal(0), Decimal(0)])
+    for row in rows:
+        amount = row.amount or 0
+        sides[row.entry or row.row_id][amount < 0] += abs(amount)
+    left = abs(finding.exposure or Decimal(0))
+    # An exposure can exceed its rows, as a failed balance assertion's does.
+    excess = max(left - sum(map(max, sides.values())), Decimal(0))
+    for holder, amounts in sides.items():
+        claim = min(left, max(amounts) + excess)
+        yield holder, claim
+        left, excess = left - claim, Decimal(0)
+        if not left:
+            return
