@@ -1,0 +1,77 @@
+"""The probability that each row of a book holds a scam message."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ...ledger import Book
+from .scam_features import LONGEST
+from .scam_model import Numbers, ScamModel
+from .tables import store
+
+THRESHOLD = 0.5
+MEMO_DOUBT = 1.5  # log odds: scams are rarer among a ledger's memos than among messages
+MOST_MEMOS = 20_000  # distinct ones that are scored in full
+# Three words side by side. Fewer cannot ask anything of a reader, and are mostly part codes.
+_SENTENCE = r"(^|\s)([^\s\d]{2,}\s+(\S+\s+)*){2}[^\s\d]{2}"
+
+
+def scam_scores(book: Book, weights: Path | None = None) -> Numbers:
+    """A probability for every row, in order of `row_id`."""
+    scored = scored_messages(book, weights)[0]
+    return book.arrays(
+        f"""SELECT coalesce(probability, 0) AS probability
+            FROM lines LEFT JOIN {scored} ON message = {message_column(book)} ORDER BY row_id"""
+    )["probability"]
+
+
+def message_column(book: Book) -> str | None:
+    return next((role for role in ("text", "description") if book.has(role)), None)
+
+
+def probabilities(log_odds: Numbers) -> Numbers:
+    return np.round(1 / (1 + np.exp(-log_odds)), 9)
+
+
+def scored_messages(book: Book, weights: Path | None) -> tuple[str, list[str]]:
+    """A table of `message` and `probability`, and notes on what was left out of it."""
+
+    def score() -> tuple[str, list[str]]:
+        model = ScamModel.load(weights)
+        column = message_column(book)
+        if book.has("amount"):
+            messages, notes = _memos(book, model)
+            log_odds = model.log_odds(messages) - MEMO_DOUBT
+        else:
+            query = f"SELECT DISTINCT {column} AS message FROM lines WHERE {column} IS NOT NULL"
+            messages, notes = list(book.arrays(query)["message"]), []
+            log_odds = model.log_odds(messages)
+        return store(book, message=messages, probability=probabilities(log_odds)), notes
+
+    return book.once(("scams", weights), score)
+
+
+def _memos(book: Book, model: ScamModel) -> tuple[list[str], list[str]]:
+    """All that are long enough or, in a large book, those whose words say most."""
+    memos = book.derive(
+        "scam_memos",
+        f"""FROM (SELECT DISTINCT {message_column(book)} AS message FROM lines)
+            WHERE regexp_matches(message, '{_SENTENCE}')""",
+    )
+    total = book.value(f"SELECT count(*) FROM {memos}")
+    if total <= MOST_MEMOS:
+        return list(book.arrays(f"FROM {memos}")["message"]), []
+    words = rf"""SELECT rowid AS memo, unnest(string_split(
+                     regexp_replace(lower(left(message, {LONGEST})), '[[:punct:][:digit:]।]+', ' ', 'g'),
+                     ' ')) AS word FROM {memos}"""
+    vocabulary = list(book.arrays(f"SELECT DISTINCT word FROM ({words})")["word"])
+    points = np.round(model.word_evidence(vocabulary)).astype(int)
+    evidence = store(book, word=vocabulary, points=points)
+    chosen = book.arrays(
+        f"""SELECT message FROM {memos} JOIN (
+                SELECT memo, sum(points) AS points FROM ({words}) JOIN {evidence} USING (word)
+                WHERE points > 0 GROUP BY memo) ON memo = {memos}.rowid
+            ORDER BY points DESC, message LIMIT {MOST_MEMOS // 4}"""
+    )["message"]
+    note = f"Screened {total:,} distinct memos by their words, and scored {len(chosen):,} in full."
+    return list(chosen), [note]
