@@ -49,7 +49,10 @@ class Finding(BaseModel):
     next_step: str
     rows: list[RowRef]  # the rows in question, most telling first
     decision: Decision | None = None
+    note: str = ""  # the reviewer's, kept even without a decision
+    since_decision: str = ""  # what has changed since the reviewer decided
     steps: list[Step] = []
+    cited: list[RowRef] = []  # the rows on which the model rests its verdict
     exhibit: Exhibit | None = Field(default=None, exclude=True)
 
     @property
