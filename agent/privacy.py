@@ -1,6 +1,10 @@
-"""Keep ledger rows away from every host but the model's."""
+"""Keep ledger rows from every host but the model's, and keys from every file."""
 
+import ipaddress
 import os
+from collections.abc import Iterable
+
+SHORTEST_SECRET = 7  # below this are placeholders such as "none" and "ollama", which are words too
 
 
 def forbid_tracing() -> None:
@@ -10,3 +14,19 @@ def forbid_tracing() -> None:
     langsmith.configure(enabled=False)
     for name in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):  # retired, and now raise an error
         os.environ.pop(name, None)
+
+
+def is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def without_secrets(text: str, secrets: Iterable[str]) -> str:
+    """Servers quote a wrong key back in their errors."""
+    for secret in secrets:
+        if len(secret) >= SHORTEST_SECRET:
+            text = text.replace(secret, "[key]")
+    return text

@@ -4,19 +4,20 @@ import operator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from ..findings import CheckRun, Exhibit, Finding, Hit
-from ..ledger import Book
+from ..findings import CheckRun, Exhibit, Finding
+from .planning import Look
+from .review import Review
 
 
 @dataclass
 class State:
-    book: Book
     profile: str = ""
-    plan: list[str] = field(default_factory=list[str])
+    looks: list[Look] = field(default_factory=list[Look])  # planned, beyond the standard checks
+    plan: Annotated[list[str], operator.add] = field(default_factory=list[str])
     checks: list[CheckRun] = field(default_factory=list[CheckRun])
-    hits: list[Hit] = field(default_factory=list[Hit])
     overview: list[Exhibit] = field(default_factory=list[Exhibit])
     findings: list[Finding] = field(default_factory=list[Finding])
     left_out: int = 0
+    reviews: dict[str, Review] = field(default_factory=dict[str, Review])  # by finding id
     summary: str = ""
     problems: Annotated[list[str], operator.add] = field(default_factory=list[str])

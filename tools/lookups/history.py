@@ -79,7 +79,9 @@ def _habits(part: Book) -> list[str]:
             GROUP BY ALL ORDER BY size DESC, currency, is_credit LIMIT {2 * MOST_CURRENCIES}"""
     ):
         noun = "credit" if side.is_credit else "debit" if part.kind == "journal" else "payment"
-        spread = f"; least {money(side.least)}, median {money(side.median)}, most {money(side.most)}"
+        spread = (
+            f"; least {money(side.least)}, median {money(side.median)}, most {money(side.most)}"
+        )
         total = money(side.total, side.currency)
         notes.append(f"{count(side.size, noun)} totalling {total}{spread * (side.size > 1)}.")
     return notes
