@@ -28,13 +28,20 @@ def best_hits(
 
     The query yields `rows` (a list of row ids), `chance`, `exposure` and whatever `describe` reads.
     """
+    kept, left_out = best_candidates(book, criteria, sql, parameters)
+    return Result(hits=[describe(row) for row in kept], left_out=left_out)
+
+
+def best_candidates(
+    book: Book, criteria: Criteria, sql: str, parameters: Mapping[str, object] | None = None
+) -> tuple[list[Row], int]:
+    """The rows of the query that survive the cut, best first, and how many did not."""
     decided = f"list_has_any(rows, {sorted(criteria.decided_rows)}::BIGINT[])"
     kept = book.query(
         f"""SELECT *, count(*) OVER () AS candidates,
-                   row_number() OVER (ORDER BY {SCORE_SQL} DESC, rows) AS place
+                   row_number() OVER (ORDER BY round({SCORE_SQL}, 6) DESC, rows) AS place
             FROM ({sql})
             QUALIFY place <= {criteria.max_findings} OR {decided} ORDER BY place""",
         parameters,
     )
-    left_out = kept[0].candidates - len(kept) if kept else 0
-    return Result(hits=[describe(row) for row in kept], left_out=left_out)
+    return kept, kept[0].candidates - len(kept) if kept else 0

@@ -1,0 +1,35 @@
+"""A payment to another bank account than the vendor's own."""
+
+from ...findings import Criteria, Hit
+from ...findings.wording import count
+from ...ledger import Book
+from ..contract import Result, check
+from ..payments.charges import PAYMENTS
+from ..payments.hits import Candidate, on, payment_hits
+from ..payments.settled import departures_sql
+
+
+@check(needs=(*PAYMENTS, "party", "bank_account"))
+def changed_bank_account(book: Book, criteria: Criteria) -> Result:
+    """Find payments to another bank account, for a vendor who has one settled account.
+
+    Innocent explanation: the vendor changed banks, or assigned its invoices to a factor.
+
+    Next step: ask for the change request, and confirm it by calling a number already on file.
+    """
+    account = r"regexp_replace(upper(bank_account), '[ .-]', '', 'g')"
+    departures = departures_sql(book, account, prior=1e-4, least_history=3)
+    sql = f"SELECT * REPLACE (chance * if(resumed, 0.05, 0.3) AS chance) FROM ({departures})"
+    return payment_hits(book, criteria, sql, _describe)
+
+
+def _describe(case: Candidate) -> Hit:
+    facts, row = case.facts, case.first
+    return case.hit(
+        f"{case.money(facts.exposure)} to {case.payee} went to a different bank account",
+        f"{count(len(facts.rows), 'payment')} went to {row.bank_account}, "
+        f"{'the largest ' if len(facts.rows) > 1 else ''}{case.money(row.spend)}{on(row)}.",
+        f"The vendor's {facts.history:,} usual payments went to {facts.settled}.",
+        "Later payments went to the usual account again." if facts.resumed else "",
+        pattern=True,
+    )

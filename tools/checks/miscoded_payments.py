@@ -1,0 +1,45 @@
+"""A payment charged to another account than the vendor's usual one."""
+
+from ...findings import Criteria, Hit
+from ...findings.wording import count
+from ...ledger import Book
+from ..contract import Result, check
+from ..payments.charges import PAYMENTS
+from ..payments.hits import Candidate, on, payment_hits
+from ..payments.settled import departures_sql
+
+
+@check(needs=(*PAYMENTS, "party", "account"))
+def miscoded_payments(book: Book, criteria: Criteria) -> Result:
+    """Find a payment charged to another account, for a vendor who has one settled account.
+    It counts for less when other vendors are often charged to both.
+
+    Innocent explanation: the vendor supplied something different this time.
+
+    Next step: read the invoice, and check the account against what was bought.
+    """
+    sql = f"""
+        WITH departures AS ({departures_sql(book, "account", prior=2e-3, least_history=6)}),
+        used AS (
+            SELECT DISTINCT party, account FROM lines WHERE party IS NOT NULL
+        ), pairings AS (
+            SELECT value, settled, count(*) - 1 AS both_ways
+            FROM (SELECT DISTINCT value, settled FROM departures)
+            JOIN used AS stray ON stray.account = value
+            JOIN used AS usual ON usual.account = settled AND usual.party = stray.party
+            GROUP BY ALL
+        )
+        SELECT * REPLACE (chance * (0.2 + both_ways) AS chance)
+        FROM departures JOIN pairings USING (value, settled) WHERE len(rows) <= 1 + history // 10"""
+    return payment_hits(book, criteria, sql, _describe)
+
+
+def _describe(case: Candidate) -> Hit:
+    facts, row = case.facts, case.first
+    return case.hit(
+        f"{case.money(facts.exposure)} to {case.payee} was charged to {facts.value}",
+        f"{count(len(facts.rows), 'payment')} went to {facts.value}, "
+        f"{'the largest ' if len(facts.rows) > 1 else ''}{case.money(row.spend)}{on(row)}.",
+        f"The vendor's {facts.history:,} usual payments went to {facts.settled}.",
+        "" if facts.both_ways else "No other vendor is charged to both accounts.",
+    )

@@ -1,0 +1,105 @@
+"""One purchase divided so that each part stays under an approval limit."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from ...findings import Criteria, Hit
+from ...findings.wording import count
+from ...ledger import Book
+from ..contract import Options, Result, check
+from ..habit import chance_sql
+from ..payments.charges import PAYMENTS, charges, payees
+from ..payments.hits import Candidate, payment_hits
+from ..payments.limits import COMMON_LIMITS, Limits, approval_limits, limits_sql
+
+_MOST_PARTS = 6  # more is a payment run
+_ROUND_FIGURES = tuple(figure for figure in COMMON_LIMITS if str(figure)[:2] in ("10", "25", "50"))
+
+
+class Splits(Options):
+    within_days: int = Field(default=3, ge=0, description="Longest gap between two parts")
+
+
+@check(needs=(*PAYMENTS, "party", "date"))
+def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
+    """Find a few charges by one buyer at one vendor, close together, each under an approval limit
+    and together over it. Where no limit is known, find like-sized charges that are bunched together
+    and large for their vendor.
+
+    Innocent explanation: separate needs that fell due together, or one order sent in parts.
+
+    Next step: ask for the order or quotation, and who would have had to approve the whole.
+    """
+    limits = approval_limits(book, criteria)
+    known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
+    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *_ROUND_FIGURES})
+    sql = f"""
+        WITH parts AS (
+            SELECT row_id, payee, buyer, day, spend, invoice_key, times, ceiling, {known} AS known
+            FROM {charges(book)} JOIN {limits_sql(ceilings)} ON spend <= ceiling AND spend >= ceiling / 4
+            WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
+              AND (known OR spend >= ceiling / 2)
+        ), starts AS (
+            SELECT *, coalesce(day - lag(day) OVER in_turn > {options.within_days}, true) AS starts
+            FROM parts WINDOW in_turn AS (PARTITION BY payee, buyer, ceiling ORDER BY row_id)
+        ), occasions AS (
+            SELECT payee, buyer, ceiling, known, min(row_id, {_MOST_PARTS}) AS rows, count(*) AS parts,
+                   sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
+                   min(day) AS since, max(day) AS until, max(times) AS times,
+                   parts > 1 AND exposure > ceiling AS over,
+                   count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
+            FROM (SELECT *, sum(starts::INT) OVER (PARTITION BY payee, buyer, ceiling ORDER BY row_id)
+                      AS occasion FROM starts)
+            GROUP BY payee, buyer, ceiling, known, occasion
+        ), habits AS (
+            SELECT *, sum(over::INT) OVER vendor - 1 AS alike, sum(parts) OVER vendor - parts AS as_large,
+                   sum(over::INT) OVER whole_book - 1 AS book_alike,
+                   sum(parts) OVER whole_book AS book_parts
+            FROM occasions
+            WINDOW vendor AS (PARTITION BY payee, ceiling), whole_book AS (PARTITION BY ceiling)
+            QUALIFY over AND parts <= {_MOST_PARTS} AND NOT one_invoice
+                AND until - since <= 2 * {options.within_days}
+        ), surroundings AS (
+            SELECT rows, ceiling, sum(charged) AS charged
+            FROM (SELECT rows, ceiling, payee, unnest(range(since, until + 1)) AS day FROM habits)
+            JOIN (SELECT payee, day, count(*) AS charged FROM charges
+                  SEMI JOIN habits USING (payee) GROUP BY ALL) USING (payee, day)
+            GROUP BY ALL
+        ), judged AS (
+            SELECT *, payments - parts AS history,
+                   {chance_sql("book_alike", "book_parts", "0.02", 100)} AS book_rate,
+                   -- How often the vendor's charges are of this size, and how often those bunch.
+                   {chance_sql("as_large", "history", "0.3", 2)}
+                   * {chance_sql("alike", "as_large", "book_rate", 5)}
+                   * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
+                   * 0.5 ** (parts - 2) * if(times > parts, 5, 1) * sqrt(charged / parts)
+                   * if(known, 0.3, 10) AS chance
+            FROM habits JOIN surroundings USING (rows, ceiling) JOIN {payees(book)} USING (payee)
+        )
+        SELECT rows, exposure, chance, ceiling, known, parts, least, most, alike, history, as_large
+        FROM judged WHERE if(known, chance < 0.02, chance < 0.005 AND history >= 3 AND least > usual)
+        QUALIFY row_number() OVER (PARTITION BY rows[1] ORDER BY chance, ceiling) = 1"""
+    parameters = {"currency": limits.currency}
+    result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
+    return replace(result, notes=limits.notes)
+
+
+def _describe(case: Candidate, limits: Limits) -> Hit:
+    facts, first, last = case.facts, case.first, case.last
+    total, buyer = case.money(facts.exposure), first.user or first.unit
+    when = f"on {first.date}" if first.date == last.date else f"from {first.date} to {last.date}"
+    sizes = " to ".join(dict.fromkeys(map(case.money, (facts.least, facts.most))))
+    return case.hit(
+        f"{total} to {case.payee} in {facts.parts} parts"
+        + (f", each within {case.money(facts.ceiling)}" if facts.known else " of like size"),
+        f"{facts.parts} charges of {sizes} were made {when}{f' by {buyer}' if buyer else ''}.",
+        f"None exceeds {limits.name(facts.ceiling)}, but together they come to {total}."
+        if facts.known
+        else "They may be one purchase. No approval limit is known at this level.",
+        f"Of the vendor's {count(facts.history, 'other payment')}, {facts.as_large:,} are of about "
+        f"this size, and they were bunched like this on {count(facts.alike, 'other occasion')}."
+        if facts.history
+        else "The vendor has no other payments.",
+        pattern=True,
+    )

@@ -1,0 +1,99 @@
+"""An amount far above what its vendor is paid."""
+
+from ...findings import Criteria, Hit
+from ...findings.wording import count
+from ...ledger import Book
+from ..contract import Result, check
+from ..habit import chance_sql
+from ..payments.charges import PAYMENTS, charges, payees
+from ..payments.hits import Candidate, on, payment_hits
+
+_LEAST_RATIO = 2.5
+_LARGEST = 12  # how many of the peers' largest amounts show how far such amounts stray
+_LEAN, _USUAL_EXCESS = 4, 0.7  # in logarithms, where there are few peers
+
+
+@check(needs=PAYMENTS)
+def unusual_amounts(book: Book, criteria: Criteria) -> Result:
+    """Find a slipped decimal point, or an amount far above the vendor's others. A large bill that
+    recurs is one of the vendor's normal sizes, and a refund is never odd for being negative.
+
+    Innocent explanation: a real one-off, such as an annual bill or a large order.
+
+    Next step: agree the amount to the invoice and the purchase order.
+    """
+    levels = [_stand_outs("payee", "vendor", 1)]
+    if book.has("party") and book.roles & {"unit", "account", "description"}:
+        levels.append(_stand_outs("hash(payee, details)", "purpose", 10))
+    sql = f"""
+        WITH stand_outs AS (
+            FROM ({" UNION ALL ".join(levels)})
+            QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY tail, peers) = 1
+        ), candidates AS (
+            SELECT * FROM stand_outs JOIN {charges(book)} USING (row_id)
+            JOIN {payees(book)} USING (payee) WHERE refunds = 0 AND times <= 2
+        ), unslipped AS (
+            SELECT candidates.row_id, max((other.times, factor)) AS best
+            FROM (SELECT row_id, payee, unnest([10, 100, 1000]) AS factor, spend FROM candidates)
+                AS candidates
+            JOIN charges AS other
+                ON other.payee = candidates.payee AND other.spend * factor = candidates.spend
+            GROUP BY ALL
+        ), judged AS (
+            SELECT *, best[1] AS paid_before, spend % 1 = 0 AS whole,
+                   {chance_sql("whole_amounts - whole::INT", "amounts - 1", "0.4", 2)} AS whole_share
+            FROM candidates LEFT JOIN unslipped USING (row_id)
+        )
+        SELECT [row_id] AS rows, spend - typical AS exposure, peers, others, typical, next_largest,
+               place AS rank, best[2] AS factor, paid_before,
+               whole AND whole_share < 0.2 AS lost_its_cents,
+               tail * times ** 4 * CASE WHEN paid_before > 0 THEN if(spend % 500 = 0, 0.3, 0.03)
+                   WHEN whole THEN least(1, 2 * whole_share)
+                   WHEN spend % 0.1 = 0 THEN 0.5 ELSE 1 END AS chance
+        FROM judged WHERE chance < 0.01"""
+    return payment_hits(book, criteria, sql, _describe)
+
+
+def _stand_outs(group: str, peers: str, doubt: float) -> str:
+    """Each group's few largest amounts, where nothing else in the group comes near them.
+
+    The gap down to the next amount is judged by the gaps among those below it: Hill's estimate
+    of a heavy tail.
+    """
+    return f"""
+        SELECT top[place][2] AS row_id, '{peers}' AS peers, payments - place AS others, typical,
+               place, top[place + 1][3] AS next_largest,
+               {doubt} * place ** 3 / payments * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
+                   ** -(len(below) - 1 + {_LEAN}) AS tail
+        FROM (
+            SELECT *, top[place][1] - top[place + 1][1] AS gap,
+                   [entry[1] FOR entry IN top[place + 1:]] AS below,
+                   list_sum(below) - len(below) * below[-1] AS excess
+            FROM (
+                SELECT count(*) AS payments, max((size, row_id, spend), {_LARGEST}) AS top,
+                       quantile_disc(spend, 0.5) AS typical
+                FROM charges WHERE payee IS NOT NULL GROUP BY {group} HAVING payments >= 4
+            ), (VALUES (1), (2), (3)) AS places(place)
+            WHERE gap >= ln({_LEAST_RATIO}) AND payments >= 4 * place ** 2
+              AND (place = 1 OR top[place - 1][1] - top[place][1] >= ln(1.3))
+        )"""
+
+
+def _describe(case: Candidate) -> Hit:
+    facts, row = case.facts, case.first
+    amount = case.money(row.spend)
+    alike = " with this coding and description" if facts.peers == "purpose" else ""
+    others = count(facts.others, "smaller payment" if facts.rank > 1 else "other payment")
+    return case.hit(
+        f"{amount} to {case.payee} is {row.spend / facts.typical:,.0f} times the usual amount",
+        f"{amount} was paid{on(row)}. The payee's {others}{alike} are typically "
+        f"{case.money(facts.typical)}, and the largest is {case.money(facts.next_largest)}.",
+        f"It is exactly {facts.factor:,} times {case.money(row.spend / facts.factor)}, which the "
+        "payee was also paid: the decimal point may have slipped."
+        if facts.paid_before
+        else "",
+        "It is a whole number, unlike most of the payee's amounts: the decimal point may be lost."
+        if facts.lost_its_cents and not facts.paid_before
+        else "",
+        "No credit for this amount followed.",
+    )

@@ -1,0 +1,1 @@
+"""What the checks of payments and cards share."""

@@ -1,0 +1,45 @@
+"""The table `charges`: every payment, with what the checks would each work out about it."""
+
+from ...ledger import Book
+
+PAYMENTS = ("payments|transactions", "amount")  # a journal's two sides would look like repeats
+
+
+def charges(book: Book) -> str:
+    """Refunds are not charges: they show as `refunds` on the charges of the same amount.
+
+    `payee` is a party in one currency, and NULL for a placeholder. `times` counts the payee's
+    charges of that amount. `day` counts days, and `size` is the amount's logarithm.
+    """
+    if book.has("party"):
+        payee = "if(party IS NULL, NULL, hash(party, currency))"
+    else:
+        payee = "hash(description, currency)"
+    return book.derive(
+        "charges",
+        f"""WITH paid AS NOT MATERIALIZED (
+            SELECT row_id, coalesce(date - DATE '1970-01-01', 0)::INTEGER AS day, spend, currency,
+                   {payee} AS payee, invoice_key, hash(unit, "user") AS buyer,
+                   hash(unit, account, description) AS details, hash(vendor, vendor_id) AS spelling
+            FROM lines WHERE spend <> 0
+        ), amounts AS (
+            SELECT payee, abs(spend) AS spend, count_if(spend > 0)::INTEGER AS times,
+                   count_if(spend < 0)::INTEGER AS refunds, max(day) FILTER (spend < 0) AS refund_day
+            FROM paid GROUP BY payee, abs(paid.spend) HAVING count(*) > 1
+        )
+        SELECT paid.*, ln(spend::DOUBLE) AS size, coalesce(times, 1) AS times,
+               if(refund_day >= day, refunds, 0) AS refunds
+        FROM paid LEFT JOIN amounts USING (payee, spend) WHERE paid.spend > 0""",
+    )
+
+
+def payees(book: Book) -> str:
+    """Each payee's history in brief."""
+    return book.derive(
+        "payees",
+        f"""SELECT payee, count(*) AS payments, min(day) AS first_day, max(day) AS last_day,
+                   quantile_disc(spend, 0.5) AS usual, count(DISTINCT day) AS pay_days,
+                   round(sum(1 / times))::INTEGER AS amounts,
+                   round(sum(if(spend % 1 = 0, 1 / times, 0)))::INTEGER AS whole_amounts
+            FROM {charges(book)} WHERE payee IS NOT NULL GROUP BY payee""",
+    )

@@ -1,0 +1,86 @@
+"""Pairs of equal payments, and how much else the two have in common.
+
+Each payment is compared with the one before it in a few sort orders, never with all the others.
+"""
+
+from ...ledger import Book
+from .charges import charges
+
+# Sorts an invoice number beside its variants: without a short suffix, letters or leading zeros.
+_INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
+    invoice_key, '[-/_ .]\w{1,2}$|\D', '', 'g'), '0'), ''), invoice_key)"""
+
+
+def repeats_sql(book: Book) -> str:
+    """Yields `later`, `earlier`, `gap`, `evidence`, `same_details`, `renamed` and their amount."""
+    pairs = _same_payee(book) + (f" UNION ALL {_other_payee(book)}" if book.has("party") else "")
+    return f"""
+        WITH pairs AS ({pairs}), compared AS (
+            SELECT later, earlier, b.day, b.day - a.day AS gap, a.payee, a.spend, a.invoice_key,
+                   greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
+                   a.details = b.details AS same_details, a.spelling <> b.spelling AS renamed,
+                   a.payee <> b.payee AS other_payee, a.invoice_key = b.invoice_key AS same_invoice,
+                   {_bare("a.invoice_key")} AS one, {_bare("b.invoice_key")} AS other
+            FROM pairs JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
+        )
+        SELECT * EXCLUDE (one, other, same_invoice), CASE
+            WHEN same_invoice THEN 'same invoice'
+            WHEN one IS NULL OR other IS NULL THEN 'no invoice'
+            WHEN one = other THEN 'altered invoice'
+            WHEN least(length(one), length(other)) < 3 THEN 'other invoice'
+            WHEN contains(one, other) OR contains(other, one) THEN 'altered invoice'
+            WHEN abs(length(one) - length(other)) > 1 OR damerau_levenshtein(one, other) > 1
+                THEN 'other invoice'
+            WHEN length(one) <> length(other) OR levenshtein(one, other) = 2 THEN 'altered invoice'
+            WHEN one[:-3] <> other[:-3] THEN 'similar invoice'
+            ELSE 'other invoice' END AS evidence
+        FROM compared"""
+
+
+def _bare(invoice: str) -> str:
+    return rf"regexp_replace(upper({invoice}[:40]), '^[0\W]+|[^\pL\pN]', '', 'g')"
+
+
+def _same_payee(book: Book) -> str:
+    likeness = ["details", "payee"]  # the closest match first
+    if book.has("invoice_key"):
+        likeness.insert(0, f"if(invoice_key IS NULL, row_id, hash({_INVOICE_STEM}))")
+    before = ", ".join(
+        f"lag(row_id) OVER (PARTITION BY payee, spend, {field} ORDER BY row_id)"
+        for field in likeness
+    )
+    return f"""SELECT row_id AS later, coalesce({before}) AS earlier
+               FROM {charges(book)} WHERE times > 1 AND payee IS NOT NULL"""
+
+
+def _other_payee(book: Book) -> str:
+    """The same amount under a name that is nearly the same, or for the same invoice number."""
+    return rf"""
+        SELECT * FROM (
+            WITH named AS (
+                SELECT row_id, payee, spend, charges.currency, charges.invoice_key,
+                       lower(lines.vendor[:60]) AS name
+                FROM (FROM charges WHERE times <= 12) AS charges
+                JOIN (SELECT row_id, vendor FROM lines) AS lines USING (row_id)
+                SEMI JOIN (SELECT spend FROM charges GROUP BY spend HAVING min(payee) < max(payee))
+                    USING (spend)
+                WHERE payee IS NOT NULL
+            ), by_invoice AS (
+                SELECT row_id AS later, lag(row_id) OVER alike AS earlier
+                FROM named WHERE length(invoice_key) >= 3
+                WINDOW alike AS (PARTITION BY currency, spend, invoice_key ORDER BY row_id)
+                QUALIFY lag(payee) OVER alike <> payee
+            ), by_name AS (
+                SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
+                       name, lag(name) OVER alike AS other
+                FROM named WHERE length(name) >= 4
+                WINDOW alike AS (PARTITION BY currency, spend, name[1] ORDER BY row_id)
+                QUALIFY lag(payee) OVER alike <> payee
+            )
+            FROM by_invoice UNION SELECT later, earlier FROM by_name
+            WHERE CASE WHEN jaro_winkler_similarity(name, other) < 0.8 THEN false
+                WHEN regexp_replace(name, '\d', '', 'g') = regexp_replace(other, '\d', '', 'g')
+                    THEN false
+                ELSE starts_with(name, other) OR starts_with(other, name)
+                    OR jaro_winkler_similarity(name, other) >= 0.92 END
+        )"""
