@@ -1,10 +1,13 @@
 """Read files into a `Book`."""
 
-from .book import Book, Kind, Row, quote_name
-from .reading import read
+from .book import Book, Kind, Row
+from .reading import read, read_frame
+from .roles import ROLES
 from .source import ReadError, ReadOptions, SetAside, Source
+from .store import quote_name
 
 __all__ = [
+    "ROLES",
     "Book",
     "Kind",
     "ReadError",
@@ -14,4 +17,5 @@ __all__ = [
     "Source",
     "quote_name",
     "read",
+    "read_frame",
 ]

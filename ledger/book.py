@@ -17,8 +17,9 @@
 Every original column follows, under the name in `Book.columns`.
 """
 
+import json
 from collections import namedtuple
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import RLock
@@ -27,16 +28,14 @@ from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
 
+from .fingerprints import BUCKET, fingerprints_sql
 from .source import Source
+from .store import Store
 
 Kind = Literal["payments", "journal", "transactions", "messages", "table"]
 Row = Any  # a named tuple whose fields are the query's columns
 Parameters = Mapping[str, object] | None
 T = TypeVar("T")
-
-
-def quote_name(column: str) -> str:
-    return '"' + column.replace('"', '""') + '"'
 
 
 @dataclass
@@ -55,6 +54,7 @@ class Book:
     notes: list[str] = field(default_factory=list[str])  # about the book, such as missing months
     amount_floor: float | None = None  # an extract that holds nothing smaller
     schema: str = "main"
+    store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
     _memo: dict[object, Any] = field(default_factory=dict[object, Any], init=False, repr=False)
     _lock: RLock = field(default_factory=RLock, init=False, repr=False)
 
@@ -116,9 +116,43 @@ class Book:
             {"ids": str([int(row_id) for row_id in row_ids])},  # lists bind very slowly
         )
 
+    def fingerprints(self, row_ids: Sequence[int]) -> list[str]:
+        """A lasting name for each row, from its content and never its file, line or label."""
+        wanted = """(SELECT unnest(from_json($ids, '["BIGINT"]')))"""
+        buckets = f"SELECT {BUCKET} FROM main.lines WHERE row_id IN {wanted}"
+        rows = self.query(
+            f"FROM ({fingerprints_sql(self.columns, buckets)}) WHERE row_id IN {wanted}",
+            {"ids": str([int(row_id) for row_id in row_ids])},
+        )
+        found: dict[int, str] = dict(rows)
+        return [found[row_id] for row_id in row_ids]
+
+    def rows_with(self, fingerprints: Iterable[str]) -> dict[str, int]:
+        """The row id of each of these fingerprints that the book holds."""
+        names = list(fingerprints)
+        if not names:
+            return {}
+        wanted = """(SELECT unnest(from_json($names, '["VARCHAR"]')) AS name)"""
+        buckets = f"SELECT try_cast('0x' || name[:6] AS BIGINT) FROM {wanted}"
+        rows = self.query(
+            f"FROM ({fingerprints_sql(self.columns, buckets)}) WHERE fingerprint IN {wanted}",
+            {"names": json.dumps(names)},
+        )
+        return {row.fingerprint: row.row_id for row in rows}
+
+    def merged_parties(self) -> dict[str, list[str]]:
+        """Each party that stands for several spellings, with them; the most spellings first."""
+        return dict(
+            self.query(
+                """SELECT party, list(vendor ORDER BY vendor) AS names
+                FROM (SELECT DISTINCT party, vendor FROM lines WHERE party IS NOT NULL)
+                GROUP BY party HAVING count(vendor) > 1 ORDER BY count(*) DESC, party"""
+            )
+        )
+
     def close(self) -> None:
         if self.schema == "main":
-            self.connection.close()
+            (self.store or self.connection).close()
         else:
             self.connection.execute(f"DROP SCHEMA {self.schema} CASCADE")
 

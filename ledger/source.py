@@ -10,6 +10,10 @@ from pydantic import BaseModel
 class ReadError(Exception):
     """A file cannot be audited. The message is one line that names the file, cause and fix."""
 
+    def __init__(self, message: str, failures: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.failures = failures or {}  # file -> why it was not read
+
 
 class ReadOptions(BaseModel, frozen=True):
     roles: dict[str, list[str]] = {}  # role -> columns; only `unit` and `link` take several

@@ -1,0 +1,73 @@
+"""Numbers as people write them: one grammar, for Python's `re` and for DuckDB."""
+
+import re
+from typing import Literal
+
+from .store import quote_text
+
+Mark = Literal[".", ","]
+
+CURRENCY_CODES = (
+    "USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|RMB|HKD|SGD|INR|BDT|PKR|LKR|SEK|NOK|DKK|ISK|PLN|CZK|HUF"
+    "|RON|BGN|TRY|RUB|UAH|ZAR|NGN|KES|GHS|EGP|MAD|XOF|XAF|BRL|MXN|ARS|CLP|COP|KRW|TWD|THB|MYR|IDR"
+    "|PHP|VND|AED|SAR|QAR|KWD|BHD|ILS"
+)
+SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "৳": "BDT", "₩": "KRW", "₦": "NGN", "₪": "ILS"}
+# The last class is what a pound sign turns into in the wrong encoding.
+SYMBOL = rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
+SPACES = " \u00a0\u202f\u2009"
+MINUS = "-\u2212\u2013\u2014"
+BEFORE = rf"(?:[{MINUS}+(<'{SPACES}]|{SYMBOL}|[CD][Rr] )*"
+AFTER = rf"(?:[{MINUS}+)>{SPACES}]|{SYMBOL})*(?:[CDcd][RrBb]\.?|[SHCD])?"
+GAPS = f"'’{SPACES}"
+DIGITS: dict[Mark, str] = {
+    ".": rf"(?:(?:[1-9]\d{{0,2}}(?:[,{GAPS}]\d{{2,3}})*[,{GAPS}]\d{{3}}|\d+)(?:\.\d*)?|\.\d+)",
+    ",": rf"(?:(?:[1-9]\d{{0,2}}(?:[.{GAPS}]\d{{3}})+|\d+)(?:,\d*)?|,\d+)",
+}
+WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DIGITS.items()}
+SCIENTIFIC = r"[-+]?\d(?:[.,]\d+)?[eE][-+]?\d{1,2}"
+NEGATIVE = rf"[{MINUS}(<]|^C[Rr] |[^A-Z](?:[Cc][Rr]\.?|[HC])$"
+NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
+NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 50 and bool(NUMBER.fullmatch(text))
+
+
+def other_mark(mark: Mark) -> Mark:
+    return "," if mark == "." else "."
+
+
+def written_with(cell: str, mark: Mark) -> str:
+    return f"regexp_full_match({cell}, {quote_text(WRITTEN[mark])})"
+
+
+def number_sql(cell: str, mark: Mark, kind: str) -> str:
+    """A text cell as a number. `mark` settles 1.234 and 1,234; other values speak for themselves."""
+
+    def read(mark: Mark) -> str:
+        digits = rf"regexp_replace({cell}, '[A-Za-z]\.|[^0-9{mark}]', '', 'g')"
+        return f"""WHEN {written_with(cell, mark)}
+            THEN try_cast(CASE WHEN regexp_matches({cell}, {quote_text(NEGATIVE)}) THEN '-' ELSE ''
+                END || replace({digits}, ',', '.') AS {kind})"""
+
+    plain = cell if mark == "." else f"replace(replace({cell}, '.', 'x'), ',', '.')"
+    return f"""coalesce(try_cast({plain} AS {kind}), CASE WHEN {cell} IS NULL THEN NULL
+        {read(mark)} {read(other_mark(mark))}
+        WHEN regexp_full_match({cell}, '{SCIENTIFIC}') THEN try_cast({cell} AS {kind})
+        WHEN regexp_full_match({cell}, {quote_text(NIL)}) THEN 0 END)"""
+
+
+def currency_in(text: str) -> str | None:
+    """The one currency that a header or title names. A bare $ could be many."""
+    found = set(re.findall(rf"(?<![A-Za-z])(?:{CURRENCY_CODES})(?![A-Za-z])", text))
+    found |= {code for symbol, code in SYMBOLS.items() if symbol in text}
+    return found.pop() if len(found) == 1 else None
+
+
+def currency_sql(cell: str) -> str:
+    """The currency written in a cell, beside an amount or alone."""
+    symbols = " ".join(f"WHEN contains({cell}, '{s}') THEN '{c}'" for s, c in SYMBOLS.items())
+    return rf"""CASE {symbols}
+        ELSE nullif(regexp_extract({cell}, '{CURRENCY_CODES}|[A-Z]{{0,2}}\$'), '') END"""

@@ -1,0 +1,39 @@
+"""A name for each row that rests on its content alone. Stored decisions depend on these.
+
+A fingerprint is `BUCKET-DIGEST-OCCURRENCE`. The bucket is cheap arithmetic on the date and the
+amount, so that only the few rows that share one need a digest.
+"""
+
+from collections.abc import Mapping
+
+from .store import quote_name
+
+BUCKET = """((coalesce(date - DATE '1900-01-01', 0)::BIGINT * 1000003
+    + coalesce(trunc(abs(amount) % 1000000000 * 100)::BIGINT, 0)) % 16777213)"""
+NAMING = ("vendor", "vendor_id", "invoice", "account", "description", "text", "id")
+
+
+def _normal(column: str) -> str:
+    """The same text whether a spreadsheet has dropped its zeros and line breaks or not."""
+    text = rf"regexp_replace(lower(nfc_normalize({column}::VARCHAR)), '[\s\pZ]+', ' ', 'g')"
+    return rf"regexp_replace({text}, '^(-?)0*(\d+)(?:\.0*|(\.\d*?[1-9])0*)?$', '\1\2\3')"
+
+
+def fingerprints_sql(columns: Mapping[str, str | None], buckets: str) -> str:
+    """(row_id, fingerprint) for every row in the buckets that a subquery lists."""
+    named = ", ".join(f"coalesce({_normal(name)}, '')" for name in ("date", "amount", *NAMING))
+    spare = [
+        _normal(quote_name(name))
+        for name, role in columns.items()
+        if role not in ("label", "date", "amount", "debit", "credit", *NAMING)
+    ]
+    rest = f"array_to_string(list_sort([{', '.join(spare)}]::VARCHAR[]), chr(31))"
+    # Other columns only tell twins apart, unless there is nothing else to go by.
+    thin = "date IS NULL AND id IS NULL AND text IS NULL"
+    return f"""WITH digests AS (
+            SELECT row_id, {BUCKET} AS bucket, md5({rest}) AS rest_digest,
+                md5(concat_ws(chr(31), {named}, CASE WHEN {thin} THEN rest_digest END)) AS digest
+            FROM main.lines WHERE {BUCKET} IN ({buckets}))
+        SELECT row_id, printf('%06x-%s-%d', bucket, digest[:24], row_number() OVER (
+            PARTITION BY bucket, digest ORDER BY rest_digest, row_id)) AS fingerprint
+        FROM digests"""

@@ -1,0 +1,99 @@
+"""The files' own columns in `lines`: one name and one type each, however the headers differ."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from .amounts import is_number
+from .roles import MISSING, ROLES
+from .store import Store
+from .table import Column, Table
+from .values import TEXT_ROLES, number_of
+from .vocabulary import words
+
+HELPING_ROLES = {
+    "account_name": "account",
+    "side": "amount",
+    "time": "date",
+    "posted_time": "posted_at",
+}
+
+
+@dataclass(eq=False)
+class Original:
+    name: str
+    role: str | None
+    columns: dict[Table, Column] = field(default_factory=dict[Table, Column])
+    type: str = "VARCHAR"
+
+    def sql(self, table: Table) -> str:
+        column = self.columns.get(table)
+        if column is None:
+            return f"NULL::{self.type}"
+        if column.type == self.type:
+            return column.name
+        return column.text if self.type == "VARCHAR" else number_of(column, self.type)
+
+
+def role_of(table: Table, column: Column) -> str | None:
+    for role, holder in table.roles.items():
+        if holder is column and (role in ROLES or role in HELPING_ROLES):
+            return HELPING_ROLES.get(role, role)
+    return "unit" if column in table.units else "link" if column in table.links else None
+
+
+def gather_originals(store: Store, tables: list[Table], reserved: Collection[str]) -> list[Original]:
+    """Columns of different files are one when their headers agree but for spacing and case."""
+    by_key: dict[str, Original] = {}
+    taken = set(reserved)
+    for table in sorted(tables, key=lambda table: [column.header for column in table.columns]):
+        for column in table.columns:
+            key = words(column.header).replace(" ", "")
+            while key in by_key and table in by_key[key].columns:
+                key += "+"
+            if key not in by_key:
+                name = column.header
+                while name.lower() in taken:
+                    name += "_original"
+                taken.add(name.lower())
+                by_key[key] = Original(name, None)
+            by_key[key].columns[table] = column
+            by_key[key].role = by_key[key].role or role_of(table, column)
+    originals = list(by_key.values())
+    found = {table: _number_types(store, table) for table in tables}
+    for original in originals:
+        kinds = {found[t].get(c, c.type) for t, c in original.columns.items() if c.filled}
+        if len(kinds) == 1:
+            original.type = kinds.pop()
+        elif kinds and all(re.match("DOUBLE|FLOAT|DECIMAL|.*INT", kind) for kind in kinds):
+            original.type = "DOUBLE"
+    return originals
+
+
+def _number_types(store: Store, table: Table) -> dict[Column, str]:
+    """The text columns that hold nothing but numbers. Codes keep their leading zeros."""
+
+    def could_be(value: str) -> object:
+        return is_number(value) or re.fullmatch(MISSING, value)
+
+    columns = [
+        column
+        for column in table.columns
+        if column.type == "VARCHAR" and column.share(could_be) > 0.5
+        if role_of(table, column) not in (*TEXT_ROLES, "date", "posted_at", "unit", "label")
+    ]
+    if not columns:
+        return {}
+    tests = ", ".join(_type_sql(table, column) for column in columns)
+    kinds = store.row(f"SELECT {tests} FROM {table.relation}")
+    return {column: kind for column, kind in zip(columns, kinds, strict=True) if kind}
+
+
+def _type_sql(table: Table, column: Column) -> str:
+    cell = column.name
+    unread = f"""{cell} IS NOT NULL AND {number_of(column, "DOUBLE")} IS NULL
+        AND NOT regexp_full_match({cell}, '{MISSING}')"""
+    if role_of(table, column) in ("amount", "debit", "credit", "unit_price", "quantity"):
+        return f"CASE WHEN NOT bool_or({unread}) THEN 'DOUBLE' END"
+    return rf"""CASE WHEN bool_or({unread} OR regexp_full_match({cell}, '0\d+|\d{{16,}}')) THEN NULL
+        WHEN bool_and(regexp_full_match({cell}, '-?\d+')) THEN 'BIGINT' ELSE 'DOUBLE' END"""

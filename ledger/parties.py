@@ -1,0 +1,84 @@
+"""One party for all the spellings of a vendor, and none for a placeholder."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from .dates import plain
+
+PLACEHOLDER = re.compile(
+    r".*\b(redact\w*|withheld|anonymi[sz]ed|personal (data|information|details))\b.*"
+    r"|(various|misc|miscellaneous|sundry|one ?(time|off)|unknown|other|multiple|divers\w*|generic)"
+    r"( (vendor|supplier|payee|creditor|individual|payment|lieferanten|kreditoren|fournisseur)s?)*"
+    r"|n ?a|none|null|nan|blank|tb[acd]|x{2,}|0+|not (known|available|applicable|specified|given)"
+    r"|(private )?individuals?|confidential|no (name|vendor|supplier)|unbekannt|inconnu|cpd|"
+    r"|fournisseurs? divers|name removed"
+)
+PROCESSOR = re.compile(
+    r"^(?:paypal|pp|sq|squ|tst|sp|sumup|iz|zettle|ztl|stripe|wpy|py|in|int|fs|2co|eb|ckm|pos|dri"
+    r"|wf|clv|bt|nyx|gpay|crv|ls|paddle\.net|paddle)[ _]*\*+ *(?=.*[a-z])",
+    re.IGNORECASE,
+)
+# Card networks print these sellers under several unrelated names.
+BRANDS = {
+    r"(amazon web services|aws)\b": "Amazon Web Services",
+    r"(www\.)?(amzn|amazon(\.| ?\*|$| ?(mktp|market|prime|eu\b|uk\b|ca\b|payments|business|digital))"
+    r"|amz ?\*)": "Amazon",
+}
+LEGAL_FORM = re.compile(
+    r"(?:[ ,.]+(?:ltd|limited|inc|incorporated|llc|l\.l\.c|llp|lp|plc|corp|corporation|co|company"
+    r"|gmbh|mbh|ag|kg|ohg|ug|e\.v|sa|s\.a|sas|s\.a\.s|sarl|s\.a\.r\.l|eurl|bv|b\.v|nv|pty|pvt|pc"
+    r"|pllc|ulc|ltee|srl|&|and)\.?)+$",
+    re.IGNORECASE,
+)
+ORDER_CODE = re.compile(r" *\*+ *(?=[\w-]*\d)[\w-]+.*$|(?<=\w) *# *\w*\d.*$|~\d+$|[ *#]+$")
+STORE_NUMBER = re.compile(r"(?:[ -]+(?:(?:store|no\.?) )?(?:[a-z]{0,2}\d[\d-]+|(?=\w*\d\w*\d)\w{6,}))+$|(?<=[a-z]{4})\d{4,}$", re.I)
+NUMBERED = re.compile(
+    r"(individual|vendor|supplier|payee|merchant|customer|client|employee|person|company|party"
+    r"|contractor|shop|store|seller|firm|local|district|unit|check|cheque|lieferant|fournisseur|.{0,2})",
+    re.IGNORECASE,
+)
+
+
+def group_names(counts: Mapping[str, int], on_cards: bool) -> dict[str, str | None]:
+    """Each name as written, with its party. `counts` gives the rows that carry each name.
+
+    A bare number after a name is a store's only on card statements: elsewhere it tells two
+    companies apart.
+    """
+    on_cards = on_cards or sum("*" in name or "#" in name for name in counts) > len(counts) / 20
+    cleaned = {name: _clean(name, on_cards) for name in counts}
+    keys = {name: _key(clean) for name, clean in cleaned.items()}
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, key in keys.items():
+        spellings[key][cleaned[name]] += counts[name]
+    parties = {
+        key: min(seen, key=lambda spelling: (-seen[spelling], spelling))
+        for key, seen in spellings.items()
+    }
+    return {name: None if is_placeholder(name) else parties[key] for name, key in keys.items()}
+
+
+def is_placeholder(name: str) -> bool:
+    return bool(PLACEHOLDER.fullmatch(" ".join(re.findall(r"[^\W_]+", plain(name[:200])))))
+
+
+def _clean(name: str, on_cards: bool) -> str:
+    text = " ".join(name.split())
+    if len(text) > 200:
+        return text
+    text = PROCESSOR.sub("", text)
+    for pattern, brand in BRANDS.items():
+        if re.match(pattern, text, re.IGNORECASE):
+            return brand
+    for code in (ORDER_CODE, STORE_NUMBER) if on_cards else (ORDER_CODE,):
+        stem = code.sub("", text)
+        if not NUMBERED.fullmatch(stem) and re.search(r"[^\W\d]", stem):
+            text = stem
+    return text
+
+
+def _key(name: str) -> str:
+    text = plain(name)
+    text = (LEGAL_FORM.sub("", text) if len(text) <= 200 else text).removeprefix("the ") or text
+    return re.sub(r"[\s!-/:-@\[-`{-~’–]+", "", text.replace("&", " and ")) or text

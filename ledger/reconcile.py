@@ -1,0 +1,117 @@
+"""Prove the reading: totals, dates, printed totals, debits against credits, unreadable cells."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from .dates import PLACEHOLDER
+from .layout import PENNY, Layout, figure_of
+from .source import Source
+from .store import Store, quote_text
+from .table import Table
+
+
+def money(amount: Decimal) -> Decimal:
+    """With two decimals, or as many more as it needs."""
+    exponent = amount.normalize().as_tuple().exponent
+    return Decimal(f"{amount:.{max(2, -int(exponent))}f}")
+
+
+def some_lines(lines: Sequence[int], count: int | None = None) -> str:
+    count = count or len(lines)
+    more = f" and {count - 5:,} more" if count > 5 else ""
+    return f"line{'s' * (count > 1)} {', '.join(map(str, lines[:5]))}{more}"
+
+
+def compare_with_printed(store: Store, table: Table, layout: Layout) -> None:
+    """Call once the rows that are set aside have left the table."""
+    if not layout.totals:
+        return
+    source = table.source
+    (total,) = store.row(f"SELECT coalesce(sum({figure_of(table)}), 0) FROM {table.relation}")
+    figures = layout.totals
+    grand = [line for line, figure in figures.items() if abs(figure - total) < PENNY]
+    unmatched = [line for line in layout.unmatched if line not in grand]
+    if grand:
+        printed = figures[grand[-1]]
+    elif abs(sum(figures.values()) - total) < PENNY:
+        printed, unmatched = sum(figures.values(), Decimal(0)), []
+    else:
+        printed = figures[max(figures)] if len(figures) == 1 and unmatched else None
+    if printed is not None:
+        source.printed_total = money((source.printed_total or 0) + printed.quantize(PENNY))
+    source.reconciled = not unmatched and source.reconciled is not False
+    if unmatched and printed is not None and not grand:
+        table.warn(
+            f"The total printed on line {unmatched[0]} is {money(printed):,}, "
+            f"but the rows add up to {money(total):,}."
+        )
+    elif unmatched:
+        table.warn(
+            f"The figure on {some_lines(unmatched)} was set aside as a total, "
+            "but the rows above it do not add up to it."
+        )
+
+
+def report_unreadable(store: Store, table: Table) -> None:
+    cells = {
+        "date": [table.roles[role].text for role in ("date",) if role in table.roles],
+        "amount": [table.roles[r].text for r in ("amount", "debit", "credit") if r in table.roles],
+    }
+    for role, written in cells.items():
+        if not written:
+            continue
+        cell = f"coalesce({', '.join(written)})"
+        absent = f"{cell} IS NULL"
+        if role == "date":
+            absent += f" OR regexp_full_match({cell}, {quote_text(PLACEHOLDER.pattern)})"
+        for blank, count, lines, example in store.rows(
+            f"""SELECT {absent} AS blank, count(*), min(line, 5), min_by({cell}, line)
+            FROM {table.relation} WHERE {role} IS NULL GROUP BY blank ORDER BY blank"""
+        ):
+            where = some_lines(lines, count)
+            if not blank:
+                table.warn(f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}.")
+            elif table.journal and role == "amount":
+                table.source.notes.append(f"Kept with no amount: {where}.")
+            else:
+                table.warn(f"Kept with no {role}: {where}.")
+
+
+def add_up(store: Store, source: Source, tables: list[Table]) -> None:
+    """Fill in a file's row count, totals and dates from the tables that it gave to the book."""
+    debits: dict[str, Decimal] = {}
+    credits: dict[str, Decimal] = {}
+    for table in tables:
+        amount, currency, day, debit, credit = (
+            name if name in table.values else "NULL"
+            for name in ("amount", "currency", "date", "debit", "credit")
+        )
+        for code, size, total, other, first, last in store.rows(
+            f"""SELECT {currency}::VARCHAR, count(*), sum({debit if table.journal else amount}),
+                sum({credit}), min({day}), max({day})
+            FROM {table.relation} GROUP BY 1 HAVING count(*) > 0"""
+        ):
+            source.rows += size
+            source.first_date = min(filter(None, (source.first_date, first)), default=None)
+            source.last_date = max(filter(None, (source.last_date, last)), default=None)
+            if total is not None or (table.journal and other is not None):
+                debits[code or ""] = debits.get(code or "", 0) + Decimal(total or 0)
+            if table.journal:
+                credits[code or ""] = credits.get(code or "", 0) + Decimal(other or 0)
+    source.totals = {code: money(debits[code]) for code in sorted(debits) if code or len(debits) > 1}
+    if len(debits) == 1:
+        source.total = money(*debits.values())
+        source.credits = money(*credits.values()) if len(credits) == 1 else None
+    if credits and not any("weight" in table.values for table in tables):
+        _compare_sides(source, debits, credits)
+
+
+def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str, Decimal]) -> None:
+    gaps = {code: debits.get(code, 0) - credits[code] for code in sorted(credits)}
+    source.reconciled = source.reconciled is not False and not any(gaps.values())
+    for code, gap in gaps.items():
+        if gap:
+            source.warnings.append(
+                f"Debits of {money(debits[code]):,} and credits of {money(credits[code]):,} "
+                f"differ by {money(abs(gap)):,} {code}".rstrip() + "."
+            )

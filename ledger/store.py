@@ -1,0 +1,87 @@
+"""The DuckDB connection that a book lives in, and its private folder."""
+
+import json
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+MEMORY_LIMIT = "2GB"
+
+
+def quote_name(column: str) -> str:
+    return '"' + column.replace('"', '""') + '"'
+
+
+def quote_text(text: str | None) -> str:
+    return "NULL::VARCHAR" if text is None else "'" + text.replace("'", "''") + "'"
+
+
+def quote_path(path: Path) -> str:
+    """DuckDB expands globs in every path, so their characters are bracketed."""
+    return quote_text("".join(f"[{c}]" if c in "*?[" else c for c in str(path.absolute())))
+
+
+class Store:
+    """Working tables go in the schema `reading`, which is dropped once `lines` is built."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="crossfoot-"))
+        self.remove_folder = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self.connection = duckdb.connect(
+            config={
+                "memory_limit": MEMORY_LIMIT,
+                "temp_directory": str(self.folder / "spill"),
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+            }
+        )
+        self.run("SET enable_progress_bar = false; CREATE SCHEMA reading")
+        self._numbers = count()
+
+    def run(self, sql: str) -> None:
+        self.connection.execute(sql).fetchall()
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.connection.execute(sql).fetchall()
+
+    def row(self, sql: str) -> tuple[Any, ...]:
+        return self.rows(sql)[0]
+
+    def types(self, relation: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in self.rows(f"DESCRIBE FROM {relation}")}
+
+    def save(self, sql: str) -> str:
+        """Keep a query's result as a working table, and return its name."""
+        name = f"reading.t{next(self._numbers)}"
+        self.run(f"CREATE TABLE {name} AS {sql}")
+        return name
+
+    def save_rows(self, columns: dict[str, str], rows: Iterable[Sequence[object]]) -> str:
+        """Keep Python rows as a working table. JSON is far quicker than bound lists."""
+        name = f"reading.t{next(self._numbers)}"
+        cells = ", ".join(
+            f"cells[{place}]::{kind} AS {quote_name(column)}"
+            for place, (column, kind) in enumerate(columns.items(), 1)
+        )
+        self.connection.execute(
+            f"""CREATE TABLE {name} AS SELECT {cells}
+            FROM (SELECT unnest(from_json($rows, '[["VARCHAR"]]')) AS cells)""",
+            {"rows": json.dumps(list(rows), default=str)},
+        ).fetchall()
+        return name
+
+    def drop(self, table: str) -> None:
+        self.run(f"DROP TABLE IF EXISTS {table}")
+
+    def scratch_file(self) -> Path:
+        return self.folder / f"{next(self._numbers)}.txt"
+
+    def close(self) -> None:
+        self.connection.close()
+        self.remove_folder()
