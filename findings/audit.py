@@ -10,6 +10,7 @@ from .exhibit import Exhibit, Table
 from .finding import Finding
 
 SHOWN = 200  # findings that get a picture and a place on the page
+SHOWN_LATER = 50
 
 
 class CheckRun(BaseModel):
@@ -67,7 +68,10 @@ class Audit(BaseModel):
 
     @property
     def shown(self) -> list[Finding]:
-        return sorted(self.findings, key=cleared)[:SHOWN]
+        """The first, and those that a model explained down the list, for a person to check."""
+        ordered = sorted(self.findings, key=cleared)
+        reviewed = [finding for finding in ordered[SHOWN:] if finding.verdict != "not_reviewed"]
+        return ordered[:SHOWN] + reviewed[:SHOWN_LATER]
 
 
 def cleared(finding: Finding) -> bool:

@@ -60,7 +60,7 @@ class Decisions:
         """The rows of this book on which the reviewer has said anything."""
         records = [record for record in self._store.decisions.values() if _speaks(record)]
         wanted = {fingerprint for record in records for fingerprint in record.fingerprints}
-        return frozenset(book.rows_with(sorted(wanted))) if wanted else frozenset()
+        return frozenset(book.rows_with(sorted(wanted)).values()) if wanted else frozenset()
 
     def is_cleared(self, finding: Finding) -> bool:
         """For use before the whole list is known. Errs towards open where `apply` may not."""

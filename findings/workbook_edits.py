@@ -64,15 +64,14 @@ def _read_sheets(path: Path) -> dict[str, list[list[str]]]:
 
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            return {
-                name: [
-                    list(map(_text, row)) for row in workbook.get_sheet_by_name(name).to_python()
-                ]
+            sheets = {
+                name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
                 for name in (FINDINGS_SHEET, EARLIER_SHEET, BASELINE_SHEET)
                 if name in workbook.sheet_names
             }
     except (CalamineError, OSError) as error:
         raise WorkbookError(f"it does not open as a workbook ({error})") from error
+    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
 
 
 def _text(cell: object) -> str:

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..findings import Audit
+from ..findings.audit import SHOWN
 from ..findings.wording import count
 from ..ledger import Book
 from . import statements, text
@@ -28,11 +29,17 @@ def render_page(audit: Audit, book: Book, now: datetime) -> str:
     )
     helpers = {"chart": chart, "count": count, "say": statements, "text": text}
     environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
+    environment.filters["place"] = text.place
     environment.tests["figure"] = text.is_number
     environment.tests["date"] = lambda value: isinstance(value, date)  # pyright: ignore
     shown = audit.shown
     return environment.get_template("report.html").render(
-        audit=audit, shown=shown, source_rows=SourceRows(book, shown, ROWS_EACH), now=now
+        audit=audit,
+        shown=shown,
+        SHOWN=SHOWN,
+        ranks={finding.id: rank for rank, finding in enumerate(audit.findings, 1)},
+        source_rows=SourceRows(book, shown, ROWS_EACH),
+        now=now,
     )
 
 

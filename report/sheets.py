@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 from .text import display
@@ -53,7 +54,7 @@ class Sheet:
         for at, width in enumerate(widths):
             self.worksheet.set_column(at, at, width)
 
-    def add(self, values: Sequence[object], looks: Sequence[Look]) -> None:
+    def add(self, values: Sequence[object], looks: Iterable[Look]) -> None:
         for at, (value, look) in enumerate(zip(values, looks, strict=False)):
             if isinstance(value, str) and value:
                 self._text(at, value, look)
@@ -66,7 +67,7 @@ class Sheet:
         self.next_row += 1
 
     def table(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
-        self.add([column.name for column in columns], ["header"] * len(columns))
+        self.add([column.name for column in columns], repeat("header"))
         looks: list[Look] = [column.look for column in columns]
         for row in rows:
             self.add(row, looks)

@@ -14,7 +14,7 @@ from ..ledger import Book, Source
 from . import statements
 from .source_rows import SourceRows
 from .terminal_table import FittedTable
-from .text import amount_in, amounts, clip, inert, label, one_line
+from .text import amount_in, amounts, clip, inert, label, one_line, place
 
 __all__ = [
     "allowed_checks",
@@ -92,6 +92,7 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
             ("Could be", [finding.innocent_explanation], ""),
             ("Next step", [finding.next_step], ""),
             ("Review", [finding.review, *steps], "dim"),
+            ("Cites", [", ".join(map(place, finding.cited))], "dim"),
             ("Changed", [finding.since_decision], "yellow"),
             ("Note", [finding.note], ""),
         ),

@@ -4,6 +4,7 @@ import io
 from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import repeat
 from typing import Any
 from uuid import uuid4
 
@@ -130,13 +131,15 @@ def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> Non
 
 def _write_earlier(sheet: Sheet, audit: Audit) -> None:
     columns = [Column("ID", 17), Column("Finding no longer raised", 70, "wrap"), *REVIEW_COLUMNS]
-    rows: list[list[object]] = [
+    rows = [
         [old.id, old.title, label(old.status or ""), old.note] for old in audit.earlier_decisions
     ]
     _write_for_review(sheet, columns, rows)
 
 
-def _write_for_review(sheet: Sheet, columns: list[Column], rows: list[list[object]]) -> None:
+def _write_for_review(
+    sheet: Sheet, columns: list[Column], rows: Sequence[Sequence[object]]
+) -> None:
     sheet.listing(columns, rows)
     if rows:
         at = columns.index(REVIEW_COLUMNS[0])
@@ -182,4 +185,4 @@ def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding]) ->
     sheet = Sheet(workbook, BASELINE_SHEET)
     sheet.worksheet.hide()
     for row in baseline_rows(uuid4().hex, entries):
-        sheet.add(row, ["plain"] * len(row))
+        sheet.add(row, repeat("plain"))

@@ -7,7 +7,8 @@ from decimal import Decimal
 from ..findings import Finding
 from ..ledger import Book, Row
 
-Holder = int | str  # a row id, or a journal entry, whose two sides are the same money
+# A row id; a journal entry, whose two sides are the same money; or a finding with no rows.
+Holder = int | str
 
 
 def at_stake(book: Book, findings: Sequence[Finding]) -> dict[str, Decimal]:
@@ -30,6 +31,8 @@ def at_stake(book: Book, findings: Sequence[Finding]) -> dict[str, Decimal]:
 
 def _claims(finding: Finding, rows: list[Row]) -> Iterator[tuple[Holder, Decimal]]:
     sides: dict[Holder, list[Decimal]] = defaultdict(lambda: [Decimal(0), Decimal(0)])
+    if not rows:
+        sides[finding.id] = [Decimal(0)]
     for row in rows:
         amount = row.amount or 0
         sides[row.entry or row.row_id][amount < 0] += abs(amount)

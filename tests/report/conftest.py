@@ -1,0 +1,103 @@
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from crossfoot.findings import Audit, CheckRun, Criteria, Hit
+from crossfoot.findings.decisions import Decisions
+from crossfoot.findings.ranking import rank
+from crossfoot.report.outputs import write_outputs
+from crossfoot.tools.exhibits import illustrate
+
+PAYMENTS = """date,vendor,invoice,description,amount
+2025-01-06,Alder Printing,A-100,Letterheads,120.00
+2025-03-03,Alder Printing,A-131,Brochures,4842.10
+2025-03-06,Alder Printing,A-131,Brochures,4842.10
+2025-02-01,Quay Lettings,Q-17,Rent,1900.00
+2025-02-04,Quay Lettings,Q-17,Rent,1900.00
+2025-03-20,Birch Couriers,00412,Parcels,35.50"""
+
+
+@pytest.fixture
+def payments():
+    return PAYMENTS
+
+
+@pytest.fixture
+def book(book_from):
+    return book_from(PAYMENTS)
+
+
+@pytest.fixture
+def audit_of():
+    """An audit with one finding for each invoice number that repeats, whatever the checks do."""
+
+    def build(book):
+        repeats = book.query(
+            """SELECT list(row_id ORDER BY row_id DESC) AS ids, min(vendor) AS vendor,
+                      min(amount) AS amount
+            FROM lines GROUP BY invoice HAVING count(*) > 1"""
+        )
+        hits = [
+            Hit(
+                rows=tuple(ids),
+                chance=1e-6,
+                title=f"{vendor} was paid again",
+                reasons=(f"The same invoice from {vendor} appears {len(ids)} times.",),
+                exposure=Decimal(amount) * (len(ids) - 1),
+                subject=vendor,
+                check="duplicates",
+                innocent_explanation="Two real orders.",
+                next_step="Ask for both invoices.",
+            )
+            for ids, vendor, amount in repeats
+        ]
+        findings, left_out = rank(book, hits, Criteria())
+        checks = [
+            CheckRun(
+                name="duplicates",
+                status="ran",
+                hits=len(hits),
+                purpose="Find repeats.",
+                parameters={"within_days": 7},
+                population=book.size,
+            ),
+            CheckRun(name="self_approval", status="skipped", reason="needs approver"),
+        ]
+        return Audit(
+            version="1.2.3",
+            kind=book.kind,
+            sources=book.sources,
+            checks=checks,
+            findings=findings,
+            left_out=left_out,
+        )
+
+    return build
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(audit_of, folder):
+    """Audit into `folder` as the command does. Returns the audit and all the notices."""
+
+    def run(book, **changes):
+        decisions = Decisions.load(folder)
+        audit = decisions.apply(audit_of(book).model_copy(update=changes))
+        audit = illustrate(audit, book, Criteria())
+        return audit, decisions.notices + write_outputs(audit, book, folder)
+
+    return run
+
+
+@pytest.fixture
+def sheet_rows(folder):
+    def read(name):
+        header, *rows = openpyxl.load_workbook(folder / "workpaper.xlsx")[name].values
+        return [dict(zip(header, row, strict=True)) for row in rows]
+
+    return read
