@@ -1,0 +1,123 @@
+"""A journal while it is being tampered with."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from copy import deepcopy
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from random import Random
+
+from .draft import NoRoom, cents
+from .journal import month_end, weekday_from
+from .journal_files import Entry
+
+
+class JournalDraft:
+    def __init__(self, entries: list[Entry], random: Random) -> None:
+        self.entries, self.random = entries, random
+        self.real = [entry for entry in entries if entry.size > 0 and len(entry.postings) > 1]
+        if not self.real:
+            raise NoRoom
+        self.first_day = min(entry.date for entry in entries)
+        self.last_day = max(entry.date for entry in entries)
+        self.sizes = sorted(entry.size for entry in self.real)
+        self.uses = Counter(line.account for entry in self.real for line in entry.postings)
+        self.alike: dict[object, list[Entry]] = defaultdict(list)
+        for entry in self.real:
+            self.alike[self.kind_of(entry)].append(entry)
+        self.period_end = self._last_close()
+        self._weekends = sum(entry.date.weekday() > 4 for entry in entries) > len(entries) / 10
+        self._taken: set[Entry] = set()
+
+    @staticmethod
+    def kind_of(entry: Entry) -> object:
+        return entry.vendor, frozenset((line.account, line.amount > 0) for line in entry.postings)
+
+    def pick(self, suits: Callable[[Entry], object] = bool) -> Entry:
+        """An entry that no other scheme uses, from all but the smallest quarter."""
+        for _ in range(3000):
+            entry = self.random.choice(self.real)
+            worthwhile = entry.size >= self.sizes[len(self.sizes) // 4]
+            if worthwhile and entry not in self._taken and suits(entry):
+                self._taken.add(entry)
+                return entry
+        raise NoRoom
+
+    def pick_simple(self) -> Entry:
+        return self.pick(lambda entry: len(entry.postings) == 2)
+
+    def size_between(self, least: float, most: float) -> Decimal:
+        """An amount like those between two quantiles of the book's entries."""
+        size = self.sizes[int(self.random.uniform(least, most) * (len(self.sizes) - 1))]
+        return cents(float(size) * self.random.uniform(0.9, 1.1))
+
+    def round_size(self) -> Decimal:
+        size = max(float(self.size_between(0.7, 0.99)) * self.random.choice([1, 2, 5]), 1000)
+        return Decimal(int(round(size, -max(3, int(math.log10(size)) - 1))))
+
+    def days_after(self, day: date, least: int, most: int) -> date:
+        day += timedelta(days=self.random.randint(least, most))
+        return day if self._weekends else weekday_from(day)
+
+    def copy(self, model: Entry, day: date | None = None, size: Decimal | None = None) -> Entry:
+        """Add a like entry. With a `size` it is another transaction, under another reference."""
+        entry = deepcopy(model)
+        if day and day != model.date:
+            entry.date = day
+            if model.posted_at:
+                keyed = weekday_from(model.posted_at.date() + (day - model.date))
+                entry.posted_at = datetime.combine(keyed, model.posted_at.time())
+        if size is not None:
+            self.resize(entry, size / model.size)
+            entry.invoice = None
+        self._number(entry, model)
+        self.entries.append(entry)
+        return entry
+
+    def remove(self, entry: Entry) -> None:
+        for entries in (self.entries, self.real, self.alike[self.kind_of(entry)]):
+            if entry in entries:
+                entries.remove(entry)
+
+    def another(self, model: Entry) -> Entry:
+        """The model itself, or half of the time a new entry like it, for a scheme to alter."""
+        if self.random.random() < 0.5:
+            return model
+        return self.copy(model, size=cents(float(model.size) * self.random.uniform(0.7, 1.3)))
+
+    @staticmethod
+    def resize(entry: Entry, factor: Decimal) -> None:
+        for currency in {line.currency for line in entry.postings}:
+            lines = [line for line in entry.postings if line.currency == currency]
+            for line in lines:
+                line.amount = cents(line.amount * factor)
+            lines[-1].amount -= sum(line.amount for line in lines)
+
+    def _number(self, entry: Entry, model: Entry) -> None:
+        """Number it beside the entries keyed with it, and move the later ones up."""
+        if model.number is None:
+            return
+        numbered = [other for other in self.entries if other.number is not None]
+        if len({other.number for other in numbered}) < len(numbered):
+            numbered = [other for other in numbered if other.prefix == model.prefix]
+        beside = min(
+            (other for other in numbered if other.source == model.source),
+            key=lambda other: (abs(_keyed(other) - _keyed(entry)), self.random.random()),
+        )
+        entry.number = (beside.number or 0) + 1
+        for other in numbered:
+            if other.number is not None and other.number >= entry.number:
+                other.number += 1
+
+    def _last_close(self) -> date:
+        """The last year end in the book, or else its last month end."""
+        reach = self.last_day + timedelta(days=20)
+        december = date(reach.year - 1, 12, 31)
+        if december > self.first_day + timedelta(days=60):
+            return december
+        return month_end(self.last_day - timedelta(days=20))
+
+
+def _keyed(entry: Entry) -> date:
+    return entry.posted_at.date() if entry.posted_at else entry.date

@@ -1,0 +1,95 @@
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+
+
+@pytest.mark.parametrize("without", [(), ("Journal ID",)])
+@pytest.mark.parametrize("again", ["2024-03-04", "2024-03-07"])
+def test_bill_booked_twice_is_one_hit_on_both_entries(journal, again, without):
+    journal.trade()
+    first = journal.post("2024-03-04", 1842.10, "Printing", vendor="Alder")
+    second = journal.post(again, 1842.10, "Printing", vendor="Alder")
+    [hit] = journal.run("booked_twice", without).hits
+    assert set(journal.numbers(hit)) == {first, second}
+    assert hit.exposure == Decimal("1842.10")
+
+
+def test_rent_is_not_booked_twice_until_it_comes_twice_in_a_month(journal):
+    rents = journal.monthly(1900, "Rent", vendor="Quay Lettings")
+    assert journal.found("booked_twice") == []
+    extra = journal.post("2024-06-05", 1900, "Rent", vendor="Quay Lettings")
+    assert journal.found("booked_twice") == [[extra, rents[5]]]
+
+
+def test_fixed_price_sales_are_not_booked_twice(journal):
+    for week in range(40):
+        day = date(2024, 1, 1) + timedelta(weeks=week)
+        for customer in ("Alder", "Birch"):
+            journal.post(day, 75, "Receivables", "Sales", vendor=customer)
+    assert journal.found("booked_twice") == []
+
+
+def test_void_and_reissue_is_not_booked_twice(journal):
+    journal.trade()
+    journal.post("2024-03-04", 1842.10, "Printing", "Bank")
+    journal.post("2024-03-05", 1842.10, "Bank", "Printing")
+    journal.post("2024-03-06", 1842.10, "Printing", "Bank")
+    assert journal.found("booked_twice") == []
+
+
+def test_month_imported_twice_is_one_hit_with_a_total(journal):
+    journal.trade()
+    for day in list(range(1, 21)) * 2:
+        journal.post(date(2024, 5, day), 100 + day, f"Cost {day}")
+    [hit] = journal.run("booked_twice").hits
+    assert "20 entries" in hit.title
+    assert hit.exposure == 2210
+
+
+def test_missing_month_points_at_the_entries_beside_it(journal):
+    charges = journal.monthly(750, "Depreciation", "Plant", months=[1, 2, 3, 4, 6, 7, 8, 9])
+    [hit] = journal.run("monthly_series").hits
+    assert "missing from 2024-05" in hit.title
+    assert set(journal.numbers(hit)) == set(charges[3:5])
+
+
+def test_doubled_month_is_found(journal):
+    journal.monthly(750, "Depreciation", "Plant")
+    extra = journal.post("2024-08-20", 760, "Depreciation", "Plant")
+    [hit] = journal.run("monthly_series").hits
+    assert "doubled in 2024-08" in hit.title
+    assert journal.numbers(hit)[0] == extra
+
+
+def test_rent_paid_a_day_early_is_neither_missing_nor_doubled(journal):
+    journal.monthly(1900, "Rent", months=[month for month in range(1, 13) if month != 6])
+    journal.post("2024-05-31", 1900, "Rent")
+    assert journal.found("monthly_series") == []
+
+
+def test_month_absent_from_the_whole_book(journal):
+    journal.trade()
+    assert journal.found("monthly_volume") == []
+    journal.rows = [row for row in journal.rows if row["Date"].month != 4]
+    [hit] = journal.run("monthly_volume").hits
+    assert hit.title == "No entries in 2024-04"
+
+
+def test_gap_inside_a_range_but_not_between_ranges(journal):
+    before = journal.monthly(10, "Fees")[-1]
+    journal.number += 2
+    after = journal.monthly(20, "Rent")[0]
+    journal.number = 500_000
+    journal.monthly(30, "Power")
+    [hit] = journal.run("number_gaps").hits
+    assert hit.title == "2 entry numbers missing: 1013 to 1014"
+    assert set(journal.numbers(hit)) == {before, after}
+
+
+def test_numbers_that_never_ran_consecutively_are_one_note(journal):
+    for month in range(1, 13):
+        journal.number += month
+        journal.post(date(2024, month, 3), 40)
+    result = journal.run("number_gaps")
+    assert (result.hits, len(result.notes)) == ([], 1)

@@ -1,0 +1,101 @@
+from ...findings import Criteria, Hit
+from ...findings.wording import count, money
+from ...ledger import Book, Row
+from ..contract import Result, check
+from ..journal import entries, entry_hit, entry_hits, settled_chance_sql
+
+WITHIN_DAYS = 100
+BATCH = 8  # this many repeats of one kind in a month have one cause
+
+
+@check(needs=("journal", "date", "amount", "account"))
+def booked_twice(book: Book, criteria: Criteria) -> Result:
+    """Find an entry that repeats an earlier one, account for account and sum for sum. Entries that
+    recur at their usual interval are passed over, as are those that were reversed.
+
+    Innocent explanation: two real transactions at one price, or two instalments that fell close
+    together.
+
+    Next step: ask for the document behind each entry, and check that they are not the same one.
+    """
+    table = entries(book)
+    sql = f"""
+        WITH repeated AS (
+            SELECT content, count(*) >= 4 AND count(DISTINCT date) > 2 AS fixed_price
+            FROM {table} GROUP BY content HAVING count(*) > 1
+        ), paired AS (
+            SELECT *, lag(entry_no) OVER copies AS related, lag(date) OVER copies AS earlier,
+                   date - earlier AS gap, invoice_key = lag(invoice_key) OVER copies AS same_paper,
+                   description IS NOT DISTINCT FROM lag(description) OVER copies AS same_words,
+                   unit IS NOT DISTINCT FROM lag(unit) OVER copies AS same_unit,
+                   abs(epoch(posted_at) - epoch(lag(posted_at) OVER copies)) AS seconds_apart
+            FROM {table} JOIN repeated USING (content)
+            WINDOW copies AS (PARTITION BY content, party
+                              ORDER BY date, unit, description, posted_at, entry, entry_no)
+        ), classed AS (
+            SELECT *, hash((gap > 0)::INT + (gap > 10)::INT + (gap > 24)::INT + (gap > 45)::INT,
+                           same_paper, same_words, same_unit,
+                           (seconds_apart > 0)::INT + (seconds_apart > 3600)::INT) AS likeness,
+                   median(gap) OVER series AS usual_gap, count(*) OVER series + 1 AS copies
+            FROM paired WHERE related IS NOT NULL WINDOW series AS (PARTITION BY content, party)
+        ), counted AS (
+            SELECT *, count(*) OVER (PARTITION BY likeness, party, debit_account, credit_account) - 1
+                          AS alike,
+                   count(*) OVER (PARTITION BY likeness, fixed_price) - 0.5 AS alike_in_book
+            FROM classed
+        ), peers AS (
+            SELECT hash(party, debit_account, credit_account) AS peer, count(*) AS history
+            FROM {table} GROUP BY ALL
+        ), population AS (
+            SELECT coalesce(fixed_price, false) AS fixed_price, count(*) AS population
+            FROM {table} LEFT JOIN repeated USING (content) GROUP BY ALL
+        ), standing AS (
+            SELECT counted.*, history, population FROM counted
+            JOIN peers ON peer = hash(party, debit_account, credit_account)
+            JOIN population USING (fixed_price)
+            ASOF LEFT JOIN (SELECT mirror AS undoes, date AS undone FROM {table})
+                ON undoes = content AND undone >= earlier
+            WHERE NOT coalesce(undone <= date + 45, false) AND gap <= {WITHIN_DAYS}
+              AND (same_paper AND copies <= 3 OR gap <= 45 AND copies <= 3 AND gap NOT BETWEEN 28 AND 31
+                   OR copies = 2 OR gap < 0.55 * usual_gap OR gap = 0 AND NOT fixed_price)
+        )
+        SELECT *, size AS exposure,
+               {settled_chance_sql("alike", "history - 2", "alike_in_book / population")}
+                   * CASE WHEN same_paper THEN 0.1 WHEN NOT same_paper THEN 3 ELSE 1 END
+                   * CASE WHEN same_paper OR gap <= 10 THEN 0.3 WHEN gap <= 24 THEN 1 ELSE 10 END
+                   AS chance,
+               CASE WHEN count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH}
+                    THEN hash(likeness, last_day(date)) ELSE hash(content, party) END AS cause
+        FROM standing"""
+    return entry_hits(book, criteria, f"FROM ({sql}) WHERE chance < 0.3", _describe)
+
+
+def _describe(entry: Row) -> Hit:
+    when = f"{count(entry.gap, 'day')} earlier, on {entry.earlier}" if entry.gap else "on that day"
+    shared = [
+        name
+        for name, same in (
+            ("reference", entry.same_paper),
+            ("description", entry.same_words and entry.description),
+        )
+        if same
+    ]
+    if entry.copies > 3:
+        normal = f"This entry recurs, but usually {entry.usual_gap:.0f} days apart."
+    elif entry.history > 2:
+        normal = (
+            f"Of {count(entry.history - 2, 'other entry', 'other entries')} on these accounts"
+            f"{f' for {entry.party}' if entry.party else ''}, {entry.alike or 'none'} "
+            "repeated in this way."
+        )
+    else:
+        normal = ""
+    subject = entry.party or entry.debit_account or entry.credit_account
+    return entry_hit(
+        entry,
+        f"{money(entry.size, entry.currency)} booked twice for {subject}",
+        f"Another entry posted the same sums to the same accounts {when}"
+        f"{', with the same ' + ' and '.join(shared) if shared else ''}. No reversal followed.",
+        normal,
+        subject=subject,
+    )

@@ -1,0 +1,69 @@
+from ...findings import Criteria, Hit
+from ...findings.wording import count
+from ...ledger import Book, Row
+from ..contract import Result, check
+from ..habit import best_hits
+from ..journal import entries
+
+LEAST_MONTHS, LEAST_USUAL = 4, 10
+EMPTY, DOUBLED = 0.1, 1.75  # of the usual month's entries
+
+
+@check(needs=("journal", "date", "amount"))
+def monthly_volume(book: Book, criteria: Criteria) -> Result:
+    """Find a month with next to no entries, or with twice as many as the months around it in a book
+    that is otherwise steady.
+
+    Innocent explanation: a shutdown or a seasonal peak, or one month's work booked in another.
+
+    Next step: agree the month's totals to the trial balance, and check how the export was made.
+    """
+    sql = f"""
+        WITH counted AS (
+            SELECT year(date) * 12 + month(date) - 1 AS month, count(*) AS made,
+                   min(entry_no) AS first_row, max(entry_no) AS last_row
+            FROM {entries(book)} GROUP BY ALL
+        ), calendar AS (
+            SELECT month, coalesce(made, 0) AS made, first_row, last_row
+            FROM (SELECT unnest(range(min(month), max(month) + 1)) AS month FROM counted)
+            LEFT JOIN counted USING (month)
+        ), compared AS (
+            SELECT *, count(*) OVER () AS months, median(made) OVER () AS usual,
+                   mad(made) OVER () AS spread,
+                   max(made) OVER (ORDER BY month ROWS BETWEEN 2 PRECEDING AND 2 FOLLOWING
+                                   EXCLUDE CURRENT ROW) AS busiest_near,
+                   max(last_row) FILTER (made > 0) OVER (ORDER BY month
+                       ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS row_before,
+                   min(first_row) FILTER (made > 0) OVER (ORDER BY month
+                       ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) AS row_after
+            FROM calendar
+        ), judged AS (
+            SELECT *, made <= {EMPTY} * usual AS empty,
+                   made >= {DOUBLED} * usual AND made >= 1.5 * busiest_near AND spread < 0.15 * usual
+                       AS doubled,
+                   count_if(NOT empty) OVER (ORDER BY month) AS full_before,
+                   count_if(NOT empty) OVER () AS full_months
+            FROM compared WHERE months >= {LEAST_MONTHS} AND usual >= {LEAST_USUAL}
+        )
+        SELECT doubled, min(month) AS first_month, max(month) AS last_month, sum(made) AS made, usual,
+               IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)]) AS rows,
+               IF(doubled, 1e-4, 1e-6) AS chance, NULL::DECIMAL AS exposure
+        FROM judged WHERE doubled OR empty AND full_before BETWEEN 1 AND full_months - 1
+        GROUP BY doubled, full_before, usual"""
+    return best_hits(book, criteria, sql, _describe)
+
+
+def _describe(run: Row) -> Hit:
+    first, last = (f"{at // 12}-{at % 12 + 1:02}" for at in (run.first_month, run.last_month))
+    when = first if first == last else f"{first} to {last}"
+    amount = "Far more entries than usual" if run.doubled else "Almost no entries"
+    return Hit(
+        rows=tuple(run.rows),
+        chance=run.chance,
+        title=f"{amount if run.made else 'No entries'} in {when}",
+        reasons=(
+            f"The book has {count(run.made, 'entry', 'entries')} in {when}, where a usual month "
+            f"has {run.usual:,.0f}. The rows shown mark its start and end.",
+        ),
+        pattern=True,
+    )
