@@ -32,9 +32,10 @@ def scams(book: Book, options: Message, criteria: Criteria) -> Result:
         raise NotApplicable("needs text or description")
     scored, notes = scored_messages(book, criteria.scam_weights)
     rows = book.query(
-        f"""SELECT row_id, message, probability, party, abs(amount) AS exposure, currency,
-                   count(*) OVER () AS candidates
-            FROM lines JOIN (FROM {scored} WHERE probability >= {THRESHOLD}) ON message = {column}
+        f"""SELECT *, count(*) OVER () AS candidates
+            FROM (SELECT row_id, {column} AS message, party, abs(amount) AS exposure, currency
+                  FROM lines)
+            JOIN (FROM {scored} WHERE probability >= {THRESHOLD}) USING (message)
             QUALIFY row_number() OVER (ORDER BY probability DESC, row_id) <= {criteria.max_findings}
                  OR list_contains({sorted(criteria.decided_rows)}::BIGINT[], row_id)
             ORDER BY probability DESC, row_id"""

@@ -4,6 +4,7 @@ import logging
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -20,19 +21,22 @@ MOST_TOKENS = 32  # a purchase is named in its first words, and time grows with 
 BATCH_TOKENS = 1024
 
 log = logging.getLogger("crossfoot")
+_one_at_a_time = Lock()  # a tokenizer cannot be shared between threads
 
 
-def embed(texts: Sequence[str], model: str) -> tuple[Vectors, int]:
-    """A vector per text, and how many of them were not in the cache."""
+def embed(texts: Sequence[str], model: str) -> Vectors:
+    """A vector per text. The model is loaded only if some text is not in the cache."""
     if model == SPELLING:
-        return by_spelling(list(texts)), len(texts)
+        return by_spelling(list(texts))
     known = read_vectors(model, texts)
     if missing := sorted(set(texts) - known.keys()):
         # Rounded as the cache holds them, so that a first run and a rerun agree.
-        fresh = dict(zip(missing, load_encoder(model)(missing).astype(np.float16), strict=True))
+        with _one_at_a_time:
+            vectors = load_encoder(model)(missing).astype(np.float16)
+        fresh = dict(zip(missing, vectors, strict=True))
         write_vectors(model, fresh)
         known |= fresh
-    return np.array([known[text] for text in texts], dtype=np.float32), len(missing)
+    return np.array([known[text] for text in texts], dtype=np.float32)
 
 
 def by_spelling(texts: list[str], width: int = 384) -> Vectors:

@@ -12,7 +12,6 @@ TYPICAL = 1500  # more wordings to compare the strangest with
 FEW_NAMES = 60  # distinct wordings, up to which a column may be a list of categories
 FEW_STRAYS = 10
 
-BOUGHT = "coalesce(spend, 1) > 0"  # a refund is not a purchase
 # Dates, order numbers and part codes make texts differ without making them mean anything else.
 _WORDS = r"""trim(regexp_replace(lower(left(description, 200)),
                   '([a-z]*\d[a-z]*\d[a-z\d]*|[^\pL\pM''])+', ' ', 'g'))"""
@@ -32,12 +31,18 @@ class Purchase:
     strangeness: float  # from 0 to 1, by its words alone
 
 
+def bought(book: Book) -> str:
+    """A subquery of the rows that are purchases: no refunds, and in a journal only to a vendor."""
+    paid = "spend > 0 AND party IS NOT NULL" if book.kind == "journal" else "coalesce(spend, 1) > 0"
+    return f"(SELECT row_id, party, account, description, amount, currency FROM lines WHERE {paid})"
+
+
 def wordings(book: Book) -> str:
     """The table that gives each `description` its `text`."""
     return book.derive(
         "item_wordings",
         rf"""SELECT description, {_WORDS} AS text
-             FROM (SELECT DISTINCT description FROM lines WHERE {BOUGHT})
+             FROM (SELECT DISTINCT description FROM {bought(book)})
              WHERE regexp_matches(text, '[a-z]{{3}}|[^[:ascii:]]{{2}}')""",
     )
 
@@ -94,8 +99,7 @@ def _purchases(book: Book) -> str:
                    (sum(count(*)) OVER (PARTITION BY text))::BIGINT AS book_uses,
                    if(party IS NULL, 0,
                       sum(count(*)) OVER (PARTITION BY party) - count(*))::BIGINT AS vendor_rows
-            FROM lines JOIN {wordings(book)} USING (description)
-            WHERE {BOUGHT} GROUP BY party, text""",
+            FROM {bought(book)} JOIN {wordings(book)} USING (description) GROUP BY party, text""",
     )
 
 

@@ -21,7 +21,8 @@ def scam_scores(book: Book, weights: Path | None = None) -> Numbers:
     scored = scored_messages(book, weights)[0]
     return book.arrays(
         f"""SELECT coalesce(probability, 0) AS probability
-            FROM lines LEFT JOIN {scored} ON message = {message_column(book)} ORDER BY row_id"""
+            FROM (SELECT row_id, {message_column(book)} AS message FROM lines)
+            LEFT JOIN {scored} USING (message) ORDER BY row_id"""
     )["probability"]
 
 
