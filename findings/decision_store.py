@@ -79,8 +79,12 @@ class Store(BaseModel):
                 f"No decisions were read from {path}: {error}. "
                 f"Mend it, save it as {WORKBOOK} and run again to bring them in."
             ]
+        decided = {row for record in self.decisions.values() for row in record.fingerprints}
         for entry in entries:
-            self._take(edition, entry)
+            # An untouched line may only be showing a decision stored under an earlier id.
+            inherited = entry.typed == entry.written and not decided.isdisjoint(entry.fingerprints)
+            if entry.id in self.decisions or (any(entry.typed + entry.written) and not inherited):
+                self._take(edition, entry)
         return [
             f"{path}: the decision {entry.typed[0][:40]!r} on {entry.id} was not applied. "
             "Choose Confirmed or Cleared."
@@ -92,8 +96,6 @@ class Store(BaseModel):
         before = self.edits_taken.get(edition, {}).get(entry.id, entry.written)
         decision, note = entry.typed
         if entry.id not in self.decisions:
-            if entry.typed == entry.written and self._covers(entry):
-                return
             self.decisions[entry.id] = Record(
                 status=STATUS_TYPED.get(entry.written[0].casefold()),
                 note=note,
@@ -109,8 +111,3 @@ class Store(BaseModel):
             record.fingerprints = entry.fingerprints or record.fingerprints
         if entry.typed != before:
             self.edits_taken.setdefault(edition, {})[entry.id] = entry.typed
-
-    def _covers(self, entry: Entry) -> bool:
-        """Whether the line only shows a decision that is stored under an earlier id."""
-        rows = set(entry.fingerprints)
-        return any(not rows.isdisjoint(old.fingerprints) for old in self.decisions.values())

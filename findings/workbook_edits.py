@@ -46,7 +46,7 @@ def baseline_rows(edition: str, entries: Sequence[Entry]) -> Iterator[list[str]]
 
 
 def read_entries(path: Path) -> tuple[str, list[Entry]]:
-    """The workbook's edition, and its lines that hold or once held a decision or a note."""
+    """The workbook's edition, and each of its findings."""
     sheets = _read_sheets(path)
     if FINDINGS_SHEET not in sheets:
         raise WorkbookError(f"it has no sheet called {FINDINGS_SHEET}")
@@ -56,7 +56,7 @@ def read_entries(path: Path) -> tuple[str, list[Entry]]:
             entry = known.setdefault(finding_id, Entry(finding_id))
             if cells != entry.written:  # of a line that was copied, the edited one counts
                 entry.typed = cells
-    return edition, [entry for entry in known.values() if any(entry.typed + entry.written)]
+    return edition, list(known.values())
 
 
 def _read_sheets(path: Path) -> dict[str, list[list[str]]]:

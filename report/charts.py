@@ -6,6 +6,7 @@ the browser's own fonts draw every script.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from markupsafe import Markup, escape
@@ -18,7 +19,7 @@ from .text import clip, display, one_line
 MOST_POINTS = 400
 MOST_MARKS = 60
 MOST_TOOLTIPS = 40
-MOST_LABELS = 6
+MOST_LABELS = 4
 GROUP_COLOURS = 6  # as in the style sheet
 SQUASHED = 0.02  # marked amounts below this share of the axis would lie on its floor
 
@@ -89,7 +90,7 @@ def _graph(links: Links) -> Drawing:
     for end in (end for edge in links.edges for end in edge):
         degrees[end] += 1
     order = sorted(range(len(nodes)), key=lambda at: (not nodes[at].marked, -degrees[at]))
-    shapes += _labels([nodes[at] for at in order], across, up, 2 * MOST_LABELS)
+    shapes += _labels([nodes[at] for at in order], across, up, 3 * MOST_LABELS)
     legend = [("mark", "This finding"), *((looks[group], group) for group in groups if group)]
     return shapes, legend, ""
 
@@ -98,15 +99,20 @@ def _bars(bars: Bars) -> Drawing:
     if not bars.values:
         return [], [], ""
     up = axes.linear([*bars.values, *bars.expected])
+    shares = bool(bars.expected) and up.high <= 1
+    if shares:
+        up = replace(up, ticks=[(at, f"{100 * at:.3g}%") for at, _ in up.ticks])
     slot = 100 / len(bars.values)
-    every = math.ceil(len(bars.labels) * (max(map(len, bars.labels), default=0) + 3) / 64)
+    crowding = len(bars.labels) * (max(map(len, bars.labels), default=0) + 3) / 64
+    every = next((n for n in (1, 2, 3, 6, 10) if n >= crowding), math.ceil(crowding))
     shapes = _grid(up)
     for n, (name, value) in enumerate(zip(bars.labels, bars.values, strict=False)):
         top, bottom = sorted([100 - up.at(value), 100 - up.at(0)])
+        told = f"{value:.1%}" if shares else display(value)
         width = min(slot * 0.72, 12)
         shapes.append(
             f'<rect x="{(n + 0.5) * slot - width / 2:.2f}%" y="{top:.2f}%" width="{width:.2f}%" '
-            f'height="{bottom - top:.2f}%"><title>{_text(name)}: {display(value)}</title></rect>'
+            f'height="{bottom - top:.2f}%"><title>{_text(name)}: {told}</title></rect>'
         )
         if n % every == 0:
             spare = len(name) > 2 and n // every % 2 == 1

@@ -4,25 +4,31 @@ from collections.abc import Sequence
 
 from ..findings import Finding, Table
 from ..ledger import Book, quote_name
-from .text import label, place
+from .text import label
 
 # In the order in which a reader wants them.
 ROLES = (
-    "date", "entry", "vendor", "account", "invoice", "description", "text", "amount", "currency",
+    "date", "entry", "vendor", "amount", "currency", "invoice", "account", "description", "text",
     "user", "approver", "posted_at", "unit", "category", "vendor_id", "quantity", "unit_price",
     "bank_account", "address", "source", "id", "account_type",
 )  # fmt: skip
+USUAL_COLUMNS = 40
 LABELS = {"id": "Row ID", "vendor_id": "Vendor ID"}
 
 
 class SourceRows:
     """The first `most` rows of each finding: the columns with a role, then all the others."""
 
-    def __init__(self, book: Book, findings: Sequence[Finding], most: int) -> None:
+    def __init__(
+        self, book: Book, findings: Sequence[Finding], most: int, most_columns: int = USUAL_COLUMNS
+    ) -> None:
         self.most = most
         roles = [role for role in ROLES if book.has(role)]
         others = [name for name, role in book.columns.items() if _adds_to_roles(book, name, role)]
-        self.columns = [LABELS.get(role, label(role)) for role in roles] + others
+        self.columns_left_out = max(len(roles) + len(others) - most_columns, 0)
+        others = others[: most_columns - len(roles)]
+        labels = LABELS | {"unit": book.units[0]} if book.units else LABELS
+        self.columns = [labels.get(role, label(role)) for role in roles] + others
         row_ids = sorted({row.row_id for finding in findings for row in finding.rows[:most]})
         selected = ", ".join(f"lines.{quote_name(name)}" for name in ["row_id", *roles, *others])
         self.cells = {row[0]: row[1:] for row in book.rows(row_ids, selected)}
@@ -33,20 +39,17 @@ class SourceRows:
         rows = [self.cells[ref.row_id] for ref in refs]
         filled = [at for at in range(len(self.columns)) if any(row[at] is not None for row in rows)]
         filled = filled[:most_columns]
-        files = {(ref.file, ref.sheet) for ref in refs}
-        places = [ref.line if len(files) == 1 else place(ref) for ref in refs]
+        files = [f"{ref.file}, sheet {ref.sheet}" if ref.sheet else ref.file for ref in refs]
+        start = int(len(set(files)) == 1)  # one file is named in the title instead
         return Table(
-            title=_rows_of(*files.pop()) if len(files) == 1 else "Source rows",
-            columns=["Line", *(self.columns[at] for at in filled)],
+            title=f"Source rows in {files[0]}" if start else "Source rows",
+            columns=["File", "Line", *(self.columns[at] for at in filled)][start:],
             rows=[
-                [line, *(row[at] for at in filled)] for line, row in zip(places, rows, strict=True)
+                [file, ref.line, *(row[at] for at in filled)][start:]
+                for file, ref, row in zip(files, refs, rows, strict=True)
             ],
             truncated=len(finding.rows) > self.most,
         )
-
-
-def _rows_of(file: str, sheet: str | None) -> str:
-    return f"Source rows in {file}, sheet {sheet}" if sheet else f"Source rows in {file}"
 
 
 def _adds_to_roles(book: Book, column: str, role: str | None) -> bool:

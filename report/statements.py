@@ -1,7 +1,7 @@
 """What every output says about an audit, so that they all say the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -120,17 +120,23 @@ def doubts(sources: Sequence[Source]) -> list[str]:
     return [f"{source.file}: {warning}" for source in sources for warning in source.warnings]
 
 
-def skipped(audit: Audit) -> dict[str, list[str]]:
-    """The names of the checks that did not apply, by reason."""
+def skipped(audit: Audit) -> list[tuple[str, str]]:
     checks = [check for check in audit.checks if check.status == "skipped"]
-    return by_reason({check.name: check.reason or "no reason given" for check in checks})
+    return not_checked({check.name: check.reason or "no reason given" for check in checks})
 
 
-def by_reason(reasons: dict[str, str]) -> dict[str, list[str]]:
+def not_checked(reasons: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Checks and why they do not apply. Those for other kinds of book are only counted."""
     names: dict[str, list[str]] = defaultdict(list)
+    foreign = 0
     for name, reason in reasons.items():
-        names[reason].append(name)
-    return dict(names)
+        needs = reason.removeprefix("needs ").split(", ")
+        if any(KINDS.keys() >= set(need.split(" or ")) for need in needs):
+            foreign += 1
+        else:
+            names[reason].append(name)
+    grouped = [(", ".join(group), reason) for reason, group in names.items()]
+    return [*grouped, (count(foreign, "check"), "for other kinds of book")] if foreign else grouped
 
 
 def coverage(audit: Audit) -> str:

@@ -139,10 +139,10 @@ def brief_reading(book: Book) -> RenderableType:
 
 def allowed_checks(unmet: Mapping[str, str | None]) -> RenderableType:
     """`unmet` says, for each check, why the book does not allow it."""
-    barred = statements.by_reason({name: why for name, why in unmet.items() if why})
+    barred = statements.not_checked({name: why for name, why in unmet.items() if why})
     return _facts(
         ("Can run", [", ".join(name for name, why in unmet.items() if not why) or "none"], ""),
-        ("Cannot", [f"{', '.join(names)}: {why}" for why, names in barred.items()], "dim"),
+        ("Cannot", [f"{names}: {why}" for names, why in barred], "dim"),
     )
 
 

@@ -40,7 +40,7 @@ def display(value: object) -> str:
         case Decimal():
             return plain_decimal(value, ",")
         case float():
-            return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 100 else f"{value:.4g}"
+            return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 100 else f"{value:.6g}"
         case datetime():
             return value.isoformat(" ", "seconds")
         case date():
@@ -60,7 +60,11 @@ def amount_in(amount: Decimal | None, currency: str | None) -> str:
 
 
 def amounts(by_currency: Mapping[str, Decimal]) -> list[str]:
-    return [amount_in(amount, currency) for currency, amount in by_currency.items()]
+    unnamed = " (no currency stated)" if len(by_currency) > 1 else ""
+    return [
+        amount_in(amount, currency) + ("" if currency else unnamed)
+        for currency, amount in by_currency.items()
+    ]
 
 
 def place(row: RowRef) -> str:

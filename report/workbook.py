@@ -1,7 +1,6 @@
 """`workpaper.xlsx`: the findings, the rows behind them, and room for the reviewer's decisions."""
 
 import io
-from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import repeat
@@ -11,7 +10,6 @@ from uuid import uuid4
 from xlsxwriter import Workbook
 
 from ..findings import Audit, Finding
-from ..findings.wording import count
 from ..findings.workbook_edits import (
     BASELINE_SHEET,
     EARLIER_SHEET,
@@ -21,14 +19,11 @@ from ..findings.workbook_edits import (
     baseline_rows,
 )
 from ..ledger import Book
-from .sheets import MOST_ROWS, Column, Sheet
+from .sheets import Column, Sheet
 from .source_rows import SourceRows
 from .text import display, label, place
 from .workbook_record import write_method, write_reconciliation, write_summary
-
-ROW_BUDGET = 20_000  # past this, the longest findings give up rows on the Rows sheet
-LEAST_ROWS_EACH = 20
-MOST_FINDINGS = MOST_ROWS // 4  # the hidden sheet takes two lines or more for each
+from .workbook_room import what_fits
 
 REVIEW_COLUMNS = [Column("Decision", 13, "input"), Column("Note", 32, "input")]
 FINDING_COLUMNS = [
@@ -54,47 +49,19 @@ FINDING_COLUMNS = [
 
 def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, list[str]]:
     """The file, and a notice for anything that it had no room for."""
-    findings = audit.findings[:MOST_FINDINGS]
-    most = _rows_for_each(findings)
-    cuts = _cuts(audit, findings, most)
+    findings, source_rows, cuts = what_fits(audit, book)
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as workbook:
         workbook.set_properties({"title": "Audit working paper", "author": "crossfoot"})
         write_summary(Sheet(workbook, "Summary"), audit, now, cuts)
-        _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, most)
-        _write_rows(Sheet(workbook, "Rows"), findings, SourceRows(book, findings, most))
+        _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, source_rows.most)
+        _write_rows(Sheet(workbook, "Rows"), findings, source_rows)
         write_reconciliation(Sheet(workbook, "Reconciliation"), audit)
         write_method(Sheet(workbook, "Method"), audit, now)
         if audit.earlier_decisions:
             _write_earlier(Sheet(workbook, EARLIER_SHEET), audit)
         _write_baseline(workbook, audit, findings)
     return file.getvalue(), cuts
-
-
-def _rows_for_each(findings: Sequence[Finding]) -> int:
-    """The most rows that any one finding may list."""
-    sizes = [len(finding.rows) for finding in findings]
-
-    def most_within(budget: int) -> int:
-        caps = range(1, max(sizes, default=1) + 1)
-        return bisect_right(caps, budget, key=lambda cap: sum(min(size, cap) for size in sizes))
-
-    return min(max(most_within(ROW_BUDGET), LEAST_ROWS_EACH), most_within(MOST_ROWS))
-
-
-def _cuts(audit: Audit, findings: Sequence[Finding], most: int) -> list[str]:
-    cuts: list[str] = []
-    if len(findings) < len(audit.findings):
-        cuts.append(
-            f"The workbook has room for the first {len(findings):,} of {len(audit.findings):,} "
-            "findings; findings.json has them all."
-        )
-    if longer := sum(len(finding.rows) > most for finding in findings):
-        cuts.append(
-            f"The Rows sheet lists only the first {most:,} rows of {count(longer, 'finding')}; "
-            "findings.json has the file and line of every row."
-        )
-    return cuts
 
 
 def _review_cells(finding: Finding) -> Cells:
@@ -153,7 +120,8 @@ def _write_rows(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -
         for finding in findings
         for ref in finding.rows[: source.most]
     ]
-    names = ["ID", "File", "Sheet", "Line", *source.columns]
+    own = ["ID", "File", "Sheet", "Line"]
+    names = own + [f"{name} (source)" if name in own else name for name in source.columns]
     kept = [at for at in range(len(names)) if not rows or any(row[at] is not None for row in rows)]
     sample = rows[:: max(len(rows) // 200, 1)]
     columns = [Column(names[at], _width(names[at], [row[at] for row in sample])) for at in kept]

@@ -18,7 +18,6 @@ Fact = tuple[str, Sequence[object]]
 def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) -> None:
     _, headline, detail = statements.reconciliation(audit)
     total = "Total debits" if audit.kind == "journal" else "Total"
-    skipped = statements.skipped(audit)
     sheet.set_widths([28, 110])
     sheet.worksheet.hide_gridlines(2)
     sheet.add(["Audit working paper"], ["title"])
@@ -33,7 +32,7 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         ("Incomplete", statements.failures(audit)),
         ("Doubts about the reading", statements.doubts(audit.sources)),
         ("Checks", [statements.coverage(audit)]),
-        ("Not checked", [f"{', '.join(names)}: {why}" for why, names in skipped.items()]),
+        ("Not checked", [f"{names}: {why}" for names, why in statements.skipped(audit)]),
         ("Model", [statements.reviewer(audit)]),
         ("About the book", audit.notes),
         ("Not in this workbook", cuts),

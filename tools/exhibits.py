@@ -3,7 +3,7 @@
 from ..findings import Audit, Criteria, Exhibit, Finding
 from ..ledger import Book
 from .exhibits_overview import overview
-from .exhibits_stake import at_stake
+from .exhibits_stake import Stakes
 from .exhibits_timeline import timelines
 from .registry import all_tools
 
@@ -21,14 +21,13 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
     ]
     whole_book = book.once("overview", lambda: overview(book))
     titles = {exhibit.title for exhibit in whole_book}
-    open_findings = audit.open_findings
-    high = [finding for finding in open_findings if finding.priority == "high"]
+    stakes = Stakes(book, audit.open_findings)
     return audit.model_copy(
         update={
             "findings": findings,
             "overview": whole_book + [old for old in audit.overview if old.title not in titles],
-            "at_stake": at_stake(book, open_findings),
-            "at_stake_high": at_stake(book, high),
+            "at_stake": stakes.total(),
+            "at_stake_high": stakes.total("high"),
             "notes": list(dict.fromkeys(audit.notes + failures)),
         }
     )

@@ -16,7 +16,7 @@ def overview(book: Book) -> list[Exhibit | Table]:
         WHERE amount IS NOT NULL GROUP BY ALL ORDER BY size DESC, name"""
     )
     amount = "greatest(amount, 0)" if book.kind == "journal" else "spend"
-    rows = f"""(SELECT row_id, file, line, date, party, vendor, account, description,
+    rows = f"""(SELECT row_id, file, sheet, line, date, party, vendor, account, description,
                        {amount} AS amount
                 FROM lines WHERE amount IS NOT NULL AND coalesce(currency, '') = $currency)"""
     exhibits: list[Exhibit | Table] = []
@@ -83,13 +83,15 @@ def _largest_parties(book: Book, rows: str, parameters: dict[str, object]) -> Ta
 def _largest_items(book: Book, rows: str, parameters: dict[str, object]) -> Table:
     first = "account" if book.kind == "journal" else "vendor"
     found = book.query(
-        f"""SELECT date, coalesce({first}, party, description, account), amount,
-                   file || ':' || line
+        f"""SELECT concat_ws(', sheet ', file, sheet), line, date,
+                   coalesce({first}, party, description, account), amount
         FROM {rows} ORDER BY amount DESC, row_id LIMIT {TOP}""",
         parameters,
     )
+    one_place = book.value("SELECT count(DISTINCT (file, sheet)) = 1 FROM lines")
+    start = 1 if one_place else 0
     return Table(
         title="Largest items",
-        columns=["Date", "Item", "Amount", "Source"],
-        rows=[list(row) for row in found],
+        columns=["File", "Line", "Date", "Item", "Amount"][start:],
+        rows=[list(row)[start:] for row in found],
     )

@@ -4,29 +4,37 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..findings import Finding
+from ..findings import Finding, Priority
 from ..ledger import Book, Row
 
 # A row id; a journal entry, whose two sides are the same money; or a finding with no rows.
 Holder = int | str
 
 
-def at_stake(book: Book, findings: Sequence[Finding]) -> dict[str, Decimal]:
-    """By currency. Each exposure is laid on its finding's rows, most telling first, and a row
-    that several findings claim counts once, for the largest of their claims."""
-    priced = [finding for finding in findings if finding.exposure]
-    row_ids = sorted({row.row_id for finding in priced for row in finding.rows})
-    entry = "entry" if book.kind == "journal" else "NULL AS entry"
-    rows = {row.row_id: row for row in book.rows(row_ids, f"row_id, amount, {entry}")}
-    claims: dict[tuple[str, Holder], Decimal] = defaultdict(Decimal)
-    for finding in priced:
-        for holder, claim in _claims(finding, [rows[key] for key in finding.row_ids]):
-            key = (finding.currency or "", holder)
-            claims[key] = max(claims[key], claim)
-    totals: dict[str, Decimal] = defaultdict(Decimal)
-    for (currency, _), claim in claims.items():
-        totals[currency] += claim
-    return dict(sorted(totals.items()))
+class Stakes:
+    """Each exposure is laid on its finding's rows, most telling first. A row that several
+    findings claim counts once, for the largest of their claims."""
+
+    def __init__(self, book: Book, findings: Sequence[Finding]) -> None:
+        priced = [finding for finding in findings if finding.exposure]
+        row_ids = sorted({row.row_id for finding in priced for row in finding.rows})
+        entry = "entry" if book.kind == "journal" else "NULL AS entry"
+        rows = {row.row_id: row for row in book.rows(row_ids, f"row_id, amount, {entry}")}
+        self._claims = [
+            (finding, list(_claims(finding, [rows[key] for key in finding.row_ids])))
+            for finding in priced
+        ]
+
+    def total(self, priority: Priority | None = None) -> dict[str, Decimal]:
+        """By currency, starting with the one that the most rows are in."""
+        largest: dict[str, dict[Holder, Decimal]] = defaultdict(dict)
+        for finding, claims in self._claims:
+            if priority in (None, finding.priority):
+                held = largest[finding.currency or ""]
+                for holder, claim in claims:
+                    held[holder] = max(held.get(holder, claim), claim)
+        order = sorted(largest, key=lambda currency: (-len(largest[currency]), currency))
+        return {currency: sum(largest[currency].values(), Decimal(0)) for currency in order}
 
 
 def _claims(finding: Finding, rows: list[Row]) -> Iterator[tuple[Holder, Decimal]]:

@@ -34,24 +34,28 @@ def timelines(book: Book, findings: Sequence[Finding]) -> dict[str, Series]:
         if own := [row for row in own if row.date and row.amount is not None]:
             marks[finding.id] = _subject(book, finding, own)
     histories = _histories(book, amount, {subject for subject, _ in marks.values()})
+    for key, (subject, own) in marks.items():
+        if histories[subject].size <= len(own):  # nothing to compare with, so show the book
+            marks[key] = Subject("", "", subject.currency), own
+    histories |= _histories(book, amount, {s for s, _ in marks.values()} - histories.keys())
+    by_id = {finding.id: finding for finding in findings}
     return {
-        finding.id: _series(finding, *marks[finding.id], histories)
-        for finding in findings
-        if finding.id in marks
+        key: _series(by_id[key], subject, own, histories[subject], book.kind == "journal")
+        for key, (subject, own) in marks.items()
     }
 
 
 def _subject(book: Book, finding: Finding, rows: list[Row]) -> tuple[Subject, list[Row]]:
     """Whose history to draw, and which of the finding's rows belong on it."""
     journal = book.kind == "journal"
-    columns = ["account"] if journal else ["party", "unit", "user", "account"]
+    columns = ["account", "party", "user"] if journal else ["party", "unit", "user", "account"]
     named = [(c, row) for c in columns for row in rows if getattr(row, c)]
     column, first = next(
         (pair for pair in named if getattr(pair[1], pair[0]) == finding.subject),
         named[0] if named else ("", rows[0]),
     )
     rows = [row for row in rows if row.currency == first.currency]
-    if journal and column:  # the other side of an entry is another account's history
+    if column == "account" and journal:  # an entry's other side is another account's history
         rows = [row for row in rows if row.account == first.account]
     return Subject(column, getattr(first, column) if column else "", first.currency or ""), rows
 
@@ -83,17 +87,17 @@ def _histories(book: Book, amount: str, subjects: set[Subject]) -> dict[Subject,
 
 
 def _series(
-    finding: Finding, subject: Subject, rows: list[Row], histories: dict[Subject, Row]
+    finding: Finding, subject: Subject, rows: list[Row], history: Row, journal: bool
 ) -> Series:
-    history, own = histories[subject], set(finding.row_ids)
+    own = set(finding.row_ids)
     context = [point for point in sorted(set(history.points)) if point[0] not in own]
     points = [Point(x=day, y=amount) for _, day, amount in context]
     points += [
         Point(x=row.date, y=float(row.amount), label=money(row.amount), marked=True) for row in rows
     ]
-    notes: list[str] = []
+    notes = ["Debits are above zero and credits below."] if journal else []
     if history.size > CONTEXT:
-        notes.append(f"The other rows are a sample of {history.size:,}, with the largest.")
+        notes.append(f"A sample of {history.size:,} rows is drawn, with the largest.")
     if len(finding.rows) > MARKED:
         notes.append(f"{len(rows):,} of this finding's {len(finding.rows):,} rows are marked.")
     unit = f" ({subject.currency})" if subject.currency else ""

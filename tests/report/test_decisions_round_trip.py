@@ -130,6 +130,22 @@ def test_blanking_a_decision_takes_it_back(run, edit, alder, book):
     assert about(run(book)[0], "Alder").decision is None
 
 
+def test_blanking_an_edit_that_chat_has_seen_takes_it_back(run, edit, alder, book, folder):
+    edit(alder, Decision="Cleared")
+    Decisions.load(folder).save()
+    edit(alder, Decision=None)
+    assert about(run(book)[0], "Alder").decision is None
+
+
+def test_workbook_alone_restores_decisions_on_findings_that_share_a_row(run, alder, book, folder):
+    other = alder.model_copy(update={"id": "F-1", "checks": ["watchlist"], "rows": alder.rows[:1]})
+    for finding in (alder, other):
+        Decisions.load(folder).decide(finding, "confirmed")
+    run(book, findings=[alder, other])
+    (folder / "decisions.json").unlink()
+    assert all(finding.decision for finding in run(book, findings=[alder, other])[0].findings)
+
+
 def test_deleting_a_line_takes_nothing_back(run, edit, alder, book):
     edit(alder, Decision="Cleared")
     run(book)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from crossfoot.findings import Table
 from crossfoot.ledger import Source, read
-from crossfoot.report import workbook as workbook_module
+from crossfoot.report import workbook_room
 from crossfoot.report.json_output import source_lines, table_json
 
 
@@ -80,7 +80,7 @@ def test_cell_too_long_for_excel_says_that_it_was_cut(run, audit_of, book, sheet
 def test_long_finding_gives_up_rows_and_says_so(
     run, book_from, payments, folder, sheet_rows, monkeypatch
 ):
-    monkeypatch.setattr(workbook_module, "ROW_BUDGET", 34)
+    monkeypatch.setattr(workbook_room, "ROW_BUDGET", 34)
     audit, notices = run(book_from(payments + "\n2025-03-21,Elm Tools,E-1,Nails,9.00" * 600))
     assert "first 30 rows of 1 finding" in notices[0]
     listed = {(row["Rows"], row["Rows listed"]) for row in sheet_rows("Findings")}
@@ -91,8 +91,20 @@ def test_long_finding_gives_up_rows_and_says_so(
     assert [len(each["rows"]) for each in written] == [len(each.rows) for each in audit.findings]
 
 
+def test_very_wide_book_gives_up_columns_only_when_it_must(
+    run, book_from, payments, sheet_rows, monkeypatch
+):
+    header, *lines = payments.splitlines()
+    header += "".join(f",extra {n}" for n in range(60))
+    book = book_from("\n".join([header, *(line + ",x" * 60 for line in lines)]))
+    assert run(book)[1] == []
+    assert sheet_rows("Rows")[0]["extra 59"] == "x"
+    monkeypatch.setattr(workbook_room, "CELL_BUDGET", 10)
+    assert "last 25 columns" in run(book)[1][0]
+
+
 def test_findings_past_the_sheets_limit_are_announced(run, book, monkeypatch):
-    monkeypatch.setattr(workbook_module, "MOST_FINDINGS", 1)
+    monkeypatch.setattr(workbook_room, "MOST_FINDINGS", 1)
     assert "first 1 of 2 findings" in run(book)[1][0]
 
 
