@@ -1,0 +1,1 @@
+"""How strange each row of a table is, and why."""

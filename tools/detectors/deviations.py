@@ -1,0 +1,127 @@
+"""How far a row's numbers are from the usual: alone, beside each other, and for their kind.
+
+All are in standard deviations, measured so that the outliers themselves do not widen them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..profile import Floats, Integers
+from .blend import whitening
+from .features import COMMON_VALUES, Features
+
+FEWEST_ALIKE = 5  # rows of a category that make a norm
+CUSTOM = 10  # rows with exactly one value; any more are a practice
+POWERS = (1.0, 0.5, 0.25, 0.0)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Turns one column into deviations, evening out its skew first."""
+
+    power: float = 1.0  # 0 takes the logarithm
+    unit: float = 1.0
+    centre: float = 0.0
+    below: float = np.inf
+    above: float = np.inf
+    customary: tuple[float, ...] = ()  # too often seen to be odd, such as 0 for "none"
+
+    @classmethod
+    def fit(cls, values: Floats) -> "Scale":
+        values = values[~np.isnan(values)]
+        different, counts = np.unique(values, return_counts=True)
+        if len(different) < 4:
+            return cls()
+        filler = different[counts.argmax()] if counts.max() > 0.3 * len(values) else np.nan
+        rest = values[values != filler]
+        if len(rest) < 8:  # nearly constant, so only a different order of size counts
+            size = float(np.median(np.abs(different)))
+            return cls(centre=float(np.median(values)), below=size or np.inf, above=size or np.inf)
+        marks = np.quantile(rest, [0.1, 0.5, 0.9], method="nearest")
+        unit = float(np.abs(marks[marks != 0]).min()) / 2
+
+        def gaps(power: float) -> Floats:
+            return np.diff(_evened(marks, power, unit))
+
+        def skew(power: float) -> float:
+            return abs(gaps(power)[1] - gaps(power)[0]) / (gaps(power).sum() + 1e-30)
+
+        power = min(POWERS, key=lambda power: skew(power) - 0.03 * power) if marks[0] > 0 else 1.0
+        evened = _evened(different, power, unit)
+        least = max(gaps(power).mean(), np.median(np.diff(evened)))
+        below, above = np.maximum(gaps(power), least) / 1.28
+        scale = cls(power, unit, _evened(marks, power, unit)[1], below, above)
+        far_but_frequent = (counts > CUSTOM) & (np.abs(scale(different)) > 3)
+        return replace(scale, customary=(filler, *different[far_but_frequent]))
+
+    def __call__(self, values: Floats) -> Floats:
+        offset = _evened(values, self.power, self.unit) - self.centre
+        deviation = offset / np.where(offset < 0, self.below, self.above)
+        return np.where(np.isin(values, self.customary), np.nan, deviation)
+
+
+def _evened(values: Floats, power: float, unit: float) -> Floats:
+    if power == 1:
+        return values
+    size = 1 + np.abs(values) / unit
+    return np.sign(values) * (size**power - 1 if power else np.log(size))
+
+
+class Deviations:
+    def __init__(self, features: Features) -> None:
+        self.features = features
+        sample = features.sample
+        self.scales = [Scale.fit(column) for column in features.numbers[sample].T]
+        alone = self.alone(sample)
+        self.norms = [_norms(alone, kind[sample]) for kind in features.categories]
+        known = np.nan_to_num(alone)
+        core = known
+        for _ in range(2):  # the second fit is free of the rows that bent the first
+            white = whitening(np.clip(core, -4, 4), ridge=1e-3)
+            distance = np.linalg.norm((known - core.mean(axis=0)) @ white, axis=1)
+            core = known[distance <= np.quantile(distance, 0.9)]
+        self.middle, self.precision = core.mean(axis=0), white @ white.T
+        self.slack = np.ones(len(self.scales))
+        self.slack = np.maximum(_spread(self.beside_others(alone)), 1)
+
+    def alone(self, rows: Integers) -> Floats:
+        """Rows by columns, NaN where a value says nothing."""
+        columns = self.features.numbers[rows].T.astype(float)
+        return np.column_stack([s(values) for s, values in zip(self.scales, columns, strict=True)])
+
+    def beside_others(self, alone: Floats) -> Floats:
+        """How far each value is from what the row's other numbers predict."""
+        pulls = np.nan_to_num(alone - self.middle) @ self.precision
+        deviation = pulls / np.sqrt(self.precision.diagonal()) / self.slack
+        related = np.abs(self.precision) > 0.3 * self.precision.diagonal()
+        return np.where(np.isnan(alone) @ related, np.nan, deviation)
+
+    def for_kind(self, alone: Floats, rows: Integers, category: int) -> tuple[Floats, Floats]:
+        """Deviations from the norm of the rows' category, and those norms."""
+        centres, spreads = self.norms[category]
+        kind = self.features.categories[category][rows]
+        return (alone - centres[kind]) / spreads[kind], centres[kind]
+
+
+def _spread(deviations: Floats) -> Floats:
+    import pandas as pd
+
+    return np.nan_to_num(pd.DataFrame(np.abs(deviations)).quantile(0.9).to_numpy() / 1.645)
+
+
+def _norms(alone: Floats, kinds: Integers) -> tuple[Floats, Floats]:
+    """Each category's centre and spread. A small category leans on the spread of them all."""
+    import pandas as pd
+
+    every = range(COMMON_VALUES + 1)
+    groups = pd.DataFrame(alone).groupby(kinds)
+    counts = groups.count().reindex(every, fill_value=0).to_numpy()
+    centres = np.where(counts >= FEWEST_ALIKE, groups.median().reindex(every), np.nan)
+    centres[0] = np.nan
+    offsets = np.abs(alone - centres[kinds])
+    own = pd.DataFrame(offsets).groupby(kinds).quantile(0.9, interpolation="lower")
+    own = np.nan_to_num(own.reindex(every).to_numpy()) / 1.645
+    shared = np.maximum(_spread(offsets), 0.02)
+    spreads = np.sqrt((counts * own**2 + 10 * shared**2) / (counts + 10))
+    return centres, np.maximum(spreads, shared / 2) * (1 + 2 / np.maximum(counts, 1) ** 0.75)

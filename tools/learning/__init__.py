@@ -1,0 +1,1 @@
+"""Learn from the rows whose outcome is known, and score the rest."""
