@@ -3,12 +3,13 @@
 from .book import Book, Kind, Row
 from .reading import read, read_frame
 from .roles import ROLES
-from .source import ReadError, ReadOptions, SetAside, Source
+from .source import FailedAssertion, ReadError, ReadOptions, SetAside, Source
 from .store import quote_name
 
 __all__ = [
     "ROLES",
     "Book",
+    "FailedAssertion",
     "Kind",
     "ReadError",
     "ReadOptions",

@@ -14,7 +14,9 @@ CURRENCY_CODES = (
 )
 SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "৳": "BDT", "₩": "KRW", "₦": "NGN", "₪": "ILS"}
 # The last class is what a pound sign turns into in the wrong encoding.
-SYMBOL = rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
+SYMBOL = (
+    rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
+)
 SPACES = " \u00a0\u202f\u2009"
 MINUS = "-\u2212\u2013\u2014"
 BEFORE = rf"(?:[{MINUS}+(<'{SPACES}]|{SYMBOL}|[CD][Rr] )*"

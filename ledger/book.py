@@ -15,6 +15,10 @@
 - `spend`: `amount`, signed so that a payment is positive and a refund negative.
 
 Every original column follows, under the name in `Book.columns`.
+
+A Beancount posting's `amount` is its weight: at cost, else at its price. The table
+`entry_tolerances (entry, currency, tolerance)` holds how far from zero Beancount lets each entry
+be, and is empty for other formats.
 """
 
 import json
@@ -29,7 +33,7 @@ from uuid import uuid4
 from duckdb import DuckDBPyConnection
 
 from .fingerprints import BUCKET, fingerprints_sql
-from .source import Source
+from .source import FailedAssertion, Source
 from .store import Store
 
 Kind = Literal["payments", "journal", "transactions", "messages", "table"]
@@ -53,6 +57,7 @@ class Book:
     failures: dict[str, str] = field(default_factory=dict[str, str])  # unread file -> why
     notes: list[str] = field(default_factory=list[str])  # about the book, such as missing months
     amount_floor: float | None = None  # an extract that holds nothing smaller
+    failed_assertions: list[FailedAssertion] = field(default_factory=list[FailedAssertion])
     schema: str = "main"
     store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
     _memo: dict[object, Any] = field(default_factory=dict[object, Any], init=False, repr=False)

@@ -14,7 +14,13 @@ def invoice_key_sql(dated: bool) -> str:
     near = " OR ".join(
         f"""strlen(invoice) = {size}
         AND abs(try_strptime(invoice, '{form}')::DATE - date) <= {DAYS_NEAR}"""
-        for size, form in ((8, "%Y%m%d"), (8, "%m%d%Y"), (8, "%d%m%Y"), (6, "%m%d%y"), (6, "%d%m%y"))
+        for size, form in (
+            (8, "%Y%m%d"),
+            (8, "%m%d%Y"),
+            (8, "%d%m%Y"),
+            (6, "%m%d%y"),
+            (6, "%d%m%y"),
+        )
     )
     return f"""CASE WHEN try_cast(invoice AS UBIGINT) > 0
             THEN CASE WHEN {near if dated else "false"} THEN NULL ELSE invoice END

@@ -8,8 +8,10 @@ import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from .amounts import is_number
 from .store import Store, quote_text
 from .table import Table
+from .vocabulary import meanings
 
 TOTAL_WORDS = (
     r"(?:(?:grand|sub|sous|page|report|running|monthly|net)[ -]?)?(?:totals?|totaux)|sum"
@@ -20,7 +22,9 @@ BALANCE_WORDS = (
     r"|(?:balance )?(?:brought|carried) forward|balance forward|(?:anfangs|end)(?:saldo|bestand)"
     r"|[uü]bertrag|(?:ancien|nouveau) solde|solde (?:initial|final)|net (?:movement|change)"
 )
-TOTAL = re.compile(rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S)
+TOTAL = re.compile(
+    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
+)
 BARE_TOTAL = re.compile(rf"\W*(?:{TOTAL_WORDS})\W*", re.I)
 BALANCE = re.compile(rf"\W*(?:{BALANCE_WORDS})\b.*", re.I)
 IDENTITY_ROLES = ("vendor", "vendor_id", "account", "description", "invoice", "entry", "id")
@@ -40,7 +44,7 @@ class OddRow:
 @dataclass
 class Layout:
     aside: dict[int, str] = field(default_factory=dict[int, str])
-    headings: dict[int, tuple[str, str]] = field(default_factory=dict[int, tuple[str, str]])
+    headings: dict[int, str] = field(default_factory=dict[int, str])
     totals: dict[int, Decimal] = field(default_factory=dict[int, Decimal])
     unmatched: list[int] = field(default_factory=list[int])  # totals of no run of rows
 
@@ -92,7 +96,9 @@ def _odd_rows(store: Store, table: Table) -> list[OddRow]:
     names = [column.name for column in table.columns]
     texts = [column.name for column in table.columns[:40] if column.type == "VARCHAR"]
     word = quote_text(rf"(?i)\|\W*(?:(?:{TOTAL_WORDS})\b|{BALANCE_WORDS})|total\W*\|")
-    worded = f"regexp_matches(concat_ws('|', '', {', '.join(texts)}, ''), {word})" if texts else "false"
+    worded = (
+        f"regexp_matches(concat_ws('|', '', {', '.join(texts)}, ''), {word})" if texts else "false"
+    )
     last = f"line = (SELECT max(line) FROM {table.relation} WHERE amount IS NOT NULL)"
     odd = f"NOT ({_plain(table)}) OR {worded} OR {last}"
     if table.grid.headers is not None:  # a typed file's rows are all records, bar a labelled total
@@ -127,6 +133,9 @@ class _Judge:
         self.date = roles["date"].name if "date" in roles else None
         self.identity = {roles[role].name for role in IDENTITY_ROLES if role in roles}
         self.usual = usual - self.money
+        self.figures = {
+            c.name for c in table.columns if {"amount", "currency"} & meanings(c.header).keys()
+        }
         self.kept_sum, self.kept_rows = Decimal(0), 0
         self.breaks = {Decimal(0): 0}  # where a run of rows may start: the sum and count above it
 
@@ -147,7 +156,7 @@ class _Judge:
             if start is None:
                 self.layout.unmatched.append(row.line)
         elif reason == "heading or note" and len(row.cells) <= 2:
-            self.layout.headings[row.line] = (next(iter(row.cells)), " ".join(row.cells.values()))
+            self.layout.headings[row.line] = " ".join(row.cells.values())
 
     def _start_of_run(self, before: Decimal) -> int | None:
         return self.breaks.get(before.quantize(PENNY))
@@ -182,7 +191,9 @@ class _Judge:
             return "total row" if sums or self.identity or is_last else None
         return "total row" if sums > 1 and sparse else None
 
-    def _without_amount(self, row: OddRow, others: set[str], label: bool, sparse: bool) -> str | None:
+    def _without_amount(
+        self, row: OddRow, others: set[str], label: bool, sparse: bool
+    ) -> str | None:
         if row.dated and len(row.cells) > 1 and (others - {self.date} or not label):
             return None
         if label and sparse:
@@ -194,6 +205,8 @@ class _Judge:
             return None if re.search(r"\d", next(iter(row.cells.values()))) else "heading or note"
         if len(row.cells) > 1 and (not sparse or (written and others & self.identity)):
             return None
+        if not others & (self.usual - self.figures) and any(map(is_number, row.cells.values())):
+            return "total row" if row.cells.keys() & self.figures else "heading or note"
         alone_in_name = self.date is None and others <= self.identity and len(self.usual) == 1
         return None if alone_in_name and row.cells.keys() <= self.usual else "heading or note"
 
@@ -206,7 +219,9 @@ class _Judge:
             if any(BARE_TOTAL.fullmatch(words[name]) for name in labels) and len(words) == 1:
                 if len(self.usual) > 1:
                     return "total row"
-                self.table.warn(f"Line {row.line} may be a total, but the rows do not add up to it.")
+                self.table.warn(
+                    f"Line {row.line} may be a total, but the rows do not add up to it."
+                )
             return None
         if words.keys() & self.usual:
             return None

@@ -34,7 +34,9 @@ BUILT_IN = {
 CONTENT = ("amount", "vendor", "vendor_id", "invoice", "account", "description", "text", "user")
 
 
-def build_book(store: Store, tables: list[Table], sources: list[Source], options: ReadOptions) -> Book:
+def build_book(
+    store: Store, tables: list[Table], sources: list[Source], options: ReadOptions
+) -> Book:
     originals = gather_originals(store, tables, {"row_id", "rowid", *BUILT_IN})
     units = _narrowest_first(originals)
     links = [o.name for o in originals if any(c in t.links for t, c in o.columns.items())]
@@ -56,6 +58,15 @@ def build_book(store: Store, tables: list[Table], sources: list[Source], options
     store.run(
         f"""CREATE TABLE lines AS SELECT row_number() OVER () - 1 AS row_id, {columns} {names}
         FROM (FROM {relation} ORDER BY {_content_order(held, originals)})"""
+    )
+    tolerances = "".join(
+        f" UNION SELECT entry, currency, tolerance FROM {table.relation}"
+        for table in tables
+        if "tolerance" in table.values
+    )
+    store.run(
+        f"""CREATE TABLE entry_tolerances AS SELECT '' AS entry, '' AS currency,
+        0::DECIMAL(38, 18) AS tolerance WHERE false {tolerances}"""
     )
     store.run("DROP SCHEMA reading CASCADE")
     size, roles = _roles_with_values(store, held)
@@ -88,7 +99,9 @@ def _money_types(store: Store, tables: list[Table]) -> dict[str, str]:
         scale, largest = 2, 0
         for table in tables:
             for name in table.values & set(names):
-                cases = " ".join(f"WHEN {name} = round({name}, {n}) THEN {n}" for n in (2, 3, 4, 6, 8))
+                cases = " ".join(
+                    f"WHEN {name} = round({name}, {n}) THEN {n}" for n in (2, 3, 4, 6, 8)
+                )
                 needed, size = store.row(
                     f"""SELECT max(CASE {cases} ELSE 18 END), max(abs({name}))
                     FROM {table.relation} WHERE {name} IS NOT NULL"""
@@ -100,7 +113,11 @@ def _money_types(store: Store, tables: list[Table]) -> dict[str, str]:
 
 
 def _select(
-    store: Store, table: Table, types: dict[str, str], originals: list[Original], units: list[Original]
+    store: Store,
+    table: Table,
+    types: dict[str, str],
+    originals: list[Original],
+    units: list[Original],
 ) -> str:
     values = {name: quote_name(name) for name in table.values}
     values |= {"file": quote_text(table.source.file), "sheet": quote_text(table.grid.sheet)}
@@ -128,6 +145,12 @@ def _pays_out_negative(store: Store, table: Table) -> bool:
     return negative > 1.5 * positive and negative > 1
 
 
+def _is_statement(table: Table) -> bool:
+    headers = " ".join(words(column.header) for column in table.columns).split()
+    described = table.roles.get("vendor", False) is table.roles.get("description")
+    return described or "card" in headers or "merchant" in headers
+
+
 def _with_identities(
     store: Store, relation: str, held: set[str], tables: list[Table], options: ReadOptions
 ) -> str:
@@ -137,8 +160,7 @@ def _with_identities(
             f"""SELECT {written} AS name, count(*), bool_or({"vendor IS NOT NULL" if "vendor" in held else "false"})
             FROM {relation} WHERE name IS NOT NULL GROUP BY 1"""
         )
-        on_cards = any("card" in words(c.header) or "merchant" in words(c.header)
-                       for table in tables for c in table.columns)  # fmt: skip
+        on_cards = any(map(_is_statement, tables))
         parties = group_names({name: n for name, n, named in counts if named}, on_cards)
         parties |= {n: None if is_placeholder(n) else n for n, _, named in counts if not named}
         parties |= {name.strip(): party or None for name, party in options.parties.items()}

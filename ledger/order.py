@@ -5,10 +5,20 @@ from collections import Counter
 from datetime import date
 
 from .amounts import currency_in
-from .dates import MONTHS, Order, day_text_sql, is_date, order_shown_by, parse_day, plain
+from .dates import (
+    MONTHS,
+    Order,
+    day_text_sql,
+    is_date,
+    order_shown_by,
+    parse_day,
+    plain,
+    without_time,
+)
 from .source import ReadError
 from .store import Store
 from .table import Column, Table
+from .vocabulary import meanings
 
 ORDERS: tuple[Order, Order] = ("dmy", "mdy")
 WORDING = {"dmy": "day first", "mdy": "month first"}
@@ -32,6 +42,24 @@ def proven_order(days: list[str]) -> Order | None:
     return None if votes["dmy"] == votes["mdy"] else max(ORDERS, key=votes.__getitem__)
 
 
+def proven_orders(tables: list[Table]) -> set[Order]:
+    samples = [table.roles["date"].sample for table in tables if "date" in table.roles]
+    return {order for days in samples if (order := proven_order([*map(without_time, days)]))}
+
+
+def complete_years(table: Table) -> None:
+    """DATEV writes a date as DDMM, and the start of the financial year in its title."""
+    starts = re.findall(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", table.title)
+    for column in table.columns if starts else ():
+        short = column.share(lambda cell: re.fullmatch(r"[0-3]?\d[01]\d", cell)) > 0.9
+        if short and "date" in meanings(column.header):
+            year, month = starts[0]
+            cell = f"lpad({column.name}, 4, '0')"
+            day = f"({year} + ({cell}[3:] < '{month}')::INTEGER) || '-' || {cell}[3:] || '-' || {cell}[:2]"
+            table.put({column.name: day})
+            column.sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
+
+
 def decide_order(table: Table, days: list[str], given: Order | None, nearby: set[Order]) -> Order:
     """`nearby` holds the orders proven by the other files that are read with this one."""
     shown = {day: order_shown_by(day) for day in days}
@@ -43,7 +71,9 @@ def decide_order(table: Table, days: list[str], given: Order | None, nearby: set
         return order
     if proven or given or not open_days:
         if proven and given and proven != given:
-            table.warn(f"--date-order {given} does not fit these dates, which are {WORDING[proven]}.")
+            table.warn(
+                f"--date-order {given} does not fit these dates, which are {WORDING[proven]}."
+            )
         return proven or given or "dmy"
     clues = {
         "its other dates": lambda: _by_other_dates(table, open_days, days),

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from .amounts import is_number
-from .roles import MISSING, ROLES
+from .roles import ROLES
 from .store import Store
 from .table import Column, Table
 from .values import TEXT_ROLES, number_of
 from .vocabulary import words
 
+MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".")
 HELPING_ROLES = {
     "account_name": "account",
     "side": "amount",
@@ -42,7 +43,9 @@ def role_of(table: Table, column: Column) -> str | None:
     return "unit" if column in table.units else "link" if column in table.links else None
 
 
-def gather_originals(store: Store, tables: list[Table], reserved: Collection[str]) -> list[Original]:
+def gather_originals(
+    store: Store, tables: list[Table], reserved: Collection[str]
+) -> list[Original]:
     """Columns of different files are one when their headers agree but for spacing and case."""
     by_key: dict[str, Original] = {}
     taken = set(reserved)
@@ -74,7 +77,7 @@ def _number_types(store: Store, table: Table) -> dict[Column, str]:
     """The text columns that hold nothing but numbers. Codes keep their leading zeros."""
 
     def could_be(value: str) -> object:
-        return is_number(value) or re.fullmatch(MISSING, value)
+        return is_number(value) or value.lower() in MISSING
 
     columns = [
         column
@@ -82,18 +85,27 @@ def _number_types(store: Store, table: Table) -> dict[Column, str]:
         if column.type == "VARCHAR" and column.share(could_be) > 0.5
         if role_of(table, column) not in (*TEXT_ROLES, "date", "posted_at", "unit", "label")
     ]
-    if not columns:
-        return {}
-    tests = ", ".join(_type_sql(table, column) for column in columns)
-    kinds = store.row(f"SELECT {tests} FROM {table.relation}")
-    return {column: kind for column, kind in zip(columns, kinds, strict=True) if kind}
+    found: dict[Column, str] = {}
+    # Most columns need only a cast, which is far cheaper to plan than the whole grammar.
+    for bare in (True, False):
+        columns = [column for column in columns if column not in found]
+        for column in columns:
+            column.bare = bare and column.mark == "."
+        if columns:
+            tests = ", ".join(_type_sql(table, column) for column in columns)
+            kinds = store.row(f"SELECT {tests} FROM {table.relation}")
+            found |= {column: kind for column, kind in zip(columns, kinds, strict=True) if kind}
+    return found
 
 
 def _type_sql(table: Table, column: Column) -> str:
     cell = column.name
     unread = f"""{cell} IS NOT NULL AND {number_of(column, "DOUBLE")} IS NULL
-        AND NOT regexp_full_match({cell}, '{MISSING}')"""
+        AND lower({cell}) NOT IN {MISSING}"""
     if role_of(table, column) in ("amount", "debit", "credit", "unit_price", "quantity"):
         return f"CASE WHEN NOT bool_or({unread}) THEN 'DOUBLE' END"
-    return rf"""CASE WHEN bool_or({unread} OR regexp_full_match({cell}, '0\d+|\d{{16,}}')) THEN NULL
-        WHEN bool_and(regexp_full_match({cell}, '-?\d+')) THEN 'BIGINT' ELSE 'DOUBLE' END"""
+    code = f"""NOT contains({cell}, '{column.mark}')
+        AND (strlen({cell}) > 15 OR strlen({cell}) > 1 AND {cell}[1] IN ('0', '+'))"""
+    return f"""CASE WHEN bool_or({unread} OR {code}) THEN NULL
+        WHEN bool_and(coalesce(try_cast({cell} AS BIGINT)::VARCHAR = {cell}, {cell} IS NULL))
+        THEN 'BIGINT' ELSE 'DOUBLE' END"""

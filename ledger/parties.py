@@ -32,7 +32,10 @@ LEGAL_FORM = re.compile(
     re.IGNORECASE,
 )
 ORDER_CODE = re.compile(r" *\*+ *(?=[\w-]*\d)[\w-]+.*$|(?<=\w) *# *\w*\d.*$|~\d+$|[ *#]+$")
-STORE_NUMBER = re.compile(r"(?:[ -]+(?:(?:store|no\.?) )?(?:[a-z]{0,2}\d[\d-]+|(?=\w*\d\w*\d)\w{6,}))+$|(?<=[a-z]{4})\d{4,}$", re.I)
+STORE_NUMBER = re.compile(
+    r"(?:[ -]+(?:(?:store|no\.?) )?(?:[a-z]{0,2}\d[\d-]+|(?=\w*\d\w*\d)\w{6,}))+$|(?<=[a-z]{4})\d{4,}$",
+    re.I,
+)
 NUMBERED = re.compile(
     r"(individual|vendor|supplier|payee|merchant|customer|client|employee|person|company|party"
     r"|contractor|shop|store|seller|firm|local|district|unit|check|cheque|lieferant|fournisseur|.{0,2})",

@@ -8,20 +8,28 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from .accounts import describe_accounts
 from .book import Book
-from .dates import Order
+from .companions import (
+    ACCOUNT_LIST,
+    TRIAL_BALANCE,
+    control_totals,
+    not_transactions,
+    second_exports,
+)
+from .coverage import note_coverage
 from .files import copy_as_text, display_names, find_files, format_of, sha256
 from .grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
-from .journals import recognise_journal, use_headings
-from .layout import find_layout
+from .journals import keep_entries_apart, recognise_journal
 from .lines import build_book
-from .order import proven_order
-from .reconcile import add_up, compare_with_printed, report_unreadable
-from .roles import ROLES, assign_roles, check_mapping
-from .source import ReadError, ReadOptions, Source
+from .order import complete_years, proven_orders
+from .plaintext import Parsed, beancount_tables, parse_beancount
+from .reconcile import describe_source
+from .roles import assign_roles, check_mapping
+from .rows import read_rows
+from .source import FailedAssertion, ReadError, ReadOptions, Source
 from .store import Store
 from .table import Table, find_tables
-from .values import read_values
 from .workbook import workbook_grids
 
 if TYPE_CHECKING:
@@ -33,7 +41,9 @@ def read(paths: Sequence[Path], options: ReadOptions | None = None) -> Book:
     with _reading(options) as reading:
         files = find_files([Path(path) for path in paths])
         if not files:
-            raise ReadError(f"{', '.join(map(str, paths)) or 'no file was named'}: no files to read")
+            raise ReadError(
+                f"{', '.join(map(str, paths)) or 'no file was named'}: no files to read"
+            )
         for path, name in display_names(files).items():
             with reading.attempt(name):
                 reading.open(path, name)
@@ -74,6 +84,7 @@ class _Reading:
         self.options = options
         self.sources: dict[str, Source] = {}
         self.tables: list[Table] = []
+        self.ledgers: dict[str, Parsed] = {}
         self.failures: dict[str, str] = {}
 
     @contextmanager
@@ -90,7 +101,9 @@ class _Reading:
     def open(self, path: Path, name: str) -> None:
         kind = format_of(path, self.options.encoding)
         source = Source(file=name, sha256=sha256(path))
-        if kind == "workbook":
+        if kind == "beancount":
+            self.ledgers[name] = parse_beancount(self.store, path, self.options.encoding)
+        elif kind == "workbook":
             self.add(source, workbook_grids(self.store, path))
         elif kind == "parquet":
             self.add(source, [parquet_grid(self.store, path)])
@@ -103,52 +116,76 @@ class _Reading:
         self.sources[source.file] = source
         for grid in grids:
             for table in find_tables(self.store, grid, source):
+                complete_years(table)
                 assign_roles(table, self.options)
                 self.tables.append(table)
 
     def finish(self) -> Book:
+        store = self.store
         if self.tables:
             check_mapping(self.tables, self.options)
-        dates = [table.roles["date"].sample for table in self.tables if "date" in table.roles]
-        nearby: set[Order] = {o for days in dates if (o := proven_order([d.split(" ")[0] for d in days]))}
-        for name, source in list(self.sources.items()):
-            with self.attempt(name):
-                tables = [table for table in self.tables if table.source is source]
-                for table in tables:
-                    self._read_rows(table, nearby)
-                if not any(table.size for table in tables):
-                    raise ReadError("it holds no transactions")
-        tables = [table for table in self.tables if table.size]
+        companions = not_transactions(self.tables)
+        self._read_tables(companions)
+        failed_assertions, notes = self._book_ledgers()
+        for find in (control_totals, second_exports):
+            companions |= find(store, [t for t in self.tables if t.size and t not in companions])
+        tables = [table for table in self.tables if table.size and table not in companions]
         if not tables:
-            causes = [f"{name}: {why}" for name, why in self.failures.items()]
-            more = f"; and {len(causes) - 3} more files" if len(causes) > 3 else ""
-            raise ReadError("; ".join(causes[:3]) + more, self.failures)
+            raise self._nothing_read(companions)
+        lists = [t for t in companions if companions[t] in (ACCOUNT_LIST, TRIAL_BALANCE)]
+        for table in tables:
+            describe_accounts(store, table, [t for t in lists if "account" in t.roles])
+        keep_entries_apart(store, tables)
         for source in self.sources.values():
-            self._describe(source, [table for table in tables if table.source is source])
-        book = build_book(self.store, tables, list(self.sources.values()), self.options)
-        book.failures = self.failures
+            own = [table for table in tables if table.source is source]
+            others = {t: what for t, what in companions.items() if t.source is source}
+            describe_source(store, source, own, others)
+        book = build_book(store, tables, list(self.sources.values()), self.options)
+        book.failures, book.failed_assertions, book.notes = self.failures, failed_assertions, notes
+        note_coverage(book)
         return book
 
-    def _read_rows(self, table: Table, nearby: set[Order]) -> None:
-        store = self.store
-        read_values(store, table, self.options.date_order, nearby)
-        layout = find_layout(store, table)
-        for line, reason in layout.aside.items():
-            table.set_aside(line, reason)
-        if layout.aside:
-            aside = store.save_rows({"line": "BIGINT"}, zip(layout.aside))
-            store.run(f"DELETE FROM {table.relation} WHERE line IN (FROM {aside})")
-            table.size -= len(layout.aside)
-        compare_with_printed(store, table, layout)
-        use_headings(store, table, layout)
-        recognise_journal(store, table, set(self.options.roles))
-        report_unreadable(store, table)
+    def _read_tables(self, companions: dict[Table, str]) -> None:
+        nearby = proven_orders(self.tables)
+        for name, source in list(self.sources.items()):
+            tables = [table for table in self.tables if table.source is source]
+            with self.attempt(name):
+                for table in tables:
+                    if table not in companions:
+                        read_rows(self.store, table, self.options, nearby)
+                if not any(table.size for table in tables):
+                    raise ReadError("it holds no transactions")
 
-    def _describe(self, source: Source, tables: list[Table]) -> None:
-        add_up(self.store, source, tables)
-        source.set_aside.sort(key=lambda aside: (aside.sheet or "", aside.line))
-        for table in sorted(tables, key=lambda table: table.size):
-            source.columns |= {r: table.roles[r].header for r in ROLES if r in table.roles}
-            for role, columns in (("unit", table.units), ("link", table.links)):
-                if columns:
-                    source.columns[role] = ", ".join(column.header for column in columns)
+    def _book_ledgers(self) -> tuple[list[FailedAssertion], list[str]]:
+        """Book each Beancount file that no other includes."""
+        failed: list[FailedAssertion] = []
+        done: set[Path] = set()
+        plugins: list[str] = []
+        for name, parsed in sorted(self.ledgers.items(), key=lambda item: -len(item[1].files)):
+            if parsed.files[0] in done:
+                continue
+            done.update(parsed.files)
+            with self.attempt(name):
+                tables, assertions = beancount_tables(self.store, parsed, name)
+                if not any(table.size for table in tables):
+                    doubts = tables[0].source.warnings[:1]
+                    raise ReadError(". ".join(["it holds no transactions", *doubts]))
+                for table in tables:
+                    recognise_journal(self.store, table, set())
+                    self.sources[table.source.file] = table.source
+                self.tables += tables
+                failed += assertions
+                plugins += parsed.plugins
+        note = (
+            f"Beancount plugins were not run, so their changes are missing: {', '.join(plugins)}."
+        )
+        return failed, [note] if plugins else []
+
+    def _nothing_read(self, companions: dict[Table, str]) -> ReadError:
+        for table, what in companions.items():
+            self.failures.setdefault(
+                table.source.file, f"it is {what}; export the transactions behind it"
+            )
+        causes = [f"{name}: {why}" for name, why in self.failures.items()]
+        more = f"; and {len(causes) - 3} more files" if len(causes) > 3 else ""
+        return ReadError("; ".join(causes[:3]) + more, self.failures)

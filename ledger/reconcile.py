@@ -1,10 +1,11 @@
 """Prove the reading: totals, dates, printed totals, debits against credits, unreadable cells."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from .dates import PLACEHOLDER
 from .layout import PENNY, Layout, figure_of
+from .roles import ROLES
 from .source import Source
 from .store import Store, quote_text
 from .table import Table
@@ -77,33 +78,75 @@ def report_unreadable(store: Store, table: Table) -> None:
                 table.warn(f"Kept with no {role}: {where}.")
 
 
-def add_up(store: Store, source: Source, tables: list[Table]) -> None:
+def describe_source(
+    store: Store, source: Source, tables: list[Table], companions: dict[Table, str]
+) -> None:
+    """Complete a file's record, given its tables that are in the book and those that are not."""
+    if companions and not tables:
+        source.excluded, source.set_aside = next(iter(companions.values())), []
+        source.notes = []
+    for table, what in companions.items():
+        if what == "a table with no dates":
+            table.warn(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
+        if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
+            table.warn(f"Set aside {what}. If it holds transactions, give --map amount=COLUMN.")
+        if tables:
+            for (line,) in store.rows(f"SELECT DISTINCT line FROM {table.relation}"):
+                table.set_aside(line, what)
+    sheets = {sheet: n for n, sheet in enumerate(dict.fromkeys(a.sheet for a in source.set_aside))}
+    source.set_aside.sort(key=lambda aside: (sheets[aside.sheet], aside.line))
+    for table in sorted(tables, key=lambda table: table.size):
+        played = {role: [table.roles[role]] for role in ROLES if role in table.roles}
+        for role, columns in (played | {"unit": table.units, "link": table.links}).items():
+            if columns:
+                source.columns[role] = ", ".join(c.written or c.header for c in columns)
+    _add_up(store, source, tables)
+
+
+def _add_up(store: Store, source: Source, tables: list[Table]) -> None:
     """Fill in a file's row count, totals and dates from the tables that it gave to the book."""
     debits: dict[str, Decimal] = {}
     credits: dict[str, Decimal] = {}
     for table in tables:
+        source.rows += table.size
         amount, currency, day, debit, credit = (
             name if name in table.values else "NULL"
             for name in ("amount", "currency", "date", "debit", "credit")
         )
-        for code, size, total, other, first, last in store.rows(
-            f"""SELECT {currency}::VARCHAR, count(*), sum({debit if table.journal else amount}),
+        for code, total, other, first, last in store.rows(
+            f"""SELECT {currency}::VARCHAR, sum({debit if table.journal else amount}),
                 sum({credit}), min({day}), max({day})
             FROM {table.relation} GROUP BY 1 HAVING count(*) > 0"""
         ):
-            source.rows += size
             source.first_date = min(filter(None, (source.first_date, first)), default=None)
             source.last_date = max(filter(None, (source.last_date, last)), default=None)
             if total is not None or (table.journal and other is not None):
                 debits[code or ""] = debits.get(code or "", 0) + Decimal(total or 0)
             if table.journal:
                 credits[code or ""] = credits.get(code or "", 0) + Decimal(other or 0)
-    source.totals = {code: money(debits[code]) for code in sorted(debits) if code or len(debits) > 1}
+    if _to_the_penny(store, tables) and any(total != round(total, 2) for total in debits.values()):
+        source.notes.append("A few amounts have more than two decimals; totals are rounded.")
+        debits = {code: total.quantize(PENNY, ROUND_HALF_UP) for code, total in debits.items()}
+    source.totals = {
+        code: money(debits[code]) for code in sorted(debits) if code or len(debits) > 1
+    }
     if len(debits) == 1:
         source.total = money(*debits.values())
         source.credits = money(*credits.values()) if len(credits) == 1 else None
-    if credits and not any("weight" in table.values for table in tables):
+    if credits and not any("tolerance" in table.values for table in tables):
         _compare_sides(source, debits, credits)
+
+
+def _to_the_penny(store: Store, tables: list[Table]) -> bool:
+    """Whether the money has two decimals, but for a few amounts that a spreadsheet worked out."""
+    return all(
+        "amount" in table.values
+        and not table.journal
+        and store.row(
+            f"SELECT avg((amount != round(amount, 2))::INTEGER) < 0.25 FROM {table.relation}"
+        )[0]
+        for table in tables
+    )
 
 
 def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str, Decimal]) -> None:
@@ -113,5 +156,6 @@ def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str
         if gap:
             source.warnings.append(
                 f"Debits of {money(debits[code]):,} and credits of {money(credits[code]):,} "
-                f"differ by {money(abs(gap)):,} {code}".rstrip() + "."
+                f"differ by {money(abs(gap)):,} {code}".rstrip()
+                + "."
             )

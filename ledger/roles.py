@@ -24,7 +24,6 @@ GOOD_OUTCOMES = (
     r"|promo\w*|(not|non|no)[ _-]?(fraud|scam|spam)\w*"
 )
 UNKNOWN_OUTCOMES = r"unkn\w*|n/?a|\?|-1?|none|null"
-MISSING = r"(?i)n/?a|#n/a|nan|null|none|-|\?|\.|\\N"
 
 
 def _matches(pattern: str) -> Callable[[str], object]:
@@ -51,6 +50,12 @@ def _outcomes(column: Column) -> bool:
     return column.distinct < 12 and column.share(_matches(f"{known}|{UNKNOWN_OUTCOMES}")) > 0.9
 
 
+def _sides(column: Column) -> bool:
+    """Under `Type`, a lone C or D could as well be a cheque or a direct debit."""
+    vague = words(column.header).endswith("type") and column.share(lambda value: len(value) == 1)
+    return not vague and column.share(_matches(f"{DEBIT_WORDS}|{CREDIT_WORDS}")) > 0.9
+
+
 def _names(column: Column) -> bool:
     return column.share(lambda value: is_number(value) or is_date(value)) < 0.9
 
@@ -62,10 +67,11 @@ FITS: dict[str, Callable[[Column], bool]] = {
         ("time", "posted_time"),
         lambda c: c.share(_matches(r"\d\d?:\d\d.*|[0-2]?\d[0-5]\d[0-5]\d|0\.\d+")) > 0.8,
     ),
-    "side": lambda c: c.share(_matches(f"{DEBIT_WORDS}|{CREDIT_WORDS}")) > 0.9,
+    "side": _sides,
     "currency": lambda c: c.share(_matches(r"[a-z]{3,5}|[a-z]{0,2}[^\w\s]")) > 0.8,
     "label": _outcomes,
     "description": _names,
+    "invoice": lambda c: words(c.header) != "number" or c.header.lower() == "num",
     "text": lambda c: c.share(lambda value: " " in value or not value.isascii()) > 0.3,
     "link": lambda c: c.share(_matches("yes|no|true|false")) < 0.9,
 }
@@ -74,8 +80,7 @@ FITS: dict[str, Callable[[Column], bool]] = {
 def assign_roles(table: Table, options: ReadOptions) -> None:
     chosen = _chosen_by_user(table, options)
     table.roles = {role: columns[0] for role, columns in chosen.items() if role not in REPEATING}
-    barred = set(options.roles) - set(chosen) if any(not c for c in options.roles.values()) else set()
-    barred = {role for role in barred if not options.roles[role]}
+    barred = {role for role, headers in options.roles.items() if not any(headers)}
     if "amount" in chosen and "debit" not in chosen and "credit" not in chosen:
         barred |= {"debit", "credit"}
     if "account" in chosen:
@@ -96,7 +101,9 @@ def _chosen_by_user(table: Table, options: ReadOptions) -> dict[str, list[Column
     by_header |= {c.header.casefold(): c for c in table.columns}
     chosen: dict[str, list[Column]] = {}
     for role, headers in options.roles.items():
-        found = [by_header.get(h.strip().casefold()) or by_header.get(words(h)) for h in headers]
+        found = [
+            by_header.get(h.strip().casefold()) or by_header.get(words(h)) for h in headers if h
+        ]
         if columns := [column for column in found if column]:
             chosen[role] = columns
     return chosen
@@ -109,7 +116,7 @@ def check_mapping(tables: list[Table], options: ReadOptions) -> None:
     for role, wanted in options.roles.items():
         if role not in ROLES:
             raise ReadError(f"--map: there is no role '{role}'; the roles are {', '.join(ROLES)}")
-        for header in wanted:
+        for header in filter(None, wanted):
             if not known & {header.strip().casefold(), words(header)}:
                 raise ReadError(
                     f"--map {role}: there is no column '{header}'; the columns are "
@@ -147,7 +154,7 @@ def _assign_by_header(table: Table, taken: set[Column], barred: set[str]) -> Non
 def _assign_by_values(table: Table, taken: set[Column], barred: set[str]) -> None:
     """Where no header says so: the column of dates, of money, of names, of outcomes."""
     roles = table.roles
-    headless = not any(column.named for column in table.columns)
+    headless = not any(column.written for column in table.columns)
     free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 2 > 0]
 
     def take(role: str, columns: list[Column]) -> None:
@@ -172,7 +179,7 @@ def _assign_by_values(table: Table, taken: set[Column], barred: set[str]) -> Non
     texts = sorted((c for c in free if _names(c)), key=lambda c: -c.distinct)
     if "amount" not in roles and "debit" not in roles:
         take("text", [c for c in texts if mean(map(len, c.sample)) > 25 and FITS["text"](c)])
-    elif "date" in roles and not any(meanings(c.header) for c in table.columns if c.named):
+    elif "date" in roles and not any(meanings(c.header) for c in table.columns if c.written):
         take("vendor", [c for c in texts if c.share(_matches(r"\D{3}.*")) > 0.7 and not _coded(c)])
 
 
@@ -199,7 +206,12 @@ def _settle_money(table: Table, chosen: set[str]) -> None:
     if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
-    elif "text" not in roles and "description" in roles and "label" in roles and "amount" not in roles:
+    elif (
+        "text" not in roles
+        and "description" in roles
+        and "label" in roles
+        and "amount" not in roles
+    ):
         roles["text"] = roles["description"]
 
 
@@ -210,7 +222,11 @@ def _match_currency(table: Table, amount: Column) -> None:
         text = words(column.header)
         if re.search("original|foreign|source|document|wrbtr", text):
             return "foreign"
-        return "own" if re.search(r"local|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus", text) else ""
+        return (
+            "own"
+            if re.search(r"local|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus", text)
+            else ""
+        )
 
     columns = [c for c in table.columns if "currency" in meanings(c.header) and FITS["currency"](c)]
     amounts = {basis(c) for c in table.columns if "amount" in meanings(c.header) and c.filled}
@@ -235,7 +251,8 @@ def _settle_names(table: Table, chosen: set[str]) -> None:
             if column.filled >= vendor.filled / 2 and not _coded(column)
         ]
         if names and _coded(vendor) and "vendor_id" not in roles:
-            roles["vendor_id"], roles["vendor"] = vendor, names[0]
+            best = min(names, key=lambda column: meanings(column.header)["vendor"])
+            roles["vendor_id"], roles["vendor"] = vendor, best
     if "account" not in roles and "account_name" in roles:
         roles["account"] = roles.pop("account_name")
     identifier = roles.get("id")
@@ -245,10 +262,18 @@ def _settle_names(table: Table, chosen: set[str]) -> None:
 
 
 def _repeating(table: Table, role: str, barred: set[str]) -> list[Column]:
+    headers = {words(column.header) for column in table.columns if column.filled}
     used = {column for name, column in table.roles.items() if name not in ("vendor_id", "address")}
     return [
         column
         for column in table.columns
         if role in meanings(column.header) and role not in barred
         if column.filled and column not in used and FITS.get(role, bool)(column)
+        if role == "link" or not _has_named_twin(words(column.header), headers)
     ]
+
+
+def _has_named_twin(header: str, headers: set[str]) -> bool:
+    """`Cost centre` beside `Cost centre name`."""
+    stem = re.sub(" (code|id|number)$", "", header)
+    return bool({f"{stem} description", f"{stem} name", stem} - {header} & headers)

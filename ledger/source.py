@@ -22,6 +22,18 @@ class ReadOptions(BaseModel, frozen=True):
     parties: dict[str, str] = {}  # vendor name as written -> the party it belongs to
 
 
+class FailedAssertion(BaseModel):
+    """A Beancount `balance` directive that the postings do not bear out."""
+
+    file: str
+    line: int
+    date: date
+    account: str
+    currency: str
+    expected: Decimal
+    actual: Decimal
+
+
 class SetAside(BaseModel):
     line: int
     reason: str

@@ -9,7 +9,7 @@ from .amounts import Mark, is_number
 from .dates import is_date
 from .grid import NUMBER_TYPES, Grid
 from .source import SetAside, Source
-from .store import Store
+from .store import Store, quote_name, quote_text
 from .vocabulary import meanings, words
 
 Cells = Sequence[str | None]
@@ -26,8 +26,9 @@ class Column:
     filled: int = 0
     distinct: int = 0  # roughly
     sample: list[str] = field(default_factory=list[str])  # chosen by content, not position
-    named: bool = True
+    written: str = ""  # the header in the file, which may be blank or repeated
     mark: Mark = "."
+    bare: bool = False  # nothing but digits and a decimal point
 
     @property
     def text(self) -> str:
@@ -62,11 +63,21 @@ class Table:
     values: set[str] = field(default_factory=set[str])  # columns of `lines` that `relation` has
     journal: bool = False
 
+    def put(self, values: dict[str, str], join: str = "") -> None:
+        """Add or replace columns of the relation, given as SQL."""
+        names = ", ".join(quote_text(name) for name in values)
+        added = ", ".join(f"{sql} AS {quote_name(name)}" for name, sql in values.items())
+        self.relation = f"""(SELECT COLUMNS(lambda name: name NOT IN ({names})), {added}
+            FROM {self.relation} {join})"""
+        self.values |= values.keys()
+
     def set_aside(self, line: int, reason: str) -> None:
         self.source.set_aside.append(SetAside(line=line, reason=reason, sheet=self.grid.sheet))
 
     def warn(self, doubt: str) -> None:
-        self.source.warnings.append(f"Sheet {self.grid.sheet}: {doubt}" if self.grid.sheet else doubt)
+        self.source.warnings.append(
+            f"Sheet {self.grid.sheet}: {doubt}" if self.grid.sheet else doubt
+        )
 
 
 def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
@@ -157,7 +168,9 @@ def _later_headers(store: Store, grid: Grid, after: int, first: Cells) -> dict[i
         joined = f"concat_ws('|', {', '.join(grid.cells[:40])})"
         wanted = rf"""NOT regexp_matches({joined}, '\d[.,/-]\d|(^|\|)\d+(\||$)')
             AND contains({joined}, '|')"""
-    rows = store.rows(f"SELECT line, {cells} FROM {grid.relation} WHERE line > {after} AND {wanted}")
+    rows = store.rows(
+        f"SELECT line, {cells} FROM {grid.relation} WHERE line > {after} AND {wanted}"
+    )
     return {
         row[0]: row[1:]
         for row in sorted(rows, key=lambda row: row[0])
@@ -198,10 +211,10 @@ def _table(store: Store, grid: Grid, source: Source, headers: Cells, condition: 
         header = given or f"column {place + 1}"
         seen[header.lower()] += 1
         repeat = seen[header.lower()]
-        columns.append(Column(header + f" ({repeat})" * (repeat > 1), name, kind, named=bool(given)))
+        columns.append(Column(header + f" ({repeat})" * (repeat > 1), name, kind, written=given))
     table = Table(source, grid, relation, columns, size=0)
     _profile(store, table)
-    table.columns = [column for column in columns if column.named or column.filled]
+    table.columns = [column for column in columns if column.written or column.filled]
     return table
 
 

@@ -11,7 +11,7 @@ from .amounts import (
 )
 from .dates import Order, clock_sql, day_text_sql, time_sql
 from .order import days_written, decide_order, parse_days
-from .roles import BAD_OUTCOMES, CREDIT_WORDS, DEBIT_WORDS, GOOD_OUTCOMES
+from .roles import BAD_OUTCOMES, CREDIT_WORDS, GOOD_OUTCOMES
 from .store import Store, quote_name, quote_text
 from .table import Column, Table
 
@@ -122,7 +122,7 @@ def _count_marks(store: Store, table: Table, column: Column) -> tuple[int, int, 
 def number_of(column: Column, kind: str) -> str:
     if column.type == "FLOAT":  # by way of text, which gives 0.1 and not 0.100000001
         return f"try_cast({column.name}::VARCHAR AS {kind})"
-    if column.numeric:
+    if column.numeric or column.bare:
         return f"try_cast({column.name} AS {kind})"
     return number_sql(column.text, column.mark, kind)
 
@@ -151,16 +151,24 @@ def _money(store: Store, table: Table) -> dict[str, str]:
     if sides and "amount" not in money:
         values |= _from_sides(table, {side: values[side] for side in sides})
     elif "side" in roles:
-        side = f"lower({roles['side'].text})"
-        signed = money["amount"].share(lambda value: "-" in value or "(" in value) > 0.2
-        credit = f"-abs({values['amount']})" if signed else f"-{values['amount']}"
-        debit = f"abs({values['amount']})" if signed else values["amount"]
-        values["amount"] = f"""CASE WHEN regexp_full_match({side}, '{CREDIT_WORDS}') THEN {credit}
-            WHEN regexp_full_match({side}, '{DEBIT_WORDS}') THEN {debit}
-            ELSE {values["amount"]} END"""
+        values["amount"] = _signed_by_side(store, table, values["amount"])
     if currency := _currency(store, table, [c for r, c in money.items() if r != "unit_price"]):
         values["currency"] = currency
     return values
+
+
+def _signed_by_side(store: Store, table: Table, amount: str) -> str:
+    """A debit or credit flag signs an amount, unless the amounts already carry that sign."""
+    credit = f"regexp_full_match(lower({table.roles['side'].text}), '{CREDIT_WORDS}')"
+    sides = store.rows(
+        f"""SELECT avg((amount < 0)::INTEGER) FROM (
+            SELECT {amount} AS amount, {credit} AS credit FROM {table.relation})
+        WHERE amount != 0 AND credit IS NOT NULL GROUP BY credit"""
+    )
+    if any(negative > 0.9 for (negative,) in sides):
+        table.roles["sign"] = table.roles.pop("side")
+        return amount
+    return f"CASE WHEN {credit} THEN -{amount} ELSE {amount} END"
 
 
 def _from_sides(table: Table, sides: dict[str, str]) -> dict[str, str]:
@@ -184,7 +192,9 @@ def _currency(store: Store, table: Table, money: list[Column]) -> str | None:
     if column := table.roles.get("currency"):
         cell = column.text
         if not stated or column.share(lambda value: value.upper() == stated) == 1:
-            return f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
+            return (
+                f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
+            )
         del table.roles["currency"]
     texts = [column.name for column in money if not column.numeric]
     if texts:

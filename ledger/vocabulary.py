@@ -63,7 +63,9 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         f"|date {ENTERED}|erfasst am|erfassungsdatum|date de saisie|created|entered",
         "posted( date)?|date posted",
     ),
-    "posted_time": (f"(posted|posting|{ENTERED}) (time|at)|time (of entry|{ENTERED})|cputm|erfasst um",),
+    "posted_time": (
+        f"(posted|posting|{ENTERED}) (time|at)|time (of entry|{ENTERED})|cputm|erfasst um",
+    ),
     "time": ("(transaction |payment )?time|uhrzeit|heure",),
     "amount": (
         f"amount|betrag|montant|importe|bedrag|umsatz( ohne.*)?|dmbtr|amount (in )?{OWN_CURRENCY}.*"
@@ -92,8 +94,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     ),
     "side": (
         ".*(debit (or )?credit|credit (or )?debit|soll haben|dr cr|cr dr|drcr).*|d c|dc|s h|sh|shkzg"
-        "|sens|side|sign|d c indicator",
-        "(transaction |entry |posting )?type|indicator|direction",
+        "|sens|side|sign|d c indicator|(transaction |entry |posting )?type|indicator|direction",
     ),
     "balance": ("(running |account |closing )?(balance|bal)|solde|saldo|kontostand",),
     "currency": (
@@ -108,7 +109,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         rf"|(?!.*\b(type|{ID}|date|group|category|site|address|postcode|city|country|account|term"
         rf"|vat|tax|iban|bank|status|class|size|state|zip)\b).*\b{PARTY}\b.*|.*begunstigter.*",
         "name( 1)?|nom|company( name)?|firma|store|shop|provider|to",
-        "(customer|client|employee)( name)?|kunde|entity",
+        "(customer|client|employee)( name)?|kunde",
     ),
     "vendor_id": (
         f"{PARTY} (account )?{ID}|{PARTY} account|{ID} {PARTY}|lifnr|comp aux number"
@@ -117,7 +118,9 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "bank_account": (
         rf"(.* )?iban|.*\bbank account( number)?|{PARTY} bank( details)?|rib|bankverbindung|bankkonto",
     ),
-    "address": (f"({PARTY} |remit(tance)? (to )?|street )?(address|adresse|anschrift)( line)?( 1)?",),
+    "address": (
+        f"({PARTY} |remit(tance)? (to )?|street )?(address|adresse|anschrift)( line)?( 1)?",
+    ),
     "category": (
         "(merchant (type|category)|mcc|sic)( code)? (description|name)|merchant category( name)?",
         "mcc( code)?|merchant (type|category code|group)|sic code",
@@ -143,7 +146,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|ecriture lib|verwendungszweck|beschreibung|sgtxt|item text|concepto|vwz 1",
         "buchungstext|reason|objet|(transaction|payment) details|(payment|invoice) purpose"
         "|(je |journal |document )?header (description|text)|bktxt|item|product( name)?",
-        r"(?!.*\b(account|centre|type|tax|vat|division|department|code|category|cac|area)\b)"
+        r"(?!.*\b(account|centre|type|tax|vat|division|department|code|category|area)\b)"
         r".*\b(description|memo)\b.*|notes?|comments?|remarks?|payment reference|expense reason",
     ),
     "invoice": (
@@ -174,13 +177,18 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|authori[sz]er|genehmigt von|freigegeben von|genehmiger|(approuve|valide) par|approbateur",
     ),
     "quantity": ("(line item |item |order )?quantity|units|quantite|menge|anzahl",),
-    "unit_price": ("pack price", "unit (price|cost)|price( per unit| each)?|prix unitaire|einzelpreis"),
+    "unit_price": (
+        "pack price",
+        "unit (price|cost)|price( per unit| each)?|prix unitaire|einzelpreis",
+    ),
     "id": (
         f"(batch )?(transaction|payment|row|record|line|message|unique) {ID}( .*)?|id|uuid"
         "|number de transaction|transaction",
         f"(document|voucher|check|cheque) {ID}|beleg ?(nummer|nr|number)",
     ),
-    "text": ("text|message( text| body)?|sms( text)?|body|msg|email (text|body)|content|nachricht",),
+    "text": (
+        "text|message( text| body)?|sms( text)?|body|msg|email (text|body)|content|nachricht",
+    ),
     "label": (
         r"label|class|target|(is |transaction )?(fraud|fraudulent|scam|spam|anomaly)( label| flag)?"
         "|isfraud|outcome|insp|inspection( result)?|y",

@@ -1,0 +1,141 @@
+"""Tables that come with a book but are not part of it, and would double it if appended."""
+
+import re
+from itertools import permutations
+
+from .store import Store
+from .table import MONEY_ROLES, Table
+
+ACCOUNT_LIST = "an account list"
+TRIAL_BALANCE = "a trial balance"
+BY_TITLE = {
+    TRIAL_BALANCE: r"trial.?balance|balance (g[eé]n[eé]rale|des comptes)|saldenliste",
+    ACCOUNT_LIST: r"account.?list|chart.?of.?accounts|plan.comptable|konten(plan|beschriftung)",
+    "a financial statement": r"balance.sheet|profit (and|&) loss|income.statement",
+}
+DETAIL = {"vendor", "vendor_id", "account", "description", "invoice"}
+
+
+def _has_money(table: Table) -> bool:
+    return bool(MONEY_ROLES & table.roles.keys()) or table.journal
+
+
+def _is_dated(table: Table) -> bool:
+    return _has_money(table) and ("date" in table.roles or table.journal)
+
+
+def not_transactions(tables: list[Table]) -> dict[Table, str]:
+    """Going by titles and roles alone: what each table is, if it is not the book's rows."""
+    found = {table: what for table in tables if (what := _by_title(table))}
+    rest = [table for table in tables if table not in found and table.size]
+    for has_more in (_is_dated, _has_money, lambda table: "text" in table.roles):
+        if any(map(has_more, rest)):
+            return found | {table: _by_roles(table) for table in rest if not has_more(table)}
+    return found
+
+
+def _by_title(table: Table) -> str | None:
+    if _is_dated(table) and (table.journal or table.roles["date"].distinct > 2):
+        return None
+    if {"entry", "invoice"} & table.roles.keys() and _is_dated(table):
+        return None
+    names = f"{table.title} {table.grid.sheet or table.source.file}"
+    return next((what for what, title in BY_TITLE.items() if re.search(title, names, re.I)), None)
+
+
+def _by_roles(table: Table) -> str:
+    roles = table.roles
+    if "account" in roles and "amount" not in roles and "debit" not in roles:
+        return ACCOUNT_LIST
+    if "account" in roles and "vendor" not in roles:
+        return TRIAL_BALANCE
+    return "a table with no dates" if _has_money(table) else "a table with no amounts"
+
+
+def control_totals(store: Store, tables: list[Table]) -> dict[Table, str]:
+    """Totals per entry beside a journal. They are compared with it, and differences reported."""
+    journals = [table for table in tables if table.journal and "entry" in table.roles]
+    if not journals:
+        return {}
+    postings = " UNION ALL ".join(f"SELECT entry, debit FROM {t.relation}" for t in journals)
+    found: dict[Table, str] = {}
+    for table in tables:
+        key = table.roles.get("entry") or table.roles.get("id")
+        if table.journal or "account" in table.roles or not key or "amount" not in table.values:
+            continue
+        debit = "debit" if "debit" in table.values else "greatest(amount, 0)"
+        size, shared, differing = store.row(
+            f"""SELECT count(stated), count(*) FILTER (stated IS NOT NULL AND posted IS NOT NULL),
+                list(entry ORDER BY entry) FILTER (coalesce(stated, 0) != coalesce(posted, 0))
+            FROM (SELECT {key.text} AS entry, sum({debit}) AS stated FROM {table.relation} GROUP BY 1)
+            FULL JOIN (SELECT entry, sum(debit) AS posted FROM ({postings}) GROUP BY 1) USING (entry)"""
+        )
+        if shared > size / 2:
+            found[table] = "control totals for the journal's entries"
+            table.source.reconciled = not differing
+            if differing:
+                table.warn(
+                    f"Its debits differ from the journal's for {len(differing):,} of {size:,} "
+                    f"entries: {', '.join(map(str, differing[:5]))}."
+                )
+    return found
+
+
+def second_exports(store: Store, tables: list[Table]) -> dict[Table, str]:
+    """Tables whose every date and amount is in a fuller one. A partial overlap gets a warning."""
+    tables = [table for table in tables if "amount" in table.values]
+    if len(tables) < 2:
+        return {}
+    days = {table: _days(store, table) for table in tables}
+    ranked = sorted(
+        tables,
+        key=lambda t: (
+            -sum(n for n, _ in days[t].values()),
+            "entry" not in t.roles,
+            -len(t.roles),
+            bool(t.grid.sheet),
+            t.source.file,
+        ),
+    )
+    found: dict[Table, str] = {}
+    for fuller, table in permutations(ranked, 2):
+        if ranked.index(fuller) > ranked.index(table) or fuller in found or table in found:
+            continue
+        same = [day for day, content in days[table].items() if days[fuller].get(day) == content]
+        repeated = sum(days[table][day][0] for day in same)
+        if not repeated or not _same_parties(store, table, fuller):
+            continue
+        name = f"sheet {fuller.grid.sheet}" if fuller.source is table.source else fuller.source.file
+        whole = len(same) == len(days[table])
+        if whole and (repeated > 4 or days[table] == days[fuller]):
+            found[table] = f"a second export of rows in {name}"
+        elif repeated > 4:
+            table.warn(
+                f"{repeated:,} rows from {min(same)} to {max(same)} are also in {name}, and count "
+                "twice. If the exports overlap, export them again without the overlap."
+            )
+    return found
+
+
+def _days(store: Store, table: Table) -> dict[str, tuple[int, int]]:
+    """For each day, the number of rows and a digest of their amounts."""
+    day = "date" if "date" in table.values else "NULL"
+    rows = store.rows(
+        f"""SELECT {day}::VARCHAR, count(*), sum(hash(round(abs(amount)::DOUBLE * 100)))
+        FROM {table.relation} WHERE amount != 0 GROUP BY 1"""
+    )
+    return {str(day): (size, digest) for day, size, digest in rows}
+
+
+def _same_parties(store: Store, table: Table, fuller: Table) -> bool:
+    """Equal amounts on equal days may still be different payments, to different vendors."""
+    for name in ("vendor", "vendor_id", "invoice", "id"):
+        if name in table.values & fuller.values:
+            known, size = store.row(
+                f"""SELECT count_if(ltrim({name}, '0') IN (SELECT ltrim({name}, '0') FROM {fuller.relation})),
+                    count(*) FROM {table.relation} WHERE {name} IS NOT NULL
+                {f"AND date IN (SELECT date FROM {fuller.relation})" if "date" in table.values & fuller.values else ""}"""
+            )
+            if size and (known or 0) < 0.8 * size:
+                return False
+    return True

@@ -1,0 +1,70 @@
+"""From a table with roles to its transactions, with everything else set aside."""
+
+import re
+
+from .dates import Order
+from .journals import fill_down, recognise_journal, use_headings
+from .layout import find_layout
+from .reconcile import compare_with_printed, report_unreadable
+from .source import ReadOptions
+from .store import Store
+from .table import MONEY_ROLES, Table
+from .values import read_values
+from .vocabulary import meanings
+
+
+def read_rows(store: Store, table: Table, options: ReadOptions, nearby: set[Order]) -> None:
+    if _holds_only_notes(table):
+        for (line,) in store.rows(f"SELECT line FROM {table.relation}"):
+            table.set_aside(line, "heading or note")
+        table.size = 0
+        return
+    read_values(store, table, options.date_order, nearby)
+    fill_down(store, table)
+    layout = find_layout(store, table)
+    for line, reason in layout.aside.items():
+        table.set_aside(line, reason)
+    if layout.aside:
+        aside = store.save_rows({"line": "BIGINT"}, zip(layout.aside))
+        store.run(f"DELETE FROM {table.relation} WHERE line IN (FROM {aside})")
+        table.size -= len(layout.aside)
+    compare_with_printed(store, table, layout)
+    use_headings(store, table, layout)
+    recognise_journal(store, table, set(options.roles))
+    report_unreadable(store, table)
+    if "vendor" not in options.roles:
+        _take_vendor_from_description(store, table)
+
+
+def _holds_only_notes(table: Table) -> bool:
+    """A nil return, a cover sheet or a page of prose: a few lines, and no figures."""
+    if {*MONEY_ROLES, "label"} & table.roles.keys():
+        return False
+    size = max((column.filled for column in table.columns), default=0)
+    expects_money = any(
+        MONEY_ROLES & meanings(c.header).keys() and not c.filled for c in table.columns
+    )
+    nil = any(c.share(lambda cell: re.match(r"(?i)nil return", cell)) for c in table.columns)
+    return not size or (
+        size < 5
+        and bool(table.title or expects_money or nil)
+        and not table.values
+        and not ("text" in table.roles and "text" in meanings(table.roles["text"].header))
+    )
+
+
+def _take_vendor_from_description(store: Store, table: Table) -> None:
+    """On a bank or card statement, the description is all that names the other party."""
+    roles = table.roles
+    if table.journal or {"vendor", "vendor_id"} & roles.keys():
+        return
+    if not {"description", "amount", "date"} <= table.values:
+        return
+    (outgoing,) = store.row(f"SELECT avg((amount < 0)::INTEGER) > 0.5 FROM {table.relation}")
+    if (
+        outgoing
+        or table.links
+        or {"balance", "debit", "side", "category", "posted_at"} & roles.keys()
+    ):
+        roles["vendor"] = roles["description"]
+        table.put({"vendor": "description"})
