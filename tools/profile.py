@@ -58,8 +58,8 @@ def numbers(book: Book, sql: str) -> Floats:
 
 def codes(book: Book, sql: str) -> Integers:
     """A number for each distinct value of an expression, in row order, with -1 for blanks."""
-    query = f"""SELECT coalesce((hash({sql}) >> 1)::BIGINT * nullif(({sql}) IS NOT NULL, false)::INT,
-                               -1) AS v FROM lines ORDER BY row_id"""
+    query = f"""SELECT CASE WHEN cell IS NULL THEN -1 ELSE (hash(cell) >> 1)::BIGINT END AS v
+                FROM (SELECT row_id, {sql} AS cell FROM lines) ORDER BY row_id"""
     hashes = book.arrays(query)["v"]
     return renumber(hashes, hashes >= 0)
 
@@ -119,7 +119,8 @@ def _profile(book: Book) -> list[Column]:
     step = -(-book.size * max(len(found), 30) // (SAMPLE * 30))
     sample = f"FROM lines WHERE hash(row_id) % {step} = 0"
     facts = book.query(
-        f"""SELECT place, count(*) AS size, count(cell) AS filled, count(DISTINCT cell) AS different,
+        f"""SELECT place, count(*) AS size, count(cell) AS filled,
+                   count(DISTINCT cell) AS different,
                    count(number) AS numbers, bool_and(number = round(number)) AS whole,
                    min(number) AS least, max(number) AS most,
                    min(length(cell)) = max(length(cell)) AS one_width,

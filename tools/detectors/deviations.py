@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..profile import Floats, Integers
-from .blend import whitening
 from .features import COMMON_VALUES, Features
+from .relations import Relations, column_quantile
 
 FEWEST_ALIKE = 5  # rows of a category that make a norm
 CUSTOM = 10  # rows with exactly one value; any more are a practice
@@ -47,7 +47,7 @@ class Scale:
         def skew(power: float) -> float:
             return abs(gaps(power)[1] - gaps(power)[0]) / (gaps(power).sum() + 1e-30)
 
-        power = min(POWERS, key=lambda power: skew(power) - 0.03 * power) if marks[0] > 0 else 1.0
+        power = min(POWERS, key=lambda power: skew(power) - 0.06 * power) if marks[0] > 0 else 1.0
         evened = _evened(different, power, unit)
         least = max(gaps(power).mean(), np.median(np.diff(evened)))
         below, above = np.maximum(gaps(power), least) / 1.28
@@ -74,40 +74,19 @@ class Deviations:
         sample = features.sample
         self.scales = [Scale.fit(column) for column in features.numbers[sample].T]
         alone = self.alone(sample)
+        self.relations = Relations(features.numbers[sample], alone)
         self.norms = [_norms(alone, kind[sample]) for kind in features.categories]
-        known = np.nan_to_num(alone)
-        core = known
-        for _ in range(2):  # the second fit is free of the rows that bent the first
-            white = whitening(np.clip(core, -4, 4), ridge=1e-3)
-            distance = np.linalg.norm((known - core.mean(axis=0)) @ white, axis=1)
-            core = known[distance <= np.quantile(distance, 0.9)]
-        self.middle, self.precision = core.mean(axis=0), white @ white.T
-        self.slack = np.ones(len(self.scales))
-        self.slack = np.maximum(_spread(self.beside_others(alone)), 1)
 
     def alone(self, rows: Integers) -> Floats:
         """Rows by columns, NaN where a value says nothing."""
         columns = self.features.numbers[rows].T.astype(float)
         return np.column_stack([s(values) for s, values in zip(self.scales, columns, strict=True)])
 
-    def beside_others(self, alone: Floats) -> Floats:
-        """How far each value is from what the row's other numbers predict."""
-        pulls = np.nan_to_num(alone - self.middle) @ self.precision
-        deviation = pulls / np.sqrt(self.precision.diagonal()) / self.slack
-        related = np.abs(self.precision) > 0.3 * self.precision.diagonal()
-        return np.where(np.isnan(alone) @ related, np.nan, deviation)
-
     def for_kind(self, alone: Floats, rows: Integers, category: int) -> tuple[Floats, Floats]:
         """Deviations from the norm of the rows' category, and those norms."""
         centres, spreads = self.norms[category]
         kind = self.features.categories[category][rows]
         return (alone - centres[kind]) / spreads[kind], centres[kind]
-
-
-def _spread(deviations: Floats) -> Floats:
-    import pandas as pd
-
-    return np.nan_to_num(pd.DataFrame(np.abs(deviations)).quantile(0.9).to_numpy() / 1.645)
 
 
 def _norms(alone: Floats, kinds: Integers) -> tuple[Floats, Floats]:
@@ -122,6 +101,6 @@ def _norms(alone: Floats, kinds: Integers) -> tuple[Floats, Floats]:
     offsets = np.abs(alone - centres[kinds])
     own = pd.DataFrame(offsets).groupby(kinds).quantile(0.9, interpolation="lower")
     own = np.nan_to_num(own.reindex(every).to_numpy()) / 1.645
-    shared = np.maximum(_spread(offsets), 0.02)
+    shared = np.maximum(column_quantile(offsets, 0.9) / 1.645, 0.02)
     spreads = np.sqrt((counts * own**2 + 10 * shared**2) / (counts + 10))
     return centres, np.maximum(spreads, shared / 2) * (1 + 2 / np.maximum(counts, 1) ** 0.75)

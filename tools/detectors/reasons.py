@@ -47,6 +47,9 @@ class Explainer:
         column, other = oddity.columns[0], oddity.columns[-1]
         if oddity.way == "pair":
             return self._pair(row, column, other)
+        if oddity.way == "isolated":
+            values = ", ".join(f"{c.name} {self._value(row, c)}" for c in oddity.columns)
+            return f"Hardly any other row comes near its combination of {values}."
         sample = self.features.sample
         value = f"{column.name} is {self._value(row, column)}"
         if oddity.way == "alone":

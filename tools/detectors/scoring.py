@@ -13,13 +13,15 @@ from .blend import Detector, batches, detect, whitening
 from .deviations import Deviations
 from .features import Matrix, features_of
 from .pairs import odd_pairs
+from .relations import isolation
 
 STANDS_CLEAR = 1.0  # the score from which a row is a finding
 FEWEST_ROWS = 20
 CLOSELY_SCORED = 10_000  # of a larger table, the rows that a cheap screen passes to the detector
+MOST_ISOLATED = 100  # of the strangest rows, that are tested for having no neighbours
 FALSE_ALARMS = 0.01  # expected in a whole table of well-behaved numbers
 
-Way = Literal["alone", "beside others", "for its kind", "pair"]
+Way = Literal["alone", "beside others", "for its kind", "pair", "isolated"]
 WAYS: tuple[Way, ...] = ("alone", "beside others", "for its kind", "pair")
 
 
@@ -48,6 +50,9 @@ class Strangeness:
         self._bars = self._set_bars()
         self.excess = (self._sizes / self._bars).max(axis=1)
         raw = self._detect(detector, each)
+        self._voids = self._isolated(np.argsort(-raw, kind="stable")[:MOST_ISOLATED])
+        for row, void in self._voids.items():
+            self.excess[row] = void.excess
         raw = np.round((raw - raw.min()) / (np.ptp(raw) + 1e-12) * 0.999, 9)
         self.scores: Floats = raw + STANDS_CLEAR * (self.excess >= 1)
 
@@ -64,7 +69,26 @@ class Strangeness:
                     if excess[w] > 0
                 ]
             )
-        return result
+        return [
+            [self._voids[row]] if row in self._voids else found
+            for row, found in zip(rows.tolist(), result, strict=True)
+        ]
+
+    def _isolated(self, rows: Integers) -> dict[int, Oddity]:
+        columns, deviations = self.features.number_columns, self._deviations
+        smooth = [place for place, column in enumerate(columns) if column.distinct >= FEWEST_ROWS]
+        if deviations is None or len(smooth) < 2:
+            return {}
+        sample, alone = deviations.alone(self.features.sample), deviations.alone(rows)
+        smooth = [place for place in smooth if np.isnan(sample[:, place]).mean() < 0.1]
+        excess, blamed = isolation(alone[:, smooth], sample[:, smooth])
+        whole = ~np.isnan(alone[:, smooth]).any(axis=1)
+        return {
+            int(rows[i]): Oddity(
+                "isolated", tuple(columns[smooth[c]] for c in blamed[i, :3]), excess[i]
+            )
+            for i in np.flatnonzero((excess >= 1) & whole & (self.excess[rows] < 1))
+        }
 
     def _measure(self, rows: Integers) -> tuple[Floats, Integers]:
         """Rows by ways: the largest deviation, and the places of the two columns behind it."""
@@ -89,9 +113,9 @@ class Strangeness:
                 unexplained[(np.abs(for_kind) < 4) & (norms * alone > alone**2 / 2)] = 0
             keep("alone", unexplained, np.full(first_category, -1))
             if first_category > 1:
-                ties = np.abs(deviations.precision) * (1 - np.eye(first_category))
-                beside = np.where(unexplained == 0, 0, deviations.beside_others(alone))
-                keep("beside others", beside, ties.argmax(axis=1))
+                beside = deviations.relations(self.features.numbers[rows], alone)
+                beside[(unexplained == 0) & (alone != 0)] = 0
+                keep("beside others", beside, deviations.relations.partners)
         kinds = self.features.categories
         for pair in self._pairs:
             oddness = pair.oddness[kinds[pair.first][rows], kinds[pair.second][rows]]
@@ -100,7 +124,7 @@ class Strangeness:
         return sizes, blamed
 
     def _set_bars(self) -> Floats:
-        """Beyond what chance gives in so many cells, and past a gap, so a long tail is no finding."""
+        """Beyond what chance gives in so many cells, and past a gap: a long tail is no finding."""
         rows, columns = len(self._sizes), len(self.features.columns)
         fence = np.sqrt(2 * np.log(rows * columns / FALSE_ALARMS)) * (1 + 1.5 / np.sqrt(rows))
         bars = [_past_a_gap(self._sizes[:, way], fence) for way in range(len(WAYS) - 1)]

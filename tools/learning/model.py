@@ -8,6 +8,7 @@ import numpy as np
 
 from ...ledger import Book
 from ..contract import NotApplicable
+from ..detectors.relations import column_quantile
 from ..network.clock import clock_of, is_counter
 from ..network.keys import Key, key_of
 from ..profile import Column, Flags, Floats, Integers, numbers, row_ids, spread_sample
@@ -198,10 +199,8 @@ def _gather(points: Iterator[Evidence], taught: int) -> tuple[list[tuple[Evidenc
 
 def _typical(honest: Floats) -> Floats:
     """Each feature's median, or blank where most are blank."""
-    ordered = np.sort(honest[spread_sample(len(honest), 5000)], axis=0)
-    filled = (~np.isnan(ordered)).sum(axis=0)
-    medians = ordered[filled // 2, np.arange(ordered.shape[1])]
-    return np.where(filled > len(ordered) / 2, medians, np.nan)
+    sample = honest[spread_sample(len(honest), 5000)]
+    return np.where(np.isnan(sample).mean(axis=0) < 0.5, column_quantile(sample, 0.5), np.nan)
 
 
 def _fit(matrix: Floats, fraud: Flags) -> Any:

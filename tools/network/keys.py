@@ -16,7 +16,8 @@ FEW_VALUES = 8  # up to which a column holds kinds, such as card brands, and nam
 MOST_ANCHORS = 2
 # Values that strangers share, however few of them a small book holds.
 SAYS_NOTHING = (
-    r"unknown|none|null|nan|n/?a|other|[-?.]+|00+|xx+|windows( \d+)?|mac ?os|ios( device)?|android|linux"
+    r"unknown|none|null|nan|n/?a|other|[-?.]+|00+|xx+"
+    r"|windows( \d+)?|mac ?os|ios( device)?|android|linux"
     r"|(gmail|googlemail|yahoo|hotmail|outlook|live|icloud|aol|anonymous)\.(com|co\.uk|fr|de)"
 )
 
