@@ -15,7 +15,8 @@ from .score import priority_of, score, surprise, within
 
 PRIORITIES: tuple[Priority, ...] = ("low", "medium", "high")
 SECOND_OPINION = 0.15  # of the surprise of another check on the same rows; they seldom are apart
-SAME_SUBJECT, SAME_CHECK = 1.5, 0.8  # points lost by the tenth finding of each, twice by the 100th
+# The n-th finding about a subject or from a check loses 2 points when n is ten times this.
+SAME_SUBJECT, SAME_CHECK = 1.5, 3
 
 
 @dataclass
@@ -83,7 +84,7 @@ def _sort(cases: list[_Case]) -> None:
     )
 
 
-def _discount_repeats(cases: list[_Case], key: Callable[[Hit], str | None], weight: float) -> None:
+def _discount_repeats(cases: list[_Case], key: Callable[[Hit], str | None], room: float) -> None:
     """Each further finding of a kind tells the reader less than the one before."""
     _sort(cases)
     seen = Counter[tuple[str, bool]]()
@@ -91,7 +92,7 @@ def _discount_repeats(cases: list[_Case], key: Callable[[Hit], str | None], weig
         if case.lead.probability is None and (name := key(case.lead)):
             kind = (name, case.lead.at_most == "low")  # those held down take nobody's place
             seen[kind] += 1
-            case.points -= weight * math.log10(seen[kind])
+            case.points -= 2 * math.log10(1 + (seen[kind] - 1) / room)
 
 
 def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
@@ -102,6 +103,15 @@ def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
         )
         for row_id, row, fingerprint in zip(row_ids, rows, book.fingerprints(row_ids), strict=True)
     }
+
+
+def _reasons(hits: list[Hit]) -> list[str]:
+    """A hit on other rows than the first hit's is told by its title, which says what it is about."""
+    reasons: list[str] = []
+    for hit in hits:
+        same_rows = set(hit.rows) == set(hits[0].rows)
+        reasons += hit.reasons if same_rows else [f"Also: {hit.title}.", *hit.reasons[:1]]
+    return list(dict.fromkeys(reasons))
 
 
 def _finding(case: _Case, places: dict[int, RowRef]) -> Finding:
@@ -118,7 +128,7 @@ def _finding(case: _Case, places: dict[int, RowRef]) -> Finding:
         exposure=priced.exposure,
         currency=priced.currency,
         subject=next((hit.subject for hit in case.hits if hit.subject), None),
-        reasons=list(dict.fromkeys(reason for hit in case.hits for reason in hit.reasons)),
+        reasons=_reasons(case.hits),
         innocent_explanation=lead.innocent_explanation,
         next_step=lead.next_step,
         rows=rows,

@@ -10,7 +10,7 @@ from ..habit import chance_sql
 from ..payments.charges import PAYMENTS, charges
 from ..payments.hits import Candidate, payment_hits
 
-_LEAST_MERCHANTS = 4
+_LEAST_MERCHANTS, _MOST_MERCHANTS = 4, 20  # more is a payment run
 
 
 class Bursts(Options):
@@ -37,7 +37,7 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         ), weighed AS (
             -- A merchant counts for less when many units use it, or this one uses its like.
             SELECT *, until - day < {days} AND charged <= 10 AS passing,
-                   passing::INT * (0.4 + 0.6 / count(*) OVER (PARTITION BY payee))
+                   passing::INT * (0.3 + 0.7 / count(*) OVER (PARTITION BY payee))
                    * if(max(until) OVER kind - min(day) OVER kind < {days}, 1, 0.5) AS weight
             FROM visits WINDOW kind AS (PARTITION BY unit, category)
         ), daily AS (
@@ -50,10 +50,10 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
             SELECT *, greatest(book_days - span, 1) AS other_days,
                    span * {chance_sql("total - weight", "other_days", "0.03", 20)} AS expected,
                    -- A geometric tail, since honest purchases come in bunches too.
-                   0.1 * ((expected + 0.4) / (expected + 1.4)) ** (2 * weight)
+                   ((expected + 0.4) / (expected + 1.4)) ** (2.5 * weight / (1 + weight / 8))
                        * if(expected > 1, expected, 1) AS chance
             FROM windows, (SELECT count(DISTINCT day) AS book_days FROM daily)
-            WHERE merchants >= {_LEAST_MERCHANTS} AND weight >= 3 * expected
+            WHERE merchants BETWEEN {_LEAST_MERCHANTS} AND {_MOST_MERCHANTS} AND weight >= 3 * expected
               AND book_days >= 2 * span
             QUALIFY row_number() OVER (PARTITION BY unit ORDER BY chance, day, span, currency) = 1
         )
@@ -63,7 +63,7 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         FROM judged JOIN weighed ON weighed.unit = judged.unit AND passing
             AND weighed.currency IS NOT DISTINCT FROM judged.currency
             AND weighed.day - judged.day BETWEEN 0 AND span - 1
-        WHERE chance < 0.005 GROUP BY judged.unit, merchants, all_merchants, judged.chance"""
+        WHERE chance < 0.02 GROUP BY judged.unit, merchants, all_merchants, judged.chance"""
     return payment_hits(book, criteria, sql, _describe)
 
 

@@ -12,12 +12,17 @@ from ..payments.hits import Candidate, name_of, on, payment_hits
 from ..payments.repeats import repeats_sql
 
 # How often honest payments repeat in each way, until the book shows its own rate.
-_PRIOR = """CASE WHEN evidence IN ('same invoice', 'altered invoice') THEN 5e-5
-    WHEN evidence = 'similar invoice' THEN 1e-3 WHEN renamed THEN 5e-4
-    WHEN evidence = 'no invoice' AND same_details THEN 2e-3 ELSE 2e-2 END"""
+_PRIOR = """CASE WHEN evidence IN ('same invoice', 'altered invoice') THEN 1e-3
+    WHEN evidence = 'similar invoice' THEN 2e-2 WHEN renamed THEN 2e-3
+    WHEN evidence = 'no invoice' AND same_details THEN 1e-2 ELSE 0.2 END"""
+# How much of the suspicion each kind of match leaves unproved.
+_DOUBT = """CASE evidence WHEN 'similar invoice' THEN 0.3 WHEN 'other invoice' THEN 0.5
+    WHEN 'no invoice' THEN if(renamed, 0.01, 0.02) ELSE 0.01 END"""
 # Gaps of 0, up to 7, 24 and 35 days, and longer; and the share of true duplicates in each.
 _SPAN = "1 + (gap > 0)::INT + (gap > 7)::INT + (gap > 24)::INT + (gap > 35)::INT"
 _SPAN_SHARE = "if(by_invoice, [0.2, 0.25, 0.2, 0.15, 0.2], [0.15, 0.5, 0.22, 0.06, 0.07])[span]"
+# Small items repeat far more readily than large bills, so habit counts those of a like size.
+_AS_LARGE = "ORDER BY ln(exposure::DOUBLE) RANGE BETWEEN 1.5 PRECEDING AND UNBOUNDED FOLLOWING"
 
 
 class Repeats(Options):
@@ -29,7 +34,7 @@ class Repeats(Options):
     )
 
 
-@check(needs=(*PAYMENTS, "party|description|invoice_key"))
+@check(needs=(*PAYMENTS, "party|description|invoice"))
 def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
     """Find a bill paid twice: under the same or an altered invoice number, days or months apart,
     or under a variant name or second vendor number. Repeats that were refunded are left out.
@@ -38,35 +43,39 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
 
     Next step: ask for the invoice behind each payment, and for the vendor's statement.
     """
-    form_rate = chance_sql("book_alike - 1", "book_amounts", _PRIOR, lean=200)
+    form_rate = chance_sql("book_as_large", "book_amounts", _PRIOR, lean=200)
+    like_this = "if(by_invoice, as_large, 0.7 * as_large + 0.27 * alike + 0.03 * akin)"
+    vendor_rate = chance_sql(like_this, "history", form_rate, lean=8)
     span_share = chance_sql("book_in_span - 1", "book_alike - 1", _SPAN_SHARE)
     sql = f"""
         WITH repeats AS (
             SELECT *, evidence NOT IN ('no invoice', 'other invoice') AS by_invoice,
-                   hash(evidence, same_details, renamed, other_payee) AS form
+                   hash(evidence, same_details, renamed, other_payee, vague) AS form
             FROM ({repeats_sql(book)})
             -- One invoice spread over several accounts is no repeat.
             WHERE NOT (evidence = 'same invoice' AND gap = 0 AND NOT same_details AND NOT renamed)
         ), causes AS (
             SELECT payee, form, evidence, same_details, renamed, other_payee, by_invoice,
-                   if(by_invoice, invoice_key, spend::TEXT) AS matter,
+                   if(by_invoice, reference, spend::TEXT) AS matter,
                    list(later) AS laters, list(earlier) AS earliers,
                    sum(spend) AS exposure, min(gap) AS gap, min(day) AS day, max(times) AS times,
                    count(DISTINCT spend) AS lines, 1 + count(*) // lines AS copies,
                    count(DISTINCT day) FILTER (gap > 0) AS later_days,
-                   min(refunds) AS refunds, bool_and(spend % 1 = 0) AS whole
+                   bool_or(vague) AS vague, min(refunds) AS refunds, bool_and(spend % 1 = 0) AS whole
             FROM repeats GROUP BY payee, form, evidence, same_details, renamed, other_payee,
                                   by_invoice, matter
         ), counted AS (
             SELECT *, count(*) OVER (PARTITION BY payee, whole, form) - 1 AS alike,
                    count(*) OVER (PARTITION BY payee, whole, form, span) - 1 AS in_span,
                    count(*) OVER (PARTITION BY payee, whole, by_invoice) - 1 AS akin,
+                   count(*) OVER (PARTITION BY payee, whole, form {_AS_LARGE}) - 1 AS as_large,
+                   count(*) OVER (PARTITION BY whole, form {_AS_LARGE}) - 1 AS book_as_large,
                    count(*) OVER (PARTITION BY whole, form) AS book_alike,
                    count(*) OVER (PARTITION BY whole, form, span) AS book_in_span
             FROM (SELECT *, {_SPAN} AS span FROM causes WHERE refunds < copies - 1)
         ), itemised AS (
-            SELECT DISTINCT payee, invoice_key AS matter, day, true AS has_other_lines
-            FROM {charges(book)} WHERE times = 1 AND (payee, invoice_key) IN (
+            SELECT DISTINCT payee, reference AS matter, day, true AS has_other_lines
+            FROM {charges(book)} WHERE times = 1 AND (payee, reference) IN (
                 SELECT (payee, matter) FROM causes WHERE evidence = 'same invoice' AND gap = 0)
         ), judged AS (
             SELECT *, greatest(if(whole, whole_amounts, amounts - whole_amounts) - lines, 0) AS history,
@@ -80,9 +89,10 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
         )
         SELECT list_reverse_sort(list_distinct(laters || earliers)) AS rows, exposure, evidence,
                same_details, renamed, gap, lines, copies, refunds, alike, history, whole, itemised,
-               {chance_sql("0.9 * alike + 0.1 * akin", "history", form_rate, lean=8)}
+               ({vendor_rate} + 0.1 * {form_rate})
                    * {chance_sql("in_span", "alike", span_share, lean=2)} / {_SPAN_SHARE}
-                   * if(by_invoice, copies - 1, (copies - 1) * greatest(times - 1, 1))
+                   * (copies - 1) * greatest(times - 1, 1) ** if(by_invoice, 0.3, 1)
+                   * {_DOUBT} * if(same_details, 1, 5) * if(vague, 5, 1)
                    * if(itemised, 30, 1) AS chance
         FROM judged"""
     return payment_hits(book, criteria, sql, _describe)

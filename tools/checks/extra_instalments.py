@@ -45,15 +45,15 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
                    min((gap, row_id, previous, spend, next_gap)) FILTER (gap IS NOT NULL) AS closest
             FROM spaced JOIN rhythms USING (series)
             GROUP BY series, period, payments, fixed, refunded, days
-            HAVING early BETWEEN 1 AND 2 + payments // 12 AND on_time >= 2
+            HAVING early BETWEEN 1 AND 2 + payments // 12 AND on_time >= if(period < 30, 6, 2)
                AND on_time >= 0.65 * (payments - 3) AND surplus >= 1
         )
         SELECT [closest[2], closest[3]] AS rows, closest[4] AS exposure, closest[1] AS gap,
                period, payments, surplus, fixed,
                {chance_sql("greatest(payments - 3 - on_time, 0)", "on_time", "0.1", lean=1)}
-                   * if(fixed, 0.005, 0.05) * (1 + 30 / on_time ** 2)
-                   * if(period < 30, 5, 1) AS chance
-        FROM regular"""
+                   * if(fixed, 0.0003, 0.01) * (1 + 30 / on_time ** 2)
+                   * if(period < 30, 5, 1) * if(gap = 0, 10, 1) * surplus ** 2 AS chance
+        FROM regular QUALIFY row_number() OVER (PARTITION BY rows ORDER BY chance, fixed DESC) = 1"""
     return payment_hits(book, criteria, sql, _describe)
 
 

@@ -29,8 +29,13 @@ def miscoded_payments(book: Book, criteria: Criteria) -> Result:
             JOIN used AS usual ON usual.account = settled AND usual.party = stray.party
             GROUP BY ALL
         )
-        SELECT * REPLACE (chance * (0.2 + both_ways) AS chance)
-        FROM departures JOIN pairings USING (value, settled) WHERE len(rows) <= 1 + history // 10"""
+        SELECT * REPLACE (chance * (0.02 + both_ways / 3) * len(rows)
+                          * if(unit IS NULL, 0.3, if(unit_uses <= len(rows), 0.1, 1)) AS chance)
+        FROM departures JOIN pairings USING (value, settled)
+        JOIN (SELECT row_id, unit FROM lines) ON row_id = rows[1]
+        JOIN (SELECT unit AS user_of, account, count(*) AS unit_uses FROM lines GROUP BY ALL)
+            ON user_of IS NOT DISTINCT FROM unit AND account = value
+        WHERE len(rows) <= 1 + history // 10"""
     return payment_hits(book, criteria, sql, _describe)
 
 

@@ -63,7 +63,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
             FROM vendors JOIN cover USING (first_day)
         )
         SELECT rows, exposure, days_unseen, new, serial, round, near, steps, round_sums, near_limit,
-               0.1 * {_rarity("new", 0.5)} * {_rarity("serial", 0.05)} * {_rarity("round", 0.2)}
+               {_rarity("new", 0.5)} * {_rarity("serial", 0.05)} * {_rarity("round", 0.2)}
                    * {_rarity("near", 0.05)} * {_rarity("large", 0.5)}
                    * if(amounts = 1, if(serial > 0, 3, 30), 1) AS chance
         FROM signs

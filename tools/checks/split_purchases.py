@@ -14,7 +14,11 @@ from ..payments.hits import Candidate, payment_hits
 from ..payments.limits import COMMON_LIMITS, Limits, approval_limits, limits_sql
 
 _MOST_PARTS = 6  # more is a payment run
-_ROUND_FIGURES = tuple(figure for figure in COMMON_LIMITS if str(figure)[:2] in ("10", "25", "50"))
+_ROUND_FIGURES = tuple(
+    figure
+    for figure in COMMON_LIMITS
+    if str(figure)[:2] in ("10", "25", "50") and figure <= 100_000
+)
 
 
 class Splits(Options):
@@ -34,52 +38,65 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
     limits = approval_limits(book, criteria)
     known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
     ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *_ROUND_FIGURES})
+    days = options.within_days
     sql = f"""
-        WITH parts AS (
-            SELECT row_id, payee, buyer, day, spend, invoice_key, times, ceiling, {known} AS known
-            FROM {charges(book)} JOIN {limits_sql(ceilings)} ON spend <= ceiling AND spend >= ceiling / 4
+        WITH searches AS (
+            -- Several, since a vendor's ordinary small bills can hide the parts among them.
+            SELECT ceiling, (ceiling * share)::DECIMAL(18, 2) AS smallest, pause, {known} AS known,
+                   hash(ceiling, share, pause) AS search
+            FROM {limits_sql(ceilings)},
+                 (VALUES (0.5, {days}), (0.25, {days}), (0.8, {days}), (0.5, 0)) AS ways(share, pause)
+            WHERE known OR share = 0.5 AND pause = {days}
+        ), parts AS (
+            SELECT row_id, payee, buyer, day, spend, invoice_key, times, ceiling, known, search, pause
+            FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
             WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
-              AND (known OR spend >= ceiling / 2)
         ), starts AS (
-            SELECT *, coalesce(day - lag(day) OVER in_turn > {options.within_days}, true) AS starts
-            FROM parts WINDOW in_turn AS (PARTITION BY payee, buyer, ceiling ORDER BY row_id)
+            SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts
+            FROM parts WINDOW in_turn AS (PARTITION BY payee, buyer, search ORDER BY row_id)
         ), occasions AS (
-            SELECT payee, buyer, ceiling, known, min(row_id, {_MOST_PARTS}) AS rows, count(*) AS parts,
+            SELECT payee, buyer, search, ceiling, known, min(row_id, {_MOST_PARTS}) AS rows, count(*) AS parts,
                    sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
-                   min(day) AS since, max(day) AS until, max(times) AS times,
+                   arg_max(row_id, (spend, row_id)) AS largest, min(day) AS since, max(day) AS until, max(times) AS times,
                    parts > 1 AND exposure > ceiling AS over,
                    count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
-            FROM (SELECT *, sum(starts::INT) OVER (PARTITION BY payee, buyer, ceiling ORDER BY row_id)
+            FROM (SELECT *, sum(starts::INT) OVER (PARTITION BY payee, buyer, search ORDER BY row_id)
                       AS occasion FROM starts)
-            GROUP BY payee, buyer, ceiling, known, occasion
+            GROUP BY payee, buyer, search, ceiling, known, occasion
         ), habits AS (
             SELECT *, sum(over::INT) OVER vendor - 1 AS alike, sum(parts) OVER vendor - parts AS as_large,
                    sum(over::INT) OVER whole_book - 1 AS book_alike,
                    sum(parts) OVER whole_book AS book_parts
             FROM occasions
-            WINDOW vendor AS (PARTITION BY payee, ceiling), whole_book AS (PARTITION BY ceiling)
+            WINDOW vendor AS (PARTITION BY payee, search), whole_book AS (PARTITION BY search)
             QUALIFY over AND parts <= {_MOST_PARTS} AND NOT one_invoice
-                AND until - since <= 2 * {options.within_days}
+                AND until - since <= 2 * {days}
         ), surroundings AS (
-            SELECT rows, ceiling, sum(charged) AS charged
-            FROM (SELECT rows, ceiling, payee, unnest(range(since, until + 1)) AS day FROM habits)
-            JOIN (SELECT payee, day, count(*) AS charged FROM charges
-                  SEMI JOIN habits USING (payee) GROUP BY ALL) USING (payee, day)
+            SELECT rows, search, sum(charged) AS charged
+            FROM (SELECT rows, search, payee, buyer, unnest(range(since, until + 1)) AS day
+                  FROM habits)
+            JOIN (SELECT payee, buyer, day, count(*) AS charged FROM charges
+                  SEMI JOIN habits USING (payee) GROUP BY ALL) USING (payee, buyer, day)
             GROUP BY ALL
         ), judged AS (
             SELECT *, payments - parts AS history,
                    {chance_sql("book_alike", "book_parts", "0.02", 100)} AS book_rate,
+                   {chance_sql("book_parts - parts", "book_charges", "0.05", 100)}
+                       AS size_rate,
                    -- How often the vendor's charges are of this size, and how often those bunch.
-                   {chance_sql("as_large", "history", "0.3", 2)}
+                   {chance_sql("as_large", "history", "size_rate", 3)}
                    * {chance_sql("alike", "as_large", "book_rate", 5)}
                    * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
-                   * 0.5 ** (parts - 2) * if(times > parts, 5, 1) * sqrt(charged / parts)
-                   * if(known, 0.3, 10) AS chance
-            FROM habits JOIN surroundings USING (rows, ceiling) JOIN {payees(book)} USING (payee)
+                   * [1, 1, 0.5, 0.5, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
+                   * (1 + (until - since) / 2)
+                   * if(known, 3, 60) AS chance
+            FROM habits JOIN surroundings USING (rows, search) JOIN {payees(book)} USING (payee),
+                 (SELECT count(*) AS book_charges FROM charges)
+            WHERE charged <= {_MOST_PARTS} + 2 OR known AND least > 2 * usual
         )
         SELECT rows, exposure, chance, ceiling, known, parts, least, most, alike, history, as_large
-        FROM judged WHERE if(known, chance < 0.02, chance < 0.005 AND history >= 3 AND least > usual)
-        QUALIFY row_number() OVER (PARTITION BY rows[1] ORDER BY chance, ceiling) = 1"""
+        FROM judged WHERE if(known, chance < 0.2, chance < 0.02 AND history >= 3 AND least > usual)
+        QUALIFY row_number() OVER (PARTITION BY largest ORDER BY chance, ceiling, rows, as_large) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
     return replace(result, notes=limits.notes)

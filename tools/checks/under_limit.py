@@ -52,11 +52,11 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
             FROM counts WINDOW everyone AS (PARTITION BY who[1], ceiling, margin)
         )
         SELECT rows, exposure, ceiling, margin, just_over, who[1] AS side,
-               0.05 * (1 + just_over) ** 2 * exp(-amounts / (1 + crowded / 15) * (
+               0.2 * (1 + just_over) ** 2 * exp(-amounts / (1 + crowded / 15) * (
                    seen * ln(seen / expected) + (1 - seen) * ln((1.0001 - seen) / (1 - expected))))
                    AS chance
         FROM shares WHERE crowded >= 3 AND seen > expected AND crowded > 2 * just_over
-            AND (side = 'vendor' OR vendors >= 3) AND chance < 0.005
+            AND (side = 'vendor' OR vendors >= 3) AND chance < 0.02
         QUALIFY row_number() OVER (PARTITION BY who, ceiling ORDER BY chance, margin) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)

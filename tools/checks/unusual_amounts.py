@@ -39,18 +39,26 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
             JOIN charges AS other
                 ON other.payee = candidates.payee AND other.spend * factor = candidates.spend
             GROUP BY ALL
+        ), coding AS (
+            SELECT payee, account, count(*) AS coded_alike
+            FROM charges JOIN lines USING (row_id) SEMI JOIN candidates USING (payee) GROUP BY ALL
         ), judged AS (
             SELECT *, best[1] AS paid_before, spend % 1 = 0 AS whole,
                    {chance_sql("whole_amounts - whole::INT", "amounts - 1", "0.4", 2)} AS whole_share
             FROM candidates LEFT JOIN unslipped USING (row_id)
+            JOIN (SELECT row_id, account FROM lines) AS coded USING (row_id)
+            JOIN coding ON coding.payee = candidates.payee
+                AND coding.account IS NOT DISTINCT FROM coded.account
         )
         SELECT [row_id] AS rows, spend - typical AS exposure, peers, others, typical, next_largest,
                place AS rank, best[2] AS factor, paid_before,
                whole AND whole_share < 0.2 AS lost_its_cents,
-               tail * times ** 4 * CASE WHEN paid_before > 0 THEN if(spend % 500 = 0, 0.3, 0.03)
+               -- Under an account of its own, it is probably another kind of purchase.
+               tail * times ** 4 * if(coded_alike = 1, 10, 1)
+               * CASE WHEN paid_before > 0 THEN if(spend % 500 = 0, 0.3, 0.03)
                    WHEN whole THEN least(1, 2 * whole_share)
-                   WHEN spend % 0.1 = 0 THEN 0.5 ELSE 1 END AS chance
-        FROM judged WHERE chance < 0.01"""
+                   WHEN spend % 0.1 = 0 THEN 0.3 ELSE 1 END AS chance
+        FROM judged WHERE chance < 0.005"""
     return payment_hits(book, criteria, sql, _describe)
 
 
@@ -63,11 +71,12 @@ def _stand_outs(group: str, peers: str, doubt: float) -> str:
     return f"""
         SELECT top[place][2] AS row_id, '{peers}' AS peers, payments - place AS others, typical,
                place, top[place + 1][3] AS next_largest,
-               {doubt} * place ** 3 / payments * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
+               {doubt} * place ** 3 * (0.003 + 0.1 / payments)
+                   * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
                    ** -(len(below) - 1 + {_LEAN}) AS tail
         FROM (
             SELECT *, top[place][1] - top[place + 1][1] AS gap,
-                   [entry[1] FOR entry IN top[place + 1:]] AS below,
+                   [entry[1] FOR entry IN top[place + 1:place + 2 + payments // 2]] AS below,
                    list_sum(below) - len(below) * below[-1] AS excess
             FROM (
                 SELECT count(*) AS payments, max((size, row_id, spend), {_LARGEST}) AS top,

@@ -9,7 +9,8 @@ def charges(book: Book) -> str:
     """Refunds are not charges: they show as `refunds` on the charges of the same amount.
 
     `payee` is a party in one currency, and NULL for a placeholder. `times` counts the payee's
-    charges of that amount. `day` counts days, and `size` is the amount's logarithm.
+    charges of that amount. `reference` is the invoice number even where it is only a date or an
+    account number. `day` counts days, and `size` is the amount's logarithm.
     """
     if book.has("party"):
         payee = "if(party IS NULL, NULL, hash(party, currency))"
@@ -20,6 +21,7 @@ def charges(book: Book) -> str:
         f"""WITH paid AS NOT MATERIALIZED (
             SELECT row_id, coalesce(date - DATE '1970-01-01', 0)::INTEGER AS day, spend, currency,
                    {payee} AS payee, invoice_key, hash(unit, "user") AS buyer,
+                   if(regexp_matches(invoice, '[1-9]'), upper(invoice), NULL) AS reference,
                    hash(unit, account, description) AS details, hash(vendor, vendor_id) AS spelling
             FROM lines WHERE spend <> 0
         ), amounts AS (
@@ -39,6 +41,7 @@ def payees(book: Book) -> str:
         "payees",
         f"""SELECT payee, count(*) AS payments, min(day) AS first_day, max(day) AS last_day,
                    quantile_disc(spend, 0.5) AS usual, count(DISTINCT day) AS pay_days,
+                   count(DISTINCT spelling) AS spellings,
                    round(sum(1 / times))::INTEGER AS amounts,
                    round(sum(if(spend % 1 = 0, 1 / times, 0)))::INTEGER AS whole_amounts
             FROM {charges(book)} WHERE payee IS NOT NULL GROUP BY payee""",

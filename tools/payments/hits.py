@@ -52,7 +52,7 @@ class Candidate:
 
 def name_of(row: Row) -> str:
     if row.vendor or row.vendor_id:
-        return row.vendor or f"vendor {row.vendor_id}"
+        return row.vendor or f"Vendor {row.vendor_id}"
     return f'"{row.description}"' if row.description else "an unnamed payee"
 
 

@@ -4,11 +4,11 @@ Each payment is compared with the one before it in a few sort orders, never with
 """
 
 from ...ledger import Book
-from .charges import charges
+from .charges import charges, payees
 
 # Sorts an invoice number beside its variants: without a short suffix, letters or leading zeros.
 _INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
-    invoice_key, '[-/_ .]\w{1,2}$|\D', '', 'g'), '0'), ''), invoice_key)"""
+    reference, '[-/_ .]\w{1,2}$|\D', '', 'g'), '0'), ''), reference)"""
 
 
 def repeats_sql(book: Book) -> str:
@@ -16,14 +16,19 @@ def repeats_sql(book: Book) -> str:
     pairs = _same_payee(book) + (f" UNION ALL {_other_payee(book)}" if book.has("party") else "")
     return f"""
         WITH pairs AS ({pairs}), compared AS (
-            SELECT later, earlier, b.day, b.day - a.day AS gap, a.payee, a.spend, a.invoice_key,
+            SELECT later, earlier, b.day, b.day - a.day AS gap, a.payee, a.spend, a.reference,
+                   a.invoice_key IS NULL AND a.reference IS NOT NULL AS vague,
                    greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
-                   a.details = b.details AS same_details, a.spelling <> b.spelling AS renamed,
-                   a.payee <> b.payee AS other_payee, a.invoice_key = b.invoice_key AS same_invoice,
-                   {_bare("a.invoice_key")} AS one, {_bare("b.invoice_key")} AS other
+                   a.details = b.details AS same_details, a.payee <> b.payee AS other_payee,
+                   -- A chain's many shop names are not second vendor records.
+                   other_payee OR a.spelling <> b.spelling AND spellings = 2 AS renamed,
+                   a.reference = b.reference AS same_invoice,
+                   {_bare("a.reference")} AS one, {_bare("b.reference")} AS other
             FROM pairs JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
+            JOIN {payees(book)} ON payees.payee = a.payee
         )
         SELECT * EXCLUDE (one, other, same_invoice), CASE
+            WHEN vague AND (gap BETWEEN 27 AND 32 OR times > 3 AND gap > 0) THEN 'no invoice'
             WHEN same_invoice THEN 'same invoice'
             WHEN one IS NULL OR other IS NULL THEN 'no invoice'
             WHEN one = other THEN 'altered invoice'
@@ -32,7 +37,8 @@ def repeats_sql(book: Book) -> str:
             WHEN abs(length(one) - length(other)) > 1 OR damerau_levenshtein(one, other) > 1
                 THEN 'other invoice'
             WHEN length(one) <> length(other) OR levenshtein(one, other) = 2 THEN 'altered invoice'
-            WHEN one[:-3] <> other[:-3] THEN 'similar invoice'
+            WHEN one[:-3] <> other[:-3] AND times <= 2 AND gap NOT BETWEEN 28 AND 31
+                THEN 'similar invoice'
             ELSE 'other invoice' END AS evidence
         FROM compared"""
 
@@ -43,8 +49,8 @@ def _bare(invoice: str) -> str:
 
 def _same_payee(book: Book) -> str:
     likeness = ["details", "payee"]  # the closest match first
-    if book.has("invoice_key"):
-        likeness.insert(0, f"if(invoice_key IS NULL, row_id, hash({_INVOICE_STEM}))")
+    if book.has("invoice"):
+        likeness.insert(0, f"if(reference IS NULL, row_id, hash({_INVOICE_STEM}))")
     before = ", ".join(
         f"lag(row_id) OVER (PARTITION BY payee, spend, {field} ORDER BY row_id)"
         for field in likeness
@@ -58,7 +64,7 @@ def _other_payee(book: Book) -> str:
     return rf"""
         SELECT * FROM (
             WITH named AS (
-                SELECT row_id, payee, spend, charges.currency, charges.invoice_key,
+                SELECT row_id, payee, spend, charges.currency, charges.reference,
                        lower(lines.vendor[:60]) AS name
                 FROM (FROM charges WHERE times <= 12) AS charges
                 JOIN (SELECT row_id, vendor FROM lines) AS lines USING (row_id)
@@ -67,8 +73,8 @@ def _other_payee(book: Book) -> str:
                 WHERE payee IS NOT NULL
             ), by_invoice AS (
                 SELECT row_id AS later, lag(row_id) OVER alike AS earlier
-                FROM named WHERE length(invoice_key) >= 3
-                WINDOW alike AS (PARTITION BY currency, spend, invoice_key ORDER BY row_id)
+                FROM named WHERE length(reference) >= 3
+                WINDOW alike AS (PARTITION BY currency, spend, reference ORDER BY row_id)
                 QUALIFY lag(payee) OVER alike <> payee
             ), by_name AS (
                 SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
@@ -81,6 +87,7 @@ def _other_payee(book: Book) -> str:
             WHERE CASE WHEN jaro_winkler_similarity(name, other) < 0.8 THEN false
                 WHEN regexp_replace(name, '\d', '', 'g') = regexp_replace(other, '\d', '', 'g')
                     THEN false
-                ELSE starts_with(name, other) OR starts_with(other, name)
-                    OR jaro_winkler_similarity(name, other) >= 0.92 END
+                WHEN starts_with(name, other) OR starts_with(other, name) THEN true
+                ELSE jaro_winkler_similarity(name, other) >= 0.92
+                    AND (length(name) <> length(other) OR damerau_levenshtein(name, other) <= 2) END
         )"""

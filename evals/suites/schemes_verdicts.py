@@ -1,0 +1,94 @@
+"""The model's arm of `schemes`: does it explain the innocent look-alikes, and only those?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+
+from ...agent import direct
+from ...agent.model import Model
+from ...api import Session, Settings
+from ...findings import Table
+from ..books.company import APPROVAL_LIMIT, write_company
+from ..books.lookalikes import INNOCENT
+from ..harness import Answer, Arm, Case, Record, Scores, Setup
+from ..stats import proportion
+
+_USUAL_CASES = 20
+_SETTINGS = Settings(approval_limit=[APPROVAL_LIMIT], embedding_model="spelling")
+
+
+@dataclass(frozen=True)
+class Given:
+    path: Path
+    lines: tuple[int, ...]
+
+
+def cases(setup: Setup) -> Iterator[Case]:
+    """Half are innocent. They come from generated books, where innocence is known."""
+    return islice(_in_turn(setup.folder), setup.cases or _USUAL_CASES)
+
+
+def _in_turn(folder: Path) -> Iterator[Case]:
+    for seed in count():
+        path = folder / f"lookalikes-{seed}.csv"
+        marked = write_company(path, seed, lookalikes=True)
+        innocent = [scheme for scheme in marked if scheme.name == INNOCENT]
+        planted = Random(seed).sample(marked[len(innocent) :], len(innocent))
+        for pair in zip(innocent, planted, strict=True):
+            for scheme in pair:
+                truth = {"name": scheme.name, "form": scheme.form}
+                name = f"{path.name} line {scheme.lines[0]}"
+                yield Case(name, Given(path, scheme.lines), truth, "verdicts")
+
+
+def arm(model: Model) -> Arm:
+    def answer(given: Given) -> Answer:
+        with Session(given.path, _SETTINGS) as session:
+            case = _as_raised(session, given.lines)
+            judged = direct.investigate(model, session.book, case, criteria=session.criteria)
+        if judged.fault and not judged.rejected:
+            return Answer(None, judged.tokens, str(judged.fault))
+        value = {"verdict": judged.verdict, "rejected": judged.rejected, "reasons": judged.reasons}
+        return Answer(value | {"requests": judged.requests}, judged.tokens)
+
+    return Arm("agent", answer, ("verdicts",), uses_model=True)
+
+
+def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
+    """The finding on these lines, or the bare rows where the checks raised none."""
+    for finding in session.audit.findings:
+        if lines[0] in [row.line for row in finding.rows]:
+            return direct.Case(
+                finding.row_ids,
+                title=finding.title,
+                reasons=finding.reasons,
+                innocent_explanation=finding.innocent_explanation,
+            )
+    rows = session.book.query("SELECT row_id FROM lines WHERE line IN $lines", {"lines": [*lines]})
+    return direct.Case(sorted(row.row_id for row in rows), title="Payments picked for review")
+
+
+def score(records: list[Record]) -> Scores:
+    if not records:
+        return Scores({})
+    verdicts = [record.value["verdict"] if record.value else "missing" for record in records]
+    cases = [(r.truth["name"] == INNOCENT, v) for r, v in zip(records, verdicts, strict=True)]
+    innocent = [verdict for is_innocent, verdict in cases if is_innocent]
+    planted = [verdict for is_innocent, verdict in cases if not is_innocent]
+    rejected = sum(bool(record.value and record.value["rejected"]) for record in records)
+    metrics = {
+        "lookalikes_explained": proportion(innocent.count("explained"), len(innocent)),
+        "schemes_explained_away": proportion(planted.count("explained"), len(planted)),
+        "failed_verification": proportion(rejected, len(records)),
+    }
+    table = Table(
+        title="The model's verdicts",
+        columns=["Case", "Form", "Verdict", "Replies rejected"],
+        rows=[
+            [r.truth["name"], r.truth["form"], verdict, r.value["rejected"] if r.value else None]
+            for r, verdict in zip(records, verdicts, strict=True)
+        ],
+    )
+    return Scores({"agent": metrics}, [table])
