@@ -20,6 +20,7 @@ class Series(BaseModel):
     kind: Literal["series"] = "series"
     title: str
     points: list[Point]
+    limits: list[float] = []  # approval limits, drawn as lines
     note: str = ""
 
 

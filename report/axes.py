@@ -26,9 +26,9 @@ def linear(values: Sequence[float]) -> Axis:
     rough = ((high - low) or 1) / 5
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * size for size in (1, 2, 2.5, 5, 10) if power * size >= rough)
-    first, last = math.floor(low / step), math.ceil((high if high > low else 1) / step)
+    first, last = math.ceil(low / step), math.ceil((high if high > low else 1) / step)
     ticks = [(n * step, compact(n * step)) for n in range(first, last + 1)]
-    return Axis(first * step, last * step, ticks)
+    return Axis(low * 1.08, max(last * step, high), ticks)
 
 
 def logarithmic(values: Sequence[float]) -> Axis:

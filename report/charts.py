@@ -20,7 +20,7 @@ MOST_POINTS = 400
 MOST_MARKS = 60
 MOST_TOOLTIPS = 40
 MOST_LABELS = 4
-GROUP_COLOURS = 6  # as in the style sheet
+GROUP_LOOKS = {"known fraud": "fraud", "known honest": "honest", "outcome unknown": "unknown"}
 SQUASHED = 0.02  # marked amounts below this share of the axis would lie on its floor
 
 Key = tuple[str, str]  # a legend's entry: the class of its swatch, and its text
@@ -50,15 +50,17 @@ def _series(series: Series) -> Drawing:
     points = _drawable(series.points)
     if not points:
         return [], [], ""
-    heights = [point.y for point in points]
+    heights = [point.y for point in points] + series.limits
     marked = [abs(point.y) for point in points if point.marked]
     squashed = bool(marked) and 0 < max(marked) < SQUASHED * (max(heights) - min([0, *heights]))
     up = axes.logarithmic(heights) if squashed else axes.linear(heights)
     dated = isinstance(points[0].x, date)
     across = (axes.calendar if dated else axes.linear)([_x(point) for point in points])
     ticks = [_tick(across.at(at), name, n % 2 == 1) for n, (at, name) in enumerate(across.ticks)]
-    shapes = [*_grid(up), *ticks, *_scatter(points, across, up, tooltips=False)]
-    return shapes, _marked_legend(points), "The scale is logarithmic." if squashed else ""
+    limits = [_stretched("expected", f"M0 {100 - up.at(limit):g}h100") for limit in series.limits]
+    shapes = [*_grid(up), *ticks, *limits, *_scatter(points, across, up, tooltips=False)]
+    legend = _marked_legend(points) + [("expected", "Approval limit")] * bool(limits)
+    return shapes, legend, "The scale is logarithmic." if squashed else ""
 
 
 def _map(points_map: Points) -> Drawing:
@@ -81,7 +83,7 @@ def _graph(links: Links) -> Drawing:
         if max(one, other) < len(nodes)
     )
     groups = list(dict.fromkeys(node.group for node in nodes if not node.marked))
-    looks = {group: f"g{n % GROUP_COLOURS}" for n, group in enumerate(groups)}
+    looks = {group: GROUP_LOOKS.get(group, "other") for group in groups}
     shapes = [_stretched("edge", lines)]
     for node, (x, y) in sorted(zip(nodes, places, strict=True), key=lambda pair: pair[0].marked):
         look = "mark" if node.marked else looks[node.group]
@@ -90,7 +92,8 @@ def _graph(links: Links) -> Drawing:
     for end in (end for edge in links.edges for end in edge):
         degrees[end] += 1
     order = sorted(range(len(nodes)), key=lambda at: (not nodes[at].marked, -degrees[at]))
-    shapes += _labels([nodes[at] for at in order], across, up, 3 * MOST_LABELS)
+    named = [nodes[at] for at in order if nodes[at].label != nodes[at].group]
+    shapes += _labels(named, across, up, 2 * MOST_LABELS)
     legend = [("mark", "This finding"), *((looks[group], group) for group in groups if group)]
     return shapes, legend, ""
 
@@ -143,7 +146,7 @@ def _scatter(points: Sequence[Point], across: Axis, up: Axis, tooltips: bool) ->
         _stretched("dots", "".join(dict.fromkeys(f"M{x:g} {y:g}h0" for x, y in places))),
         *(_dot(*_place(point, across, up), "tip", point.label) for point in told),
         *(_dot(*_place(point, across, up), "mark", point.label) for point in marked),
-        *_labels(marked + told, across, up, MOST_LABELS),
+        *_labels(marked + told, across, up, MOST_LABELS * (2 if told else 1)),
     ]
 
 

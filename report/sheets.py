@@ -12,6 +12,7 @@ from .text import display
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 LONGEST_CELL = 32_767
 MOST_DIGITS = 15  # that a spreadsheet's number holds exactly
+LINE_HEIGHT, TALLEST_ROW = 15, 409  # in points
 INK = "#1f3a4d"
 
 Look = Literal["plain", "wrap", "left", "input", "bold", "header", "title"]
@@ -33,7 +34,7 @@ LOOKS: dict[str, dict[str, object]] = {
 
 class Column(NamedTuple):
     name: str
-    width: float
+    width: float = 0  # only a sheet's first table sets the widths
     look: Look = "plain"
 
 
@@ -43,27 +44,35 @@ class Sheet:
     def __init__(self, workbook: Any, name: str) -> None:
         self.worksheet = workbook.add_worksheet(name)
         self.worksheet.set_landscape()
+        self.worksheet.set_margins(0.4, 0.4, 0.5, 0.7)
         self.worksheet.fit_to_pages(1, 0)
         self.worksheet.set_footer("&L&A&RPage &P of &N")
         self.formats = {
             look: workbook.add_format({"valign": "top", **style}) for look, style in LOOKS.items()
         }
+        self.widths: list[float] = []
         self.next_row = 0
 
     def set_widths(self, widths: Iterable[float]) -> None:
-        for at, width in enumerate(widths):
+        self.widths = list(widths)
+        for at, width in enumerate(self.widths):
             self.worksheet.set_column(at, at, width)
 
     def add(self, values: Sequence[object], looks: Iterable[Look]) -> None:
+        lines = 1
         for at, (value, look) in enumerate(zip(values, looks, strict=False)):
             if isinstance(value, str) and value:
                 self._text(at, value, look)
+                if "text_wrap" in LOOKS[look]:
+                    lines = max(lines, _lines_needed(value, self.widths[at]))
             elif look == "left" and _number_look(value):
                 self.worksheet.write_number(self.next_row, at, value, self.formats["left money"])
             elif value is not None and value != "":
                 self._value(at, value)
             elif look == "input":
                 self.worksheet.write_blank(self.next_row, at, None, self.formats[look])
+        if lines > 1:  # not every spreadsheet fits a row to its wrapped text on opening
+            self.worksheet.set_row(self.next_row, min(lines * LINE_HEIGHT + 3, TALLEST_ROW))
         self.next_row += 1
 
     def table(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
@@ -78,6 +87,7 @@ class Sheet:
         self.table(columns, rows)
         self.worksheet.freeze_panes(1, 1)
         self.worksheet.repeat_rows(0)
+        self.worksheet.hide_gridlines(0)  # which prints them
         self.worksheet.autofilter(0, 0, self.next_row - 1, len(columns) - 1)
 
     def _text(self, at: int, text: str, look: Look) -> None:
@@ -102,6 +112,10 @@ class Sheet:
             self.worksheet.write_number(self.next_row, at, value, self.formats[look])
         else:
             self._text(at, display(value), "plain")
+
+
+def _lines_needed(text: str, width: float) -> int:
+    return sum(math.ceil(len(line) / width) or 1 for line in text.split("\n"))
 
 
 def _number_look(value: object) -> str | None:

@@ -78,7 +78,11 @@ def reconciliation(audit: Audit) -> tuple[Tone, str, str]:
     if audit.unread:
         return "bad", "Incomplete", f"{count(len(audit.unread), 'file')} could not be read"
     if not outcomes[True]:
-        return "neutral", "No control total", "Agree the total to the ledger yourself"
+        return (
+            "neutral",
+            "No control total",
+            "Every line is accounted for, but there is no total to tie to",
+        )
     if outcomes[None]:
         detail = f"{outcomes[True]} of {files} agreed; the rest give no control total"
         return "neutral", "Partly reconciled", detail
@@ -122,7 +126,9 @@ def doubts(sources: Sequence[Source]) -> list[str]:
 
 def skipped(audit: Audit) -> list[tuple[str, str]]:
     checks = [check for check in audit.checks if check.status == "skipped"]
-    return not_checked({check.name: check.reason or "no reason given" for check in checks})
+    barred = not_checked({check.name: check.reason or "no reason given" for check in checks})
+    only = display(audit.settings.get("only"))
+    return [("all other checks", f"only {only} was asked for"), *barred] if only else barred
 
 
 def not_checked(reasons: Mapping[str, str]) -> list[tuple[str, str]]:

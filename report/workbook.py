@@ -34,9 +34,9 @@ FINDING_COLUMNS = [
     Column("Exposure", 16),
     Column("Currency", 11),
     *REVIEW_COLUMNS,
-    Column("Reasons", 90, "wrap"),
-    Column("Innocent explanation", 55, "wrap"),
-    Column("Next step", 55, "wrap"),
+    Column("Reasons", 80, "wrap"),
+    Column("Innocent explanation", 40, "wrap"),
+    Column("Next step", 40, "wrap"),
     Column("Subject", 26, "wrap"),
     Column("Checks", 20, "wrap"),
     Column("Verdict", 14),
@@ -52,6 +52,7 @@ def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, lis
     findings, source_rows, cuts = what_fits(audit, book)
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as workbook:
+        workbook.set_size(1500, 900)
         workbook.set_properties({"title": "Audit working paper", "author": "crossfoot"})
         write_summary(Sheet(workbook, "Summary"), audit, now, cuts)
         _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, source_rows.most)
@@ -94,6 +95,8 @@ def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> Non
         for rank, finding in enumerate(findings, 1)
     )
     _write_for_review(sheet, FINDING_COLUMNS, list(rows))
+    names = [column.name for column in FINDING_COLUMNS]
+    sheet.worksheet.print_area(0, 0, len(findings), names.index("Next step"))
 
 
 def _write_earlier(sheet: Sheet, audit: Audit) -> None:

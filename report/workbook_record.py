@@ -26,7 +26,8 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         ("Examined", [statements.examined(audit.sources)]),
         *_by_currency(total, statements.totals(audit.sources)),
         ("Reconciliation", [f"{headline}. {detail}."]),
-        ("Result", [statements.tally(audit), statements.left_out(audit), audit.summary]),
+        ("Result", [statements.tally(audit), statements.left_out(audit)]),
+        ("In the model’s words", [audit.summary if audit.model else ""]),
         *_by_currency("At stake", audit.at_stake),
         *_by_currency("At stake, high priority", audit.at_stake_high),
         ("Incomplete", statements.failures(audit)),
@@ -72,7 +73,7 @@ def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
     if lines:
         sheet.next_row += 1
         names = ("Set aside from", "Line", "Sheet", "Reason")
-        sheet.table([Column(name, 0, "wrap") for name in names], lines[:MOST_SET_ASIDE])
+        sheet.table([Column(name, look="wrap") for name in names], lines[:MOST_SET_ASIDE])
     if len(lines) > MOST_SET_ASIDE:
         cut = f"The first {MOST_SET_ASIDE:,} of {len(lines):,} lines; findings.json has them all."
         sheet.add([cut], ["bold"])
@@ -119,7 +120,7 @@ def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
                 check.hits if check.status == "ran" else None,
                 "\n".join(filter(None, [check.reason, *check.notes])),
             ]
-            for check in audit.checks
+            for check in sorted(audit.checks, key=lambda check: check.status)
         ),
     )
     usage = statements.settings(audit.model.model_dump()) if audit.model else []
@@ -134,7 +135,7 @@ def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
     )
     sheet.next_row += 1
     hashes = [[source.file, source.sha256] for source in audit.sources]
-    sheet.table([Column("File", 0, "wrap"), Column("SHA-256", 0)], hashes)
+    sheet.table([Column("File", look="wrap"), Column("SHA-256")], hashes)
 
 
 def _by_currency(heading: str, amounts: dict[str, Decimal]) -> list[Fact]:

@@ -12,7 +12,8 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
     """Call this after decisions are applied, and again whenever the findings change."""
     bare = [finding for finding in audit.shown if finding.exhibit is None]
     pictures, failures = _own_pictures(bare, book, criteria)
-    pictures |= timelines(book, [finding for finding in bare if finding.id not in pictures])
+    usual = [finding for finding in bare if finding.id not in pictures]
+    pictures |= timelines(book, usual, criteria.approval_limits)
     findings = [
         finding.model_copy(update={"exhibit": pictures[finding.id]})
         if finding.id in pictures

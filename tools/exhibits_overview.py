@@ -16,7 +16,7 @@ def overview(book: Book) -> list[Exhibit | Table]:
         WHERE amount IS NOT NULL GROUP BY ALL ORDER BY size DESC, name"""
     )
     amount = "greatest(amount, 0)" if book.kind == "journal" else "spend"
-    rows = f"""(SELECT row_id, file, sheet, line, date, party, vendor, account, description,
+    rows = f"""(SELECT row_id, file, sheet, line, date, party, vendor, account, description, id,
                        {amount} AS amount
                 FROM lines WHERE amount IS NOT NULL AND coalesce(currency, '') = $currency)"""
     exhibits: list[Exhibit | Table] = []
@@ -84,14 +84,15 @@ def _largest_items(book: Book, rows: str, parameters: dict[str, object]) -> Tabl
     first = "account" if book.kind == "journal" else "vendor"
     found = book.query(
         f"""SELECT concat_ws(', sheet ', file, sheet), line, date,
-                   coalesce({first}, party, description, account), amount
+                   coalesce({first}, party, description, account, id), amount
         FROM {rows} ORDER BY amount DESC, row_id LIMIT {TOP}""",
         parameters,
     )
     one_place = book.value("SELECT count(DISTINCT (file, sheet)) = 1 FROM lines")
-    start = 1 if one_place else 0
+    columns = ["File", "Line", "Date", "Item", "Amount"]
+    kept = [at for at in range(int(one_place), 5) if any(row[at] is not None for row in found)]
     return Table(
         title="Largest items",
-        columns=["File", "Line", "Date", "Item", "Amount"][start:],
-        rows=[list(row)[start:] for row in found],
+        columns=[columns[at] for at in kept],
+        rows=[[row[at] for at in kept] for row in found],
     )

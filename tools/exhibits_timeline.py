@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..findings import Finding, Point, Series
@@ -20,7 +21,9 @@ class Subject(NamedTuple):
     currency: str
 
 
-def timelines(book: Book, findings: Sequence[Finding]) -> dict[str, Series]:
+def timelines(
+    book: Book, findings: Sequence[Finding], limits: Sequence[Decimal]
+) -> dict[str, Series]:
     """By finding id. One query serves all the findings whose subjects share a column."""
     if not findings or not book.has("date", "amount"):
         return {}
@@ -38,11 +41,18 @@ def timelines(book: Book, findings: Sequence[Finding]) -> dict[str, Series]:
         if histories[subject].size <= len(own):  # nothing to compare with, so show the book
             marks[key] = Subject("", "", subject.currency), own
     histories |= _histories(book, amount, {s for s, _ in marks.values()} - histories.keys())
-    by_id = {finding.id: finding for finding in findings}
-    return {
-        key: _series(by_id[key], subject, own, histories[subject], book.kind == "journal")
-        for key, (subject, own) in marks.items()
-    }
+    pictures: dict[str, Series] = {}
+    for finding in findings:
+        if finding.id in marks:
+            subject, own = marks[finding.id]
+            series = _series(finding, subject, own, histories[subject], book.kind == "journal")
+            series.limits = [float(limit) for limit in limits if _mentions(finding, limit)]
+            pictures[finding.id] = series
+    return pictures
+
+
+def _mentions(finding: Finding, limit: Decimal) -> bool:
+    return any(f" {money(limit)}" in text for text in [finding.title, *finding.reasons])
 
 
 def _subject(book: Book, finding: Finding, rows: list[Row]) -> tuple[Subject, list[Row]]:

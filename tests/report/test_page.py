@@ -82,19 +82,19 @@ def test_long_list_is_cut_openly_and_any_finding_can_be_linked(
 def test_ledger_text_is_text_in_the_page_and_every_chart(
     run, book_from, payments, audit_of, open_report
 ):
-    book = book_from(payments.replace("Alder Printing", MARKUP).replace("Quay", "চা 茶"))
+    book = book_from(payments.replace("Alder Printing", MARKUP))
     points = [Point(x=n, y=n, label=MARKUP, group=MARKUP, marked=n == 0) for n in range(3)]
     overview = [
         Points(title=MARKUP, points=points, note=MARKUP),
         Links(title=f'"{MARKUP}', nodes=points, edges=[(0, 1)]),
-        Bars(title=MARKUP, labels=["<img src=x>"], values=[0], expected=[0]),
+        Bars(title=MARKUP, labels=["<img src=x>", "চা 茶"], values=[0, 0], expected=[0, 0]),
     ]
     run(book, overview=overview, notes=[MARKUP])
     page = open_report()
     page.get_by_role("button", name="Open all").click()
     expect(page.locator("img")).to_have_count(0)
     expect(page.locator(".title").first).to_contain_text(MARKUP)
-    expect(page.locator("figcaption", has_text="চা 茶")).to_be_visible()
+    expect(page.locator("svg text", has_text="চা 茶")).to_be_visible()
 
 
 def test_page_fits_a_phone(run, book_from, payments, open_report):
@@ -113,6 +113,11 @@ def test_printing_opens_the_top_findings(run, book, open_report):
     assert page.pdf().startswith(b"%PDF")
     assert page.evaluate("printed") == 2
     expect(page.locator("[open]")).to_have_count(0)
+
+
+def test_run_of_one_check_says_that_the_others_were_not_run(run, book, open_report):
+    run(book, settings={"only": ["duplicates"]})
+    expect(open_report().get_by_text("only duplicates was asked for")).to_be_in_viewport()
 
 
 def test_clean_book_is_not_called_free_of_error(run, book, open_report):

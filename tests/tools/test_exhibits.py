@@ -52,6 +52,19 @@ def test_timeline_is_the_vendors_history_in_one_currency(book):
     ]
 
 
+def test_vendor_with_no_other_rows_is_drawn_against_the_whole_book(book):
+    series = illustrated(book, finding(book, [6], 1, "GBP")).findings[0].exhibit
+    assert series.title.startswith("The whole book")
+    assert [point.marked for point in series.points] == [False, False, False, True]
+
+
+def test_only_the_limit_that_a_finding_speaks_of_is_drawn(book):
+    split = finding(book, [4, 3], 1600).model_copy(update={"reasons": ["Under GBP 1,000.00."]})
+    audit = Audit(kind=book.kind, sources=[], checks=[], findings=[split])
+    audit = illustrate(audit, book, Criteria(approval_limits=(1000, 5000)))
+    assert audit.findings[0].exhibit.limits == [1000]
+
+
 def test_long_history_is_sampled_but_keeps_its_largest(book_from):
     rows = [f"2025-03-{13 + n % 15},Alder Printing,{n + 1}.25" for n in range(3000)]
     book = book_from("\n".join(["date,vendor,amount", *rows]))
