@@ -46,7 +46,7 @@ class Budget:
 
     @property
     def requests_left(self) -> int:
-        return min(level._most_requests - level.requests for level in self._levels)
+        return self._most_requests - self.requests
 
     def start_request(self) -> None:
         with self._lock:

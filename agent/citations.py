@@ -18,16 +18,23 @@ def cite_lines(book: Book, text: str) -> str:
             return match[0]
         if not all(int(digits) in rows for digits in re.findall(r"\d+", match[0])):
             return match[0]
-        noun = "Line" if match[0][0] == "R" else "line"
-        cited = match[0][len(match["noun"]) :]
+        cited = [rows[int(digits)] for digits in re.findall(r"\d+", match[0])]
+        files = {_file(book, row) for row in cited}
+
+        def place(row_id: re.Match[str]) -> str:
+            row = rows[int(row_id[0])]
+            is_last_of_its_file = len(files) > 1 or row is cited[-1]
+            return f"{row.line}{_file(book, row) * is_last_of_its_file}"
+
         # Neighbouring rows need not be neighbouring lines, so a range keeps only its ends.
-        cited = re.sub(r"(?<=\d)(?:[-–]| to )", " and ", cited)
-        return noun + re.sub(r"\d+", lambda row: _place(book, rows[int(row[0])]), cited)
+        listed = re.sub(r"(?<=\d)(?:[-–]| to )", " and ", match[0][len(match["noun"]) :])
+        return ("Line" if match[0][0] == "R" else "line") + re.sub(r"\d+", place, listed)
 
     return FIGURE.sub(rewrite, text)
 
 
-def _place(book: Book, row: Row) -> str:
-    where = [row.file] * (len(book.sources) > 1 or row.file != book.sources[0].file)
-    where += [f"sheet {row.sheet}"] * bool(row.sheet)
-    return f"{row.line} ({', '.join(where)})" if where else str(row.line)
+def _file(book: Book, row: Row) -> str:
+    """Such as " of ap.csv", where the line alone would not do."""
+    is_only_file = [source.file for source in book.sources if source.rows] == [row.file]
+    where = [f"sheet {row.sheet}"] * bool(row.sheet) + [row.file] * (not is_only_file)
+    return "".join(f" of {name}" for name in where)

@@ -8,8 +8,9 @@ from .messages import Request
 # A parameter that a server may refuse, and how its complaint names it.
 COMPLAINTS = {
     "temperature": r"temperature",
-    "max_tokens": r"max_completion_tokens|max_tokens\W+(is )?not supported|unsupported\W.*max_tokens",
+    "max_tokens": r"max_completion_tokens|max_tokens\W+(is )?not supported",
     "stream_options": r"stream_options|include_usage",
+    "item_counts": r"minItems|maxItems",
     "json_schema": r"response_format|json_schema",
     "json_object": r"response_format|json_object",
 }
@@ -29,7 +30,8 @@ class Dialect:
         if stream and "stream_options" not in self.refused:
             body["stream_options"] = {"include_usage": True}
         if request.shape and "json_schema" not in self.refused:
-            schema = {"name": request.shape["title"], "strict": True, "schema": request.shape}
+            shape = _uncounted(request.shape) if "item_counts" in self.refused else request.shape
+            schema = {"name": shape["title"], "strict": True, "schema": shape}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         elif request.shape and "json_object" not in self.refused:
             body["response_format"] = {"type": "json_object"}
@@ -38,10 +40,18 @@ class Dialect:
     def learn(self, body: dict[str, Any], complaint: str) -> bool:
         """Whether the complaint is about a parameter that later requests can do without."""
         sent = {*body, body.get("response_format", {}).get("type")}
-        blamed = {
-            name
-            for name, words in COMPLAINTS.items()
-            if name in sent and re.search(words, complaint, re.IGNORECASE)
-        }
-        self.refused |= blamed
-        return bool(blamed)
+        if "maxItems" in str(body):
+            sent.add("item_counts")
+        for name, words in COMPLAINTS.items():
+            if name in sent and re.search(words, complaint, re.IGNORECASE):
+                self.refused.add(name)
+                return True
+        return False
+
+
+def _uncounted(schema: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _uncounted(part) if isinstance(part, dict) else part
+        for key, part in schema.items()
+        if key not in ("minItems", "maxItems")
+    }

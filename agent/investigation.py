@@ -17,7 +17,8 @@ from .profile import outline
 from .rendering import clip, quoted
 from .toolbox import ROOM, Toolbox
 
-ROWS_SHOWN = 6
+ROWS_IN_FULL = 3
+ROWS_SHOWN = 12
 MOST_ROUNDS = 5
 CALLS_IN_A_ROUND = 4
 KEPT_FOR_CONCLUDING = 3  # requests
@@ -125,7 +126,8 @@ class Investigator:
 
     def _open(self, case: Case, focus: str) -> str:
         book = self.toolbox.book
-        table = row_table(book, case.rows[:ROWS_SHOWN], most_columns=30)
+        is_brief = len(case.rows) > ROWS_IN_FULL and book.kind in ("payments", "journal")
+        table = row_table(book, case.rows[:ROWS_SHOWN], most_columns=30, brief=is_brief)
         table.truncated = len(case.rows) > ROWS_SHOWN
         rows = self.toolbox.show_table(table, self.evidence, 1_300) if case.rows else ""
         heading = f"Its rows, {len(case.rows):,} in all:\n" if case.rows else ""

@@ -50,7 +50,9 @@ class Followed:
 
 def draw_up(conversation: Conversation, profile: str, checks: list[Tool]) -> list[Look]:
     names = [check.name for check in checks]
-    listed = "\n".join(f"- {check.name}: {clip(check.purpose, 90)}" for check in checks)
+    listed = "\n".join(
+        f"- {check.name}: {clip(check.purpose.removeprefix('Find '), 64)}" for check in checks
+    )
     evidence = Evidence()
     evidence.add(f"{profile}\n{listed}")
 

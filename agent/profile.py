@@ -12,8 +12,8 @@ KINDS = {
     "messages": "messages",
     "table": "a table",
 }
-LARGEST = 5
-MOST_MONTHS = 18
+LARGEST = 4
+MOST_MONTHS = 13
 
 
 def outline(book: Book, focus: str = "") -> str:
@@ -23,7 +23,8 @@ def outline(book: Book, focus: str = "") -> str:
     )
     dates = f", {span.first} to {span.last}" if span.first else ""
     restated = {name for name, role in book.columns.items() if role not in (None, "unit", "link")}
-    names = [name for name in filled_columns(book) if name not in {*restated, *PLACE}]
+    restated |= {*PLACE} if book.has("moment") else {*PLACE, "moment"}
+    names = [name for name in filled_columns(book) if name not in restated]
     listed = ", ".join(name if name.isidentifier() else quoted(name, 60) for name in names)
     lines = [
         f"The book: {count(book.size, 'row')} of {KINDS[book.kind]}{dates}.",
@@ -36,12 +37,13 @@ def outline(book: Book, focus: str = "") -> str:
 
 def profile(book: Book, focus: str = "") -> str:
     """The outline, and where the rows and the money are."""
-    groups = {"vendor": "party", "account": "account", "unit": "unit", "user": "user"}
+    groups = [("vendor", "party"), ("account", "account"), ("user", "user")]
+    groups = [(name, role) for name, role in groups if book.has(role)]
+    groups += [("unit", column) for column in dict.fromkeys(book.units[-1:] + book.units[:1])]
     lines = [outline(book, focus)]
-    for name, role in groups.items():
-        if book.has(role):
-            largest = _groups(book, quote_name(role), "total DESC, size DESC, name", LARGEST)
-            lines.append(f"Largest by {name}: {largest}")
+    for name, column in groups:
+        largest = _groups(book, quote_name(column), "total DESC, size DESC, name", LARGEST)
+        lines.append(f"Largest by {name}: {largest}")
     if book.has("date"):
         months = _groups(book, "strftime(date, '%Y-%m')", "name DESC", MOST_MONTHS)
         lines.append(f"By month: {months}")
@@ -51,9 +53,9 @@ def profile(book: Book, focus: str = "") -> str:
 def _groups(book: Book, expression: str, order: str, most: int) -> str:
     total = "sum(greatest(amount, 0))" if book.kind == "journal" else "sum(spend)"
     groups = book.query(
-        f"""SELECT {expression} AS name, currency, count(*) AS size, {total} AS total
-        FROM lines WHERE {expression} IS NOT NULL GROUP BY 1, 2
-        ORDER BY sum(count(*)) OVER (PARTITION BY currency) DESC, currency, {order} LIMIT {most}"""
+        f"""FROM (SELECT {expression}::VARCHAR AS name, currency, count(*) AS size, {total} AS total
+              FROM lines WHERE {expression} IS NOT NULL GROUP BY 1, 2)
+        ORDER BY sum(size) OVER (PARTITION BY currency) DESC, currency, {order} LIMIT {most}"""
     )
     return "; ".join(
         f"{quoted(group.name, 60)} {count(group.size, 'row')}"

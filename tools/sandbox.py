@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..findings import Table
@@ -45,8 +44,8 @@ USER_CAPS = Caps()
 def run_select(book: Book, sql: str, caps: Caps = USER_CAPS) -> Table:
     """Answer one SELECT over the table `lines`. Raises `ToolError` for anything else."""
     require_select(sql)
-    folder = book.once("sandbox copy", lambda: _copy_rows(book))
-    job = {"path": str(Path(folder.name) / "lines.parquet"), "sql": sql, **vars(caps)}
+    path = book.once("sandbox copy", lambda: _copy_rows(book))
+    job = {"path": path, "sql": sql, **vars(caps)}
     answer = json.loads(_run_worker(json.dumps(job), caps), object_hook=_revive)
     if "error" in answer:
         raise ToolError(answer["error"])
@@ -54,15 +53,13 @@ def run_select(book: Book, sql: str, caps: Caps = USER_CAPS) -> Table:
     return Table(columns=answer["columns"], rows=rows[: caps.rows], truncated=len(rows) > caps.rows)
 
 
-def _copy_rows(book: Book) -> TemporaryDirectory[str]:
-    """Only its owner can open the folder, and it is removed along with the book."""
-    folder = TemporaryDirectory(prefix="crossfoot-sql-")
+def _copy_rows(book: Book) -> str:
+    """Into the book's private folder, which is removed along with it."""
+    assert book.store, "only a book that was read has a folder"
+    path = str(book.store.folder / f"sandbox-{book.schema}.parquet")
     columns = ", ".join(map(quote_name, filled_columns(book)))
-    book.query(
-        f"COPY (SELECT {columns} FROM lines) TO $path (FORMAT parquet)",
-        {"path": str(Path(folder.name) / "lines.parquet")},
-    )
-    return folder
+    book.query(f"COPY (SELECT {columns} FROM lines) TO $path (FORMAT parquet)", {"path": path})
+    return path
 
 
 def _run_worker(job: str, caps: Caps) -> str:

@@ -26,8 +26,8 @@ def answer(job: dict[str, Any]) -> dict[str, object]:
     ):
         connection.execute(statement).fetchall()
     try:
-        result = connection.sql(job["sql"]).limit(job["rows"] + 1)
-        return {"columns": result.columns, "rows": result.fetchall()}
+        columns = [column[0] for column in connection.execute(job["sql"]).description]
+        return {"columns": columns, "rows": connection.fetchmany(job["rows"] + 1)}
     except Exception as error:  # whatever the query did, its author needs one line about it
         return {"error": " ".join(str(error).partition("\n\nLINE ")[0].split())[:500]}
 

@@ -29,8 +29,19 @@ def require_select(sql: str) -> None:
             raise ToolError(f"{ONLY_SELECT}, not {name}")
 
 
-def reads_lines(sql: str) -> bool:
-    return any(str(node.get("table_name")).lower() == "lines" for node in _parts(_parse(sql)))
+def draws_on_rows(sql: str) -> bool:
+    """Whether the query reads `lines`, and works out no column from constants alone."""
+    parts = list(_parts(_parse(sql)))
+    columns = (column for part in parts for column in part.get("select_list", []))
+    return any(str(part.get("table_name")).lower() == "lines" for part in parts) and all(
+        column["class"] == "CONSTANT" or any(map(_varies_with_rows, _parts(column)))
+        for column in columns
+    )
+
+
+def _varies_with_rows(part: dict[str, Any]) -> bool:
+    is_count = part.get("function_name") in ("count", "count_star")
+    return is_count or part.get("class") in ("COLUMN_REF", "STAR", "WINDOW")
 
 
 def _parse(sql: str) -> object:

@@ -8,28 +8,29 @@ from ..contract import Result, ToolError, tool
 from ..row_table import row_table
 from ..slices import Slice
 
-SHOWN = 10
-SAME_AMOUNT = 5
+SHOWN = 12
+SAME_AMOUNT = 4
 MOST_CURRENCIES = 4
 
 
 class Whose(Slice):
     row: int | None = Field(
-        default=None, ge=0, lt=2**62, description="A row, for its own vendor's or account's"
+        default=None, ge=0, lt=2**62, description="Follow this row's vendor or account, unfiltered"
     )
 
 
 @tool(needs=("amount",))
 def history(book: Book, options: Whose) -> Result:
     """Show what is normal for a vendor, account, unit or user: totals, credits and nearby rows."""
-    anchor = None if options.row is None else _anchor(book, options.row)
-    with options.of(book) as part:
-        if anchor is None or options.vendor or options.account or options.unit or options.user:
-            return _describe(part, anchor, [])
-        role = _subject(book, anchor)
-        with part.where(f"{quote_name(role)} = $name", {"name": getattr(anchor, role)}) as own:
-            whose = "vendor" if role == "party" else role
-            return _describe(own, anchor, [f"Rows with the same {whose} as row {anchor.row_id}."])
+    if options.row is None:
+        with options.of(book) as part:
+            return _describe(part, None, [])
+    # Small models fill in every filter from the row itself, and would see no history at all.
+    anchor = _anchor(book, options.row)
+    role = _subject(book, anchor)
+    with book.where(f"{quote_name(role)} = $name", {"name": getattr(anchor, role)}) as part:
+        whose = "vendor" if role == "party" else role
+        return _describe(part, anchor, [f"All rows with the same {whose} as row {anchor.row_id}."])
 
 
 def _anchor(book: Book, row: int) -> Row:
@@ -48,18 +49,25 @@ def _subject(book: Book, anchor: Row) -> str:
 
 
 def _describe(part: Book, anchor: Row | None, notes: list[str]) -> Result:
-    if not part.size:
-        raise ToolError("no rows match")
     notes += _habits(part)
-    ids: list[int] = []
+    same: list[int] = []
     if anchor is not None and anchor.amount is not None:
-        note, ids = _same_amount(part, anchor)
+        note, same = _same_amount(part, anchor)
         notes.append(note)
-    ids = sorted(list(dict.fromkeys(ids + _nearest(part, anchor)))[:SHOWN])
-    if len(ids) < part.size:
-        which = "the largest and the latest" if anchor is None else "same amount, then nearest"
-        notes.append(f"Showing {len(ids)} of {count(part.size, 'row')}: {which}.")
-    return Result(notes=notes, table=row_table(part, ids, most_columns=16))
+    # The most telling rows come first, since a long table is cut from the end.
+    nearest = "row_id DESC" if anchor is None else f"abs(row_id - {anchor.row_id}), row_id"
+    credits = [] if part.kind == "journal" else _first(part, "spend < 0", nearest, 2)
+    largest = _first(part, "amount IS NOT NULL", "abs(amount) DESC, row_id", 3)
+    telling = list(dict.fromkeys(same + credits + largest))
+    others = [row for row in _first(part, "true", nearest, SHOWN) if row not in telling]
+    ids = telling + sorted(others[: SHOWN - len(telling)])
+    if part.size <= SHOWN:
+        ids.sort()
+    else:
+        kinds = ["same amount"] * bool(same) + ["credits"] * bool(credits) + ["largest"]
+        last = "latest" if anchor is None else "nearest in time"
+        notes.append(f"Showing {len(ids)}: {', '.join(kinds)}, then {last}.")
+    return Result(notes=notes, table=row_table(part, ids, brief=True))
 
 
 def _habits(part: Book) -> list[str]:
@@ -71,20 +79,21 @@ def _habits(part: Book) -> list[str]:
     parties = f", for {count(span.parties, 'vendor')}" if span.parties > 1 else ""
     notes = [f"{count(part.size, 'row')}{dates}{parties}."]
     signed = "amount" if part.kind == "journal" else "spend"
-    for side in part.query(
+    sides = part.query(
         f"""SELECT currency, {signed} < 0 AS is_credit, count(*) AS size, abs(sum(amount)) AS total,
                    min(abs(amount)) AS least, quantile_disc(abs(amount), 0.5) AS median,
                    max(abs(amount)) AS most
             FROM lines WHERE {signed} IS NOT NULL
             GROUP BY ALL ORDER BY size DESC, currency, is_credit LIMIT {2 * MOST_CURRENCIES}"""
-    ):
+    )
+    for side in sides:
         noun = "credit" if side.is_credit else "debit" if part.kind == "journal" else "payment"
         spread = (
             f"; least {money(side.least)}, median {money(side.median)}, most {money(side.most)}"
         )
         total = money(side.total, side.currency)
         notes.append(f"{count(side.size, noun)} totalling {total}{spread * (side.size > 1)}.")
-    return notes
+    return notes + ["No credits."] * (not any(side.is_credit for side in sides))
 
 
 def _same_amount(part: Book, anchor: Row) -> tuple[str, list[int]]:
@@ -111,14 +120,6 @@ def _same_amount(part: Book, anchor: Row) -> tuple[str, list[int]]:
     return note, [row.row_id for row in rows]
 
 
-def _nearest(part: Book, anchor: Row | None) -> list[int]:
-    """Row ids run in order of date, so the nearest ids are the nearest days."""
-    if anchor is None:
-        largest = part.query("SELECT row_id FROM lines ORDER BY abs(amount) DESC, row_id LIMIT 3")
-        rows = largest + part.query(f"SELECT row_id FROM lines ORDER BY row_id DESC LIMIT {SHOWN}")
-    else:
-        rows = part.query(
-            f"SELECT row_id FROM lines ORDER BY abs(row_id - $row), row_id LIMIT {SHOWN}",
-            {"row": anchor.row_id},
-        )
+def _first(part: Book, condition: str, order: str, most: int) -> list[int]:
+    rows = part.query(f"SELECT row_id FROM lines WHERE {condition} ORDER BY {order} LIMIT {most}")
     return [row.row_id for row in rows]

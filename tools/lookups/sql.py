@@ -5,7 +5,7 @@ from pydantic import Field
 from ...ledger import Book
 from ..contract import Options, Result, ToolError, tool
 from ..sandbox import Caps, run_select
-from ..select_only import reads_lines
+from ..select_only import draws_on_rows
 
 MODEL_CAPS = Caps(rows=200, seconds=15, megabytes=1_000)
 
@@ -17,6 +17,6 @@ class Query(Options):
 @tool()
 def sql(book: Book, options: Query) -> Result:
     """Run one DuckDB SELECT over the table `lines`."""
-    if not reads_lines(options.query):  # or a model could turn its own figures into evidence
-        raise ToolError("the query must read the table lines")
+    if not draws_on_rows(options.query):  # or a model could turn its own figures into evidence
+        raise ToolError("each column of the result must come from the table lines")
     return Result(table=run_select(book, options.query, MODEL_CAPS))

@@ -1,0 +1,52 @@
+from datetime import date, timedelta
+
+import pytest
+
+from crossfoot.tools import ToolError, find_tool
+
+
+def look(name, book, **arguments):
+    return find_tool(name).run(book, arguments=arguments)
+
+
+def column(result, name):
+    return [row[result.table.columns.index(name)] for row in result.table.rows]
+
+
+def test_a_long_history_shows_the_refund_and_the_other_large_bill(book_from):
+    amounts = ["842.10", *(f"{20 + n}.15" for n in range(60)), "-842.10", "1900.00"]
+    rows = [f"{date(2025, 1, 1) + timedelta(n)},Alder,{amount}" for n, amount in enumerate(amounts)]
+    book = book_from("\n".join(["date,vendor,amount", *rows, "2025-06-01,Birch,-842.10"]))
+    result = look("history", book, row=0, since="2025-01-01", until="2025-01-01")
+    assert column(result, "row_id")[:4] == [0, 61, 62, 1]
+    assert "842.10 occurs 1 time, and 1 time with the opposite sign." in result.notes
+    assert "1 credit totalling 842.10." in result.notes
+
+
+def test_currencies_are_totalled_apart(book_from):
+    book = book_from("""date,vendor,amount,currency
+        2025-03-13,Alder,10.00,GBP
+        2025-03-14,Alder,30.00,GBP
+        2025-03-15,Alder,10.00,EUR""")
+    notes = " ".join(look("history", book, row=0).notes)
+    assert "2 payments totalling GBP 40.00" in notes and "1 payment totalling EUR 10.00" in notes
+    assert "GBP 10.00 occurs 1 time" in notes and "No credits." in notes
+
+
+def test_a_posting_comes_with_the_rest_of_its_entry(book_from):
+    book = book_from("""entry,date,account,debit,credit
+        1,2025-03-13,Rent,900.00,
+        1,2025-03-13,Bank,,900.00
+        2,2025-03-14,Fuel,45.10,
+        2,2025-03-14,Bank,,45.10""")
+    fuel = book.value("SELECT row_id FROM lines WHERE account = 'Fuel'")
+    assert column(look("rows", book, ids=[fuel]), "line") == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("rows", {"ids": [7, -1]}), ("history", {"row": 7}), ("history", {"vendor": "' OR 1=1 --"})],
+)
+def test_asking_for_what_is_not_there_is_an_error(book_from, name, arguments):
+    with pytest.raises(ToolError, match="no "):
+        look(name, book_from("date,vendor,amount\n2025-03-13,Alder,10.00"), **arguments)
