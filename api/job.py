@@ -1,6 +1,5 @@
 """The whole job in one call."""
 
-import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -32,10 +31,7 @@ def audit(
     elif options or name:
         raise SettingsError("give either a Settings object or options, not both")
     with Session(source, settings, connected, progress) as session:
-        result, notices = session.finish()
-    for notice in notices:
-        logging.getLogger("crossfoot").warning(notice)
-    return result
+        return session.finish()
 
 
 def findings_frame(audit: Audit) -> "DataFrame":

@@ -1,5 +1,6 @@
 """An open book with its findings and the reviewer's decisions."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from ..agent.context import Context
+from ..agent.messages import ModelFault
 from ..agent.model import Model, connect
-from ..findings import Audit, Criteria, Finding
+from ..findings import Audit, Criteria, Finding, Hit
 from ..findings.decisions import Decisions
+from ..findings.ranking import rank
 from ..ledger import Book, read
 from ..tools import ToolError, all_checks
 from .settings import Settings, SettingsError
@@ -41,7 +44,10 @@ def named_model(settings: Settings) -> Model | None:
     if settings.no_model or not settings.model:
         return None
     base_url = settings.base_url or os.environ.get("OPENAI_BASE_URL") or None
-    return connect(settings.model, base_url, os.environ.get("OPENAI_API_KEY"), settings.timeout)
+    try:
+        return connect(settings.model, base_url, os.environ.get("OPENAI_API_KEY"), settings.timeout)
+    except ModelFault as fault:
+        raise SettingsError(f"--base-url or OPENAI_BASE_URL: {fault}") from None
 
 
 class Session:
@@ -80,6 +86,14 @@ class Session:
         """The findings, with the reviewer's decisions as they stand."""
         return self.decisions.apply(self._undecided)
 
+    @property
+    def findings(self) -> list[Finding]:
+        return self.audit.findings
+
+    @property
+    def is_audited(self) -> bool:
+        return "_undecided" in vars(self)
+
     @cached_property
     def _undecided(self) -> Audit:
         from ..agent.graph import run_audit
@@ -87,9 +101,10 @@ class Session:
         context = Context(
             criteria=self.criteria,
             only=tuple(self.settings.only),
-            model=self.model,
+            model=self.model if self.settings.review else None,
             focus=self.settings.focus,
             review=self.settings.review,
+            limits=self.settings.limits,
             folder=self.settings.out,
             progress=self.progress,
             cleared=self.decisions.is_cleared,
@@ -101,30 +116,44 @@ class Session:
 
     def finding(self, id_prefix: str) -> Finding:
         wanted = "f-" + id_prefix.lower().removeprefix("f-")
-        matches = [f for f in self.audit.findings if f.id.lower().startswith(wanted)]
+        matches = [f for f in self.findings if f.id.lower().startswith(wanted)]
         if len(matches) != 1:
-            raise ToolError(f"{len(matches) or 'no'} findings have an id that starts {id_prefix}")
+            number = f"{len(matches):,} findings have" if matches else "no finding has"
+            raise ToolError(f"{number} an id that starts with {id_prefix}")
         return matches[0]
 
     def decide(
-        self, id_prefix: str, status: Literal["confirmed", "cleared"], note: str = ""
+        self, id_prefix: str, status: Literal["confirmed", "cleared"] | None, note: str = ""
     ) -> Finding:
         finding = self.finding(id_prefix)
         self.decisions.decide(finding, status, note)
         return finding
 
-    def finish(self) -> tuple[Audit, list[str]]:
-        """The audit with its pictures and totals, and any notices from writing it to `out`."""
+    def add_to_report(self, hits: Sequence[Hit]) -> list[Finding]:
+        """List the hits among the findings and write the report. Returns those that are new."""
+        from ..agent.review import with_new
+
+        before = self._undecided.findings
+        after = with_new(before, rank(self.book, hits, self.criteria)[0])
+        self._undecided = self._undecided.model_copy(update={"findings": after})
+        self.finish()
+        known = {finding.id for finding in before}
+        return [finding for finding in after if finding.id not in known]
+
+    def finish(self) -> Audit:
+        """The audit with its pictures and totals, written to the folder `out` if there is one."""
         from ..report.outputs import write_outputs
         from ..tools.exhibits import illustrate
 
         audit = self.audit
         self.progress("Writing the report")
         audit = illustrate(audit, self.book, self.criteria)
-        if self.settings.out is None:
-            return audit, []
-        self.decisions.save()
-        return audit, write_outputs(audit, self.book, self.settings.out)
+        if self.settings.out:
+            self.decisions.save()
+            unclear = list(self.decisions.notices)
+            for notice in unclear + write_outputs(audit, self.book, self.settings.out):
+                logging.getLogger("crossfoot").warning(notice)
+        return audit
 
     def close(self) -> None:
         self.book.close()

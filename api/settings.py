@@ -4,15 +4,26 @@ import os
 import re
 import sys
 import tomllib
+from dataclasses import fields
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, FilePath, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    FilePath,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
+from ..agent.budget import Limits
 from ..findings import Criteria
-from ..ledger import ReadOptions
+from ..ledger import ROLES, ReadOptions
 
 CLIENT_FILE = Path("crossfoot.toml")
 # That file may arrive with a client's books, so it cannot choose where they go or what is loaded.
@@ -46,8 +57,23 @@ def _columns_by_role(value: Any) -> object:
         role, equals, column = str(pair).partition("=")
         if not equals:
             raise ValueError("write it as ROLE=COLUMN")
-        roles.setdefault(role.strip().lower(), []).append(column.strip())
+        columns = roles.setdefault(role.strip().lower(), [])
+        columns += [column.strip()] if column.strip() else []  # "vendor=" switches the role off
     return roles
+
+
+def _known_roles(roles: dict[str, list[str]]) -> dict[str, list[str]]:
+    if unknown := set(roles) - set(ROLES):
+        raise ValueError(f"{min(unknown)} is not a role; choose from {', '.join(ROLES)}")
+    return roles
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise ValueError("there is no such encoding") from None
+    return name
 
 
 def _written_as_a_date(value: object) -> object:
@@ -59,10 +85,12 @@ Money = Annotated[Decimal, BeforeValidator(_without_thousands_marks), Field(ge=0
 
 
 class Settings(BaseModel, extra="forbid", frozen=True):
-    """Each field is the flag of the same name. Built directly, it ignores the environment."""
+    """Fields are named as the flags are. Built directly, it ignores the environment."""
 
-    map: Annotated[dict[str, list[str]], BeforeValidator(_columns_by_role)] = {}
-    encoding: str | None = None
+    map: Annotated[
+        dict[str, list[str]], BeforeValidator(_columns_by_role), AfterValidator(_known_roles)
+    ] = {}
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     parties: dict[str, str] = {}
 
@@ -82,6 +110,13 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     focus: str = ""
     review: int = Field(default=25, ge=0)
     timeout: float | None = Field(default=None, gt=0)
+    case_requests: PositiveInt = Limits.case_requests
+    case_tokens: PositiveInt = Limits.case_tokens
+    case_seconds: PositiveFloat = Limits.case_seconds
+    run_requests: PositiveInt = Limits.run_requests
+    run_tokens: PositiveInt = Limits.run_tokens
+    run_seconds: PositiveFloat = Limits.run_seconds
+    parallel: PositiveInt = Limits.parallel
 
     out: Path | None = Field(default=None, exclude=True)
 
@@ -90,6 +125,10 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         return ReadOptions(
             roles=self.map, encoding=self.encoding, date_order=self.date_order, parties=self.parties
         )
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**{limit.name: getattr(self, limit.name) for limit in fields(Limits)})
 
     @property
     def criteria(self) -> Criteria:
@@ -108,7 +147,9 @@ class Settings(BaseModel, extra="forbid", frozen=True):
 
 def load_settings(**given: object) -> Settings:
     """What is given, then `CROSSFOOT_*` variables, then the working folder's `crossfoot.toml`."""
-    variables = {name: os.environ.get(f"CROSSFOOT_{name.upper()}") for name in Settings.model_fields}
+    variables = {
+        name: os.environ.get(f"CROSSFOOT_{name.upper()}") for name in Settings.model_fields
+    }
     layers = [
         _layer(_client_file(), f"{CLIENT_FILE}: {{name}}"),
         _layer({name: text for name, text in variables.items() if text}, "CROSSFOOT_{upper}"),
@@ -129,7 +170,9 @@ def _layer(values: dict[str, Any], origin: str) -> Settings:
         cause = error["msg"].removeprefix("Value error, ")
         if name == "period_end":
             cause = "write the date as YYYY-MM-DD"
-        raise SettingsError(f"{where} {error['input']!r}: {cause}") from None
+        typed = error["input"]
+        typed = " ".join(map(str, typed)) if isinstance(typed, tuple | list) else typed
+        raise SettingsError(f"{where} {typed}: {cause}") from None
 
 
 def _client_file() -> dict[str, Any]:

@@ -37,16 +37,18 @@ def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "
         aside.print(terminal.brief_reading(session.book))
         if session.model:
             aside.print(terminal.inert(session.disclosure), soft_wrap=True)
-        result, notices = session.finish()
-    show_findings(result, style)
-    for notice in [*notices, *([] if style == "table" else result.problems)]:
-        aside.print(terminal.inert(notice), style="yellow", soft_wrap=True)
-    written = f"Wrote {settings.out}/report.html, with workpaper.xlsx and findings.json beside it."
-    (console() if style == "table" else aside).print(terminal.inert(written), soft_wrap=True)
+        result = session.finish()
+    show_findings(result, style, SHOWN, with_summary=True)
+    written = terminal.plain(written_note(settings))
+    (console() if style == "table" else aside).print(written, soft_wrap=True)
     return result
 
 
-def show_findings(result: "Audit", style: str) -> None:
+def written_note(settings: "Settings") -> str:
+    return f"Wrote report.html, workpaper.xlsx and findings.json in {settings.out}."
+
+
+def show_findings(result: "Audit", style: str, most: int, *, with_summary: bool) -> None:
     from ..report import terminal
     from ..report.json_output import as_json
     from ..report.lint import lint_lines
@@ -58,12 +60,16 @@ def show_findings(result: "Audit", style: str) -> None:
         for line in lint_lines(result):
             click.echo(line)
     else:
-        console().print(terminal.findings_table(result.findings, SHOWN), terminal.summary(result))
+        console().print(terminal.findings_table(result.findings, most))
+    if with_summary and style == "table":
+        console().print("", terminal.summary(result))
+    else:
+        for problem in result.problems:
+            click.echo(terminal.inert(problem), err=True)
 
 
 def exit_status(result: "Audit", fail_on: str | None) -> Status:
     failing = PRIORITIES[: PRIORITIES.index(fail_on) + 1] if fail_on else ()
-    uncleared = (f for f in result.findings if not f.decision or f.decision.status != "cleared")
-    if any(finding.priority in failing for finding in uncleared):
+    if any(finding.priority in failing for finding in result.open_findings):
         return Status.FAILED_ON
     return Status.INCOMPLETE if result.problems or result.unread else Status.COMPLETE

@@ -3,16 +3,19 @@
 import click
 
 from .audit import audit
+from .chat import chat
 from .demo import demo
+from .doctor import doctor
 from .errors import PlainErrors
 from .evaluate import evaluate
 from .inspect import inspect
 from .sql import sql
+from .train_scams import train_scams
 
 
 @click.group(
     cls=PlainErrors,
-    commands=[audit, demo, evaluate, inspect, sql],
+    commands=[audit, chat, demo, doctor, evaluate, inspect, sql, train_scams],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="crossfoot")

@@ -39,7 +39,9 @@ checking = _together(
     _option("--approval-limit", "N", "An amount that needs approval. Repeatable.", multiple=True),
     _option("--period-end", "DATE", "The last day of the period under audit, as YYYY-MM-DD."),
     _option("--trivial", "N", "Rank findings about smaller sums low."),
-    _option("--only", "CHECK", "Run just this check, and list every hit. Repeatable.", multiple=True),
+    _option(
+        "--only", "CHECK", "Run just this check, and list every hit. Repeatable.", multiple=True
+    ),
     _option("--max-findings", "N", "How many findings to keep.  [default: 2000]"),
     _option("--watchlist", "FILE", "Your own list of merchant categories and phrases."),
     _option("--embedding-model", "NAME", "The sentence-transformers model or folder for `items`."),

@@ -24,13 +24,18 @@ class _Notices(logging.Handler):
 
 
 @contextmanager
-def working(screen: Console | None = None) -> Generator[Callable[[str], None]]:
-    """Show a spinner and the library's notices. Yields the function that names the current step."""
-    screen = screen or console(stderr=True)
+def notices_on(screen: Console) -> Generator[None]:
     logger, notices = logging.getLogger("crossfoot"), _Notices(screen)
     logger.addHandler(notices)
     try:
-        with screen.status("Starting") as status:
-            yield lambda step: status.update(Text(inert(step)))
+        yield
     finally:
         logger.removeHandler(notices)
+
+
+@contextmanager
+def working(screen: Console | None = None) -> Generator[Callable[[str], None]]:
+    """Show a spinner and the library's notices. Yields the function that names the current step."""
+    screen = screen or console(stderr=True)
+    with notices_on(screen), screen.status("Starting") as status:
+        yield lambda step: status.update(Text(inert(step)))

@@ -7,6 +7,8 @@ from hypothesis import settings
 from crossfoot.ledger import ReadOptions, read
 from crossfoot.tools.text import embedding
 
+pytest_plugins = ["model_fixtures"]
+
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -52,3 +54,15 @@ def book_from(file_from):
 def lines_of():
     """The source lines of a hit's rows, in its order."""
     return lambda book, hit: [row.line for row in book.rows(hit.rows, "line")]
+
+
+@pytest.fixture
+def paid_twice_file(file_from):
+    """A small book in which lines 2 and 3 pay one invoice twice."""
+    routine = [
+        f"2025-{1 + n % 6:02}-{1 + n % 27:02},Supplier {'ABCD'[n % 4]},{7000 + n * 37},"
+        f"{100 + n * 53 % 211}.{n:02},{'Parks' if n % 2 else 'Roads'}"
+        for n in range(60)
+    ]
+    twice = [f"2025-03-{day},Alder Printing,INV-88417,8420.10,Parks" for day in ("03", "06")]
+    return file_from("\n".join(["Date,Vendor,Invoice,Amount,Department", *twice, *routine]))

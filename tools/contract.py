@@ -13,6 +13,23 @@ from pydantic import BaseModel
 from ..findings import Criteria, Exhibit, Hit, Table
 from ..ledger import Book
 
+KINDS = {
+    "payments": "payments",
+    "journal": "journals",
+    "transactions": "linked transactions",
+    "messages": "messages",
+    "table": "plain tables",
+}
+ROLE_WORDS = {
+    "party": "vendor",
+    "invoice_key": "invoice number",
+    "moment": "time of day",
+    "posted_at": "entry time",
+    "entry": "entry number",
+    "label": "known outcome",
+    "unit": "department or card",
+}
+
 
 class Options(BaseModel, extra="forbid", frozen=True):
     """A tool's arguments. A model may set them, so they never hold a path or a model's name."""
@@ -76,7 +93,10 @@ class Tool:
         """Why this book does not allow the tool, or None when it does."""
         offered = book.roles | {book.kind}
         missing = [need for need in self.needs if offered.isdisjoint(need.split("|"))]
-        return "needs " + ", ".join(missing).replace("|", " or ") if missing else None
+        if kinds := [need for need in missing if set(need.split("|")) <= set(KINDS)]:
+            return "suits only " + " or ".join(KINDS[kind] for kind in kinds[0].split("|"))
+        wanted = (" or ".join(dict.fromkeys(map(_in_words, need.split("|")))) for need in missing)
+        return "needs a column for " + ", ".join(wanted) if missing else None
 
     def run(
         self,
@@ -112,6 +132,10 @@ class Tool:
                 text = " ".join(paragraph.removeprefix(label).split())
                 return text[:1].upper() + text[1:]
         return ""
+
+
+def _in_words(role: str) -> str:
+    return ROLE_WORDS.get(role, role.replace("_", " "))
 
 
 DECLARED: dict[str, Tool] = {}

@@ -1,0 +1,1 @@
+"""The chat graph: questions about a book, answered with the audit's tools and verification."""

@@ -1,0 +1,144 @@
+import json
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+
+def test_audit_writes_three_outputs_and_says_that_no_model_was_used(
+    crossfoot, paid_twice_file, saved
+):
+    result = crossfoot("audit", paid_twice_file)
+    assert result.exit_code == 0
+    assert {"findings.json", "report.html", "workpaper.xlsx"} <= {
+        path.name for path in Path("crossfoot-report").iterdir()
+    }
+    first = saved()["findings"][0]
+    assert {row["line"] for row in first["rows"]} == {2, 3}
+    assert (first["exposure"], first["verdict"]) == ("8420.10", "not_reviewed")
+    assert first["id"] in result.stdout
+    assert "No model" in result.stdout
+    assert max(map(len, result.stdout.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("command", ["audit", "inspect", "chat"])
+@pytest.mark.parametrize("content", [None, b"", b"%PDF-1.7\n\x00\x01\x02"])
+def test_unreadable_file_gets_one_line_and_no_outputs(crossfoot, command, content):
+    if content is not None:
+        Path("bad.csv").write_bytes(content)
+    result = crossfoot(command, "bad.csv")
+    assert result.exit_code == 1
+    [line] = result.stderr.splitlines()
+    assert "bad.csv" in line
+    assert "traceback" not in line.lower()
+    assert not Path("crossfoot-report").exists()
+
+
+def test_one_bad_file_among_good_ones_makes_the_audit_incomplete(crossfoot, paid_twice_file, saved):
+    Path("empty.csv").touch()
+    assert crossfoot("audit", paid_twice_file, "empty.csv").exit_code == 3
+    assert [source["file"] for source in saved()["sources"] if "error" in source] == ["empty.csv"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--only", "nonsense"),
+        ("--map", "amount"),
+        ("--map", "colour=Amount"),
+        ("--approval-limit", "lots"),
+        ("--approval-limit", "-5"),
+        ("--approval-limit", "5,00"),
+        ("--trivial", "nan"),
+        ("--period-end", "31/12/2025"),
+        ("--date-order", "ymd"),
+        ("--max-findings", "0"),
+        ("--encoding", "klingon"),
+        ("--base-url", "nowhere", "--model", "any"),
+    ],
+)
+def test_wrong_usage_names_the_flag(crossfoot, paid_twice_file, flags):
+    result = crossfoot("audit", paid_twice_file, *flags)
+    assert result.exit_code == 2
+    [line] = result.stderr.splitlines()
+    assert flags[0] in line
+
+
+def test_json_and_lint_formats_keep_standard_output_clean(crossfoot, paid_twice_file, saved):
+    assert json.loads(crossfoot("audit", "book.csv", "--format", "json").stdout) == saved()
+    lint = crossfoot("audit", "book.csv", "--format", "lint").stdout.splitlines()
+    assert lint[0].startswith(("book.csv:2: ", "book.csv:3: "))
+    assert all(line.startswith("book.csv:") for line in lint)
+
+
+def test_fail_on_counts_findings_until_they_are_cleared(crossfoot, paid_twice_file, saved):
+    flags = ("book.csv", "--only", "duplicates", "--fail-on", "medium")
+    assert crossfoot("audit", *flags).exit_code == 4
+    crossfoot("chat", "book.csv", typed=f"/clear {saved()['findings'][0]['id']} refunded\n")
+    assert crossfoot("audit", *flags).exit_code == 0
+
+
+def test_map_corrects_a_role(crossfoot, file_from):
+    file_from("Date,Vendor,Amount,Other\n2025-01-15,Alder,10.00,7.50")
+    source = json.loads(crossfoot("inspect", "book.csv", "--json", "--map", "amount=Other").stdout)
+    assert (source["total"], source["columns"]["amount"]) == ("7.50", "Other")
+
+
+def test_inspect_prints_a_json_line_for_a_file_that_it_cannot_read(crossfoot):
+    result = crossfoot("inspect", "gone.csv", "--json")
+    assert json.loads(result.stdout).keys() == {"file", "error"}
+
+
+def test_sql_reads_but_does_not_write(crossfoot, paid_twice_file):
+    query = "SELECT sum(amount) AS paid FROM lines WHERE vendor = 'Alder Printing'"
+    [row] = json.loads(crossfoot("sql", "book.csv", "--query", query, "--json").stdout)
+    assert Decimal(row["paid"]) == Decimal("16840.20")
+    assert crossfoot("sql", "book.csv", "--query", "COPY lines TO 'out.csv'").exit_code == 1
+    assert not Path("out.csv").exists()
+
+
+def test_a_key_and_an_endpoint_alone_send_nothing(
+    crossfoot, paid_twice_file, model_server, monkeypatch
+):
+    server = model_server()
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-left-lying-about")
+    crossfoot("audit", "book.csv")
+    crossfoot("audit", "book.csv", "--model", "any", "--no-model")
+    assert server.requests == []
+    result = crossfoot("audit", "book.csv", "--model", "any", "--review", "1")
+    assert server.requests
+    assert "127.0.0.1" in result.stderr
+
+
+def test_failed_model_still_leaves_a_report(crossfoot, paid_twice_file, model_server, saved):
+    server = model_server(lambda _: {"status": 401})
+    assert crossfoot("audit", "book.csv", "--model", "m", "--base-url", server.url).exit_code == 3
+    assert saved()["findings"][0]["verdict"] == "not_reviewed"
+
+
+def test_doctor_needs_a_model_and_reports_a_refused_key(crossfoot, model_server):
+    assert "--model" in crossfoot("doctor").stderr
+    server = model_server(lambda _: {"status": 401})
+    result = crossfoot("doctor", "--model", "m", "--base-url", server.url)
+    assert result.exit_code == 1
+    assert "OPENAI_API_KEY" in result.stdout
+
+
+def test_demo_audits_a_saved_book_and_keeps_an_edited_one(crossfoot, saved):
+    edited = Path("crossfoot-demo/sample-payments.csv")
+    edited.parent.mkdir()
+    edited.write_text("mine")
+    assert crossfoot("demo").exit_code == 0
+    [source] = saved("crossfoot-demo")["sources"]
+    assert source["rows"] == len(Path(source["file"]).read_text().splitlines()) - 1
+    assert edited.read_text() == "mine"
+
+
+def test_help_imports_no_library():
+    code = "import sys, crossfoot.cli.main; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "click" in loaded.split()
+    assert {"duckdb", "pydantic", "rich", "numpy"}.isdisjoint(loaded.split())
