@@ -1,6 +1,7 @@
 """A journal while it is being tampered with."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from copy import deepcopy
@@ -8,6 +9,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 
+from ...tools.journal.tables import CARRIED_OVER
 from .draft import NoRoom, cents
 from .journal import month_end, weekday_from
 from .journal_files import Entry
@@ -16,7 +18,7 @@ from .journal_files import Entry
 class JournalDraft:
     def __init__(self, entries: list[Entry], random: Random) -> None:
         self.entries, self.random = entries, random
-        self.real = [entry for entry in entries if entry.size > 0 and len(entry.postings) > 1]
+        self.real = [entry for entry in entries if _is_ordinary(entry)]
         if not self.real:
             raise NoRoom
         self.first_day = min(entry.date for entry in entries)
@@ -117,6 +119,11 @@ class JournalDraft:
         if december > self.first_day + timedelta(days=60):
             return december
         return month_end(self.last_day - timedelta(days=20))
+
+
+def _is_ordinary(entry: Entry) -> bool:
+    opening = re.search(CARRIED_OVER, (entry.postings[0].description or "").lower())
+    return entry.size > 0 and len(entry.postings) > 1 and not opening
 
 
 def _keyed(entry: Entry) -> date:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...ledger import Book
 from ...tools.journal import postings
-from ...tools.journal.tables import has_written_ids, value_sql
+from ...tools.journal.tables import has_written_ids
 
 
 @dataclass
@@ -43,15 +43,14 @@ class Entry:
 
 def entries_of(book: Book) -> list[Entry]:
     """The book's dated entries, in the order of their rows."""
-    key = "entry" if book.has("entry") else "entry_no"
-    value, currency = value_sql(book)
+    key = "entry" if has_written_ids(book) else "entry_no"
     found: dict[object, Entry] = {}
     for row in book.query(
         f"""SELECT coalesce({key}::TEXT, 'row ' || row_id) AS key, entry, date, vendor, source,
                    invoice, "user", approver, posted_at, account, description, unit,
-                   {value} AS amount, {currency} AS currency
+                   amount, currency
             FROM lines LEFT JOIN (SELECT row_id, entry_no FROM {postings(book)}) USING (row_id)
-            WHERE date IS NOT NULL AND {value} IS NOT NULL ORDER BY row_id"""
+            WHERE date IS NOT NULL AND amount IS NOT NULL ORDER BY row_id"""
     ):
         if (entry := found.get(row.key)) is None:
             entry = found[row.key] = Entry(

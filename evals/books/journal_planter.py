@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from ...ledger import Book
-from ...tools.journal.tables import has_weights
+from ...tools.journal.tables import is_beancount
 from . import journal_schemes
 from .draft import NoRoom
 from .journal_draft import JournalDraft
@@ -45,7 +45,7 @@ def plant_in_journal(book: Book, target: Path, seed: int, each: int = 2) -> Plan
 
     The copy takes `target`'s name, and is Beancount if the book is, else CSV.
     """
-    target = target.with_suffix(".beancount" if has_weights(book) else ".csv")
+    target = target.with_suffix(".beancount" if is_beancount(book) else ".csv")
     draft = JournalDraft(entries_of(book), Random(seed))
     marks: list[tuple[str, str, list[Entry]]] = []
     for name, scheme in SCHEMES.items():

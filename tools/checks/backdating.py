@@ -28,7 +28,7 @@ def backdating(book: Book, criteria: Criteria) -> Result:
                date <= period_end AND keyed > period_end AS after_close
         FROM {entries(book)} WHERE posted_at IS NOT NULL AND NOT carried_over"""
     [usual] = book.query(
-        f"""SELECT count(*) AS total, quantile_disc(delay, 0.5) AS delay,
+        f"""SELECT count(*) AS total, max(date) AS last_date, quantile_disc(delay, 0.5) AS delay,
                    quantile_disc(delay, 0.9) AS long_delay, avg(after_close::INT) AS after_close
             FROM ({timed})"""
     )
@@ -43,8 +43,12 @@ def backdating(book: Book, criteria: Criteria) -> Result:
         notes.append(f"Half of all entries were keyed {usual.delay} days or more after their date.")
     if mostly_after:
         notes.append(f"{usual.after_close:.0%} of entries were keyed after their period had ended.")
-    # Without a period end from the user, the first days of January are just the usual delay.
-    grace = 0 if criteria.period_end else max(usual.long_delay, 5)
+    # Where the book runs on into January and no period end is given, the usual delay is allowed.
+    grace = (
+        "0"
+        if criteria.period_end
+        else f"IF(period_end >= DATE '{usual.last_date}', 0, {max(usual.long_delay, 5)})"
+    )
     sql = f"""
         WITH timed AS MATERIALIZED ({timed}), noticed AS MATERIALIZED (
             SELECT *, after_close AND NOT {mostly_after} AND delay > {grace} AS crosses,
@@ -77,5 +81,4 @@ def _describe(entry: Row, long_delay: int) -> Hit:
         + (f"into the period ended {entry.period_end}" if entry.crosses else apart),
         f"It was keyed{by} on {entry.keyed}, {apart}. Nine entries in ten are keyed within "
         f"{count(max(long_delay, 1), 'day')}.",
-        subject=entry.user,
     )

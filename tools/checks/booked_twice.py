@@ -28,21 +28,27 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
                    date - earlier AS gap, invoice_key = lag(invoice_key) OVER copies AS same_paper,
                    description IS NOT DISTINCT FROM lag(description) OVER copies AS same_words,
                    unit IS NOT DISTINCT FROM lag(unit) OVER copies AS same_unit,
-                   abs(epoch(posted_at) - epoch(lag(posted_at) OVER copies)) AS seconds_apart
+                   abs(epoch(posted_at) - epoch(lag(posted_at) OVER copies)) AS seconds_apart,
+                   try_cast(regexp_extract(entry, '[0-9]+$') AS BIGINT) AS number,
+                   abs(number - lag(number) OVER copies) AS numbers_apart
             FROM {table} JOIN repeated USING (content)
             WINDOW copies AS (PARTITION BY content, party
                               ORDER BY date, unit, description, posted_at, entry, entry_no)
         ), classed AS (
             SELECT *, hash((gap > 0)::INT + (gap > 10)::INT + (gap > 24)::INT + (gap > 45)::INT,
                            same_paper, same_words, same_unit,
-                           (seconds_apart > 0)::INT + (seconds_apart > 3600)::INT) AS likeness,
-                   median(gap) OVER series AS usual_gap, count(*) OVER series + 1 AS copies
+                           seconds_apart > 600, seconds_apart <= 5 AND numbers_apart > 100) AS likeness,
+                   median(nullif(gap, 0)) OVER series AS usual_gap, count(*) OVER series + 1 AS copies
             FROM paired WHERE related IS NOT NULL WINDOW series AS (PARTITION BY content, party)
         ), counted AS (
             SELECT *, count(*) OVER (PARTITION BY likeness, party, debit_account, credit_account) - 1
                           AS alike,
+                   count(DISTINCT date) FILTER (gap = 0) OVER series AS twin_days,
+                   twin_days >= 3 AND count_if(gap = 0) OVER series
+                       >= twin_days * count_if(gap = 0) OVER (PARTITION BY content, party, date)
+                       AS usual_twins,
                    count(*) OVER (PARTITION BY likeness, fixed_price) - 0.5 AS alike_in_book
-            FROM classed
+            FROM classed WINDOW series AS (PARTITION BY content, party)
         ), peers AS (
             SELECT hash(party, debit_account, credit_account) AS peer, count(*) AS history
             FROM {table} GROUP BY ALL
@@ -57,12 +63,15 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
                 ON undoes = content AND undone >= earlier
             WHERE NOT coalesce(undone <= date + 45, false) AND gap <= {WITHIN_DAYS}
               AND (same_paper AND copies <= 3 OR gap <= 45 AND copies <= 3 AND gap NOT BETWEEN 28 AND 31
-                   OR copies = 2 OR gap < 0.55 * usual_gap OR gap = 0 AND NOT fixed_price)
+                   OR copies = 2 OR gap < 0.55 * usual_gap AND (gap > 0 OR NOT usual_twins)
+                   OR usual_gap IS NULL)
         )
         SELECT *, size AS exposure,
-               {settled_chance_sql("alike", "history - 2", "alike_in_book / population")}
-                   * CASE WHEN same_paper THEN 0.1 WHEN NOT same_paper THEN 3 ELSE 1 END
-                   * CASE WHEN same_paper OR gap <= 10 THEN 0.3 WHEN gap <= 24 THEN 1 ELSE 10 END
+               greatest(alike_in_book / population / 2,
+                        {settled_chance_sql("alike", "history - 2", "alike_in_book / population")})
+                   * CASE WHEN same_paper THEN 0.1 WHEN NOT same_paper OR NOT same_words THEN 3 ELSE 1 END
+                   * CASE WHEN same_paper OR gap <= 10 THEN 0.1 WHEN gap <= 27 THEN 0.3
+                          WHEN gap <= 31 THEN 100 ELSE 20 END
                    AS chance,
                CASE WHEN count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH}
                     THEN hash(likeness, last_day(date)) ELSE hash(content, party) END AS cause
@@ -80,7 +89,7 @@ def _describe(entry: Row) -> Hit:
         )
         if same
     ]
-    if entry.copies > 3:
+    if entry.copies > 3 and entry.usual_gap:
         normal = f"This entry recurs, but usually {entry.usual_gap:.0f} days apart."
     elif entry.history > 2:
         normal = (

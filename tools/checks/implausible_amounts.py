@@ -6,6 +6,7 @@ from ..journal import entries, entry_hit, entry_hits, postings
 
 LEAST_PEERS = 5
 MOST_APART = 6  # more postings than this beyond the rest are a normal size of their own
+TAIL = 12  # postings from which the spread of large sums is judged
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -20,16 +21,17 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH sized AS (
             SELECT row_id, entry_no, date, abs(amount) AS sum_posted,
-                   hash(account, is_debit, p.currency) AS side, party,
+                   hash(account, is_debit, p.currency) AS side, party, unit,
                    coalesce(p.wording, e.wording) AS wording, account, p.currency
             FROM {postings(book)} AS p JOIN {entries(book)} AS e USING (entry_no)
             WHERE NOT carried_over
         ), compared AS NOT MATERIALIZED (
             SELECT *, 'account' AS basis, side AS peer FROM sized UNION ALL
             SELECT *, 'party', hash(side, party) FROM sized WHERE party NOT NULL UNION ALL
-            SELECT *, 'wording', hash(side, wording) FROM sized WHERE wording NOT NULL
+            SELECT *, 'wording', hash(side, wording) FROM sized WHERE wording NOT NULL UNION ALL
+            SELECT *, 'unit', hash(side, unit, 'unit') FROM sized WHERE unit NOT NULL
         ), peers AS (
-            SELECT peer, count(*) AS history, max(sum_posted::DOUBLE, {MOST_APART + 1}) AS largest,
+            SELECT peer, count(*) AS history, max(sum_posted::DOUBLE, {MOST_APART + TAIL}) AS largest,
                    min(sum_posted::DOUBLE, 2) AS least,
                    quantile_disc(sum_posted::DOUBLE, [0.2, 0.5, 0.8]) AS usual
             FROM compared GROUP BY peer HAVING history >= {LEAST_PEERS}
@@ -37,12 +39,15 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
             -- A break is a step in size that few postings lie beyond.
             SELECT *, usual[3] < 1.3 * usual[1] AS steady,
                    list_max([n FOR n IN range(1, 1 + least({MOST_APART}, greatest(1, history // 8)))
-                             IF largest[n] >= largest[n + 1] * IF(steady, 1.4, 2)]) AS beyond,
+                             IF largest[n] >= largest[n + 1] * IF(steady, 1.4, 1.7)]) AS beyond,
                    steady AND least[1] * 5 <= least[2] AND least[2] * 2 > usual[2] AS drops,
-                   greatest(1, least(3, 0.9 / greatest(ln(usual[3] / usual[2]), 0.01))) AS steepness
+                   -- How fast sizes thin out below the break (Hill's estimate of a power law).
+                   largest[coalesce(beyond, 0) + 1:coalesce(beyond, 0) + {TAIL}] AS tail,
+                   list_avg([ln(size) FOR size IN tail]) - ln(tail[-1]) AS spacing,
+                   greatest(1, 1 / greatest(spacing, 0.33)) AS steepness
             FROM peers
         ), apart AS MATERIALIZED (
-            SELECT compared.*, history, usual[2] AS typical, steepness,
+            SELECT compared.*, history, usual[2] AS typical, steepness, beyond,
                    sum_posted::DOUBLE > usual[2] AS too_large,
                    IF(too_large, largest[beyond + 1], least[2]) AS nearest,
                    IF(too_large, sum_posted / nearest, nearest / sum_posted) AS ratio
@@ -57,32 +62,47 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
         ), usual_for_party AS (
             SELECT row_id FROM apart JOIN peers ON peers.peer = hash(side, party)
             WHERE basis <> 'party' AND party NOT NULL AND sum_posted / usual[2] BETWEEN 0.7 AND 1.4
+        ), slipped AS (
+            SELECT row_id, max(original) AS original
+            FROM (SELECT row_id, side, sum_posted * unnest([0.1, 0.01, 0.001, 10, 100]) AS shifted FROM apart)
+            JOIN (SELECT DISTINCT side, sum_posted AS original FROM sized SEMI JOIN apart USING (side)) USING (side)
+            WHERE shifted = original AND original % 100 <> 0 GROUP BY row_id
         )
         SELECT e.* REPLACE (apart.currency AS currency), row_id AS telling, account, basis, history,
-               typical, nearest, too_large, ratio, sum_posted,
+               typical, nearest, too_large, ratio, sum_posted, original,
                IF(too_large, sum_posted, typical::DECIMAL(38, 2) - sum_posted) AS exposure,
-               hash(peer, e.date) AS cause,
-               pow(least(ratio, 30), -steepness) / history * IF(too_large, 1, 10) AS chance
+               hash(peer, IF(beyond < 3, e.date, NULL)) AS cause,
+               pow(least(ratio, 30), -steepness) / history * IF(too_large, sqrt(beyond), 10)
+                   * IF(original IS NULL, 1, 0.1) AS chance
         FROM apart ANTI JOIN recurring USING (row_id) ANTI JOIN usual_for_party USING (row_id)
-        JOIN {entries(book)} AS e USING (entry_no)"""
+        LEFT JOIN slipped USING (row_id) JOIN {entries(book)} AS e USING (entry_no)"""
     return entry_hits(book, criteria, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:
     posted = money(entry.sum_posted, entry.currency)
-    peers = {"account": "", "party": f" for {entry.party}", "wording": " with this narration"}
+    peers = {
+        "account": "",
+        "party": f" for {entry.party}",
+        "wording": " with this narration",
+        "unit": f" in {entry.unit}",
+    }
     if entry.too_large:
         comparison = f"{entry.ratio:,.1f} times the top of the usual range"
     else:
         comparison = "a small fraction of the next smallest"
+    subject = entry.party if entry.basis == "party" else entry.account
     shift = max(entry.typical / float(entry.sum_posted), float(entry.sum_posted) / entry.typical)
     slipped = any(abs(shift / power - 1) < 0.02 for power in (10, 100, 1000))
+    meant = entry.original or (entry.typical if slipped else None)
     return entry_hit(
         entry,
-        f"{posted} is unusually {'large' if entry.too_large else 'small'} for {entry.account}",
+        f"{posted} is unusually {'large' if entry.too_large else 'small'} for {subject}",
         f"The {posted} posted to {entry.account} is {comparison}, "
         f"{money(entry.nearest, entry.currency)}. The median of {entry.history:,} like postings"
         f"{peers[entry.basis]} is {money(entry.typical, entry.currency)}.",
-        "Moving the decimal point would give about the usual amount." if slipped else "",
-        subject=entry.account,
+        f"Moving the decimal point gives {money(meant, entry.currency)} or so, as posted elsewhere."
+        if meant
+        else "",
+        subject=subject,
     )

@@ -3,10 +3,9 @@ from ...findings.wording import count
 from ...ledger import Book, Row
 from ..contract import Result, check
 from ..habit import best_hits
-from ..journal import entries
+from ..journal.calendar import calendar, month_name
 
-LEAST_MONTHS, LEAST_USUAL = 4, 10
-EMPTY, DOUBLED = 0.1, 1.75  # of the usual month's entries
+DOUBLED = 1.75  # of the usual month's entries
 
 
 @check(needs=("journal", "date", "amount"))
@@ -19,31 +18,21 @@ def monthly_volume(book: Book, criteria: Criteria) -> Result:
     Next step: agree the month's totals to the trial balance, and check how the export was made.
     """
     sql = f"""
-        WITH counted AS (
-            SELECT year(date) * 12 + month(date) - 1 AS month, count(*) AS made,
-                   min(entry_no) AS first_row, max(entry_no) AS last_row
-            FROM {entries(book)} GROUP BY ALL
-        ), calendar AS (
-            SELECT month, coalesce(made, 0) AS made, first_row, last_row
-            FROM (SELECT unnest(range(min(month), max(month) + 1)) AS month FROM counted)
-            LEFT JOIN counted USING (month)
-        ), compared AS (
-            SELECT *, count(*) OVER () AS months, median(made) OVER () AS usual,
-                   mad(made) OVER () AS spread,
+        WITH compared AS (
+            SELECT *, mad(made) OVER () AS spread,
                    max(made) OVER (ORDER BY month ROWS BETWEEN 2 PRECEDING AND 2 FOLLOWING
                                    EXCLUDE CURRENT ROW) AS busiest_near,
-                   max(last_row) FILTER (made > 0) OVER (ORDER BY month
+                   max(last_row) OVER (ORDER BY month
                        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS row_before,
-                   min(first_row) FILTER (made > 0) OVER (ORDER BY month
+                   min(first_row) OVER (ORDER BY month
                        ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) AS row_after
-            FROM calendar
+            FROM ({calendar(book)})
         ), judged AS (
-            SELECT *, made <= {EMPTY} * usual AS empty,
-                   made >= {DOUBLED} * usual AND made >= 1.5 * busiest_near AND spread < 0.15 * usual
+            SELECT *, made >= {DOUBLED} * usual AND made >= 1.5 * busiest_near AND spread < 0.15 * usual
                        AS doubled,
                    count_if(NOT empty) OVER (ORDER BY month) AS full_before,
                    count_if(NOT empty) OVER () AS full_months
-            FROM compared WHERE months >= {LEAST_MONTHS} AND usual >= {LEAST_USUAL}
+            FROM compared
         )
         SELECT doubled, min(month) AS first_month, max(month) AS last_month, sum(made) AS made, usual,
                IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)]) AS rows,
@@ -54,7 +43,7 @@ def monthly_volume(book: Book, criteria: Criteria) -> Result:
 
 
 def _describe(run: Row) -> Hit:
-    first, last = (f"{at // 12}-{at % 12 + 1:02}" for at in (run.first_month, run.last_month))
+    first, last = month_name(run.first_month), month_name(run.last_month)
     when = first if first == last else f"{first} to {last}"
     amount = "Far more entries than usual" if run.doubled else "Almost no entries"
     return Hit(

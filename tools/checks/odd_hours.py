@@ -1,8 +1,7 @@
 from ...findings import Criteria, Hit
 from ...ledger import Book, Row
 from ..contract import Result, check
-from ..habit import chance_sql
-from ..journal import entries, entry_hit, entry_hits
+from ..journal import entries, entry_hit, entry_hits, settled_chance_sql
 
 RARE = 0.03  # of a user's entries on other days
 LEAST_ENTRIES = 20
@@ -55,7 +54,7 @@ def odd_hours(book: Book, criteria: Criteria) -> Result:
                    OR off_duty AND history >= {LEAST_ENTRIES})
         )
         SELECT e.*, day, slot, alike, history, size AS exposure, hash(person, day) AS cause,
-               {chance_sql("alike_days", "least(history, 100 * other_days)", "days_in_book / total")}
+               {settled_chance_sql("alike_days", "least(history, 100 * other_days)", "days_in_book / total")}
                    * CASE WHEN slot = {WEEKEND} THEN IF(posted_at IS NULL, 10, 1)
                           WHEN off_duty THEN 0.2 ELSE 5 END AS chance
         FROM timed JOIN odd USING (person, day, slot) JOIN {entries(book)} AS e USING (entry_no)
@@ -82,5 +81,4 @@ def _describe(entry: Row) -> Hit:
         entry,
         f"{verb.capitalize()}{by} {when}, {entry.day}",
         f"It was {verb}{by} {when}, {entry.day}. {normal}",
-        subject=entry.user,
     )

@@ -50,5 +50,4 @@ def _describe(entry: Row) -> Hit:
         f"Entry {entry.entry} is dated long before those numbered around it",
         f"The entries numbered around it were made about {entry.around}, "
         f"{(entry.around - entry.date).days} days after its date.",
-        subject=entry.user,
     )

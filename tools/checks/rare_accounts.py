@@ -2,11 +2,18 @@ from ...findings import Criteria, Hit
 from ...findings.wording import count
 from ...ledger import Book, Row
 from ..contract import NotApplicable, Result, check
-from ..habit import chance_sql
-from ..journal import entries, entry_hit, entry_hits, postings
+from ..journal import (
+    both_sql,
+    cancelling,
+    entries,
+    entry_hit,
+    entry_hits,
+    postings,
+    settled_chance_sql,
+)
 
-LEAST_ENTRIES = 30  # in a shorter book everything is rare
-SELDOM = 3  # entries
+SELDOM = {30: 1, 100: 2, 500: 3, 1000: 4, 2000: 6}  # a book of this many entries -> how few are few
+ROAMS = 8  # rare partners that make meeting new ones an account's habit
 HOLDING = "suspense|miscellaneous|uncategori[sz]ed|ask my accountant|write.?off|attente"
 
 
@@ -21,58 +28,74 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the voucher, and why these accounts were chosen.
     """
     total = book.value(f"SELECT count(*) FROM {entries(book)}")
-    if total < LEAST_ENTRIES:
-        raise NotApplicable(f"needs {LEAST_ENTRIES} entries to tell what is rare")
-    seldom = 1 if total < 100 else 2 if total < 500 else SELDOM
+    if total < min(SELDOM):
+        raise NotApplicable(f"needs {min(SELDOM)} entries to tell what is rare")
+    seldom = max(few for size, few in SELDOM.items() if size <= total)
 
     def new_partner(account: str) -> str:
         history = f"coalesce({account}.history, 0)"
-        return chance_sql(f"greatest({account}.novelties - 1, 0)", history, "pair_rate")
+        return settled_chance_sql(f"{account}.novelties - 1", history, "pair_rate")
 
     sql = f"""
         WITH legs AS MATERIALIZED (
-            SELECT entry_no, row_id, account, is_debit, amount, p.currency,
+            SELECT entry_no, row_id, account, is_debit, amount, p.currency, date,
+                   abs(amount) < size / 4 AS minor,
                    IF(is_debit, account, debit_account) AS debited,
                    IF(is_debit, credit_account, account) AS credited
             FROM {postings(book)} AS p JOIN {entries(book)} USING (entry_no) WHERE NOT carried_over
         ), accounts AS MATERIALIZED (
-            SELECT account, count(DISTINCT entry_no) AS history FROM legs GROUP BY account
+            SELECT account, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share,
+                   history > 1 AND count(DISTINCT year(date)) = history
+                       AND count(DISTINCT month(date)) = 1 AS yearly
+            FROM legs GROUP BY account
         ), pairs AS MATERIALIZED (
             SELECT debited, credited, count(DISTINCT entry_no) AS times, min(entry_no) AS first_entry
             FROM legs WHERE debited <> credited GROUP BY ALL
         ), rare_pairs AS MATERIALIZED (
-            SELECT pairs.*, d.history AS debit_history, c.history AS credit_history
-            FROM pairs JOIN accounts AS d ON d.account = debited
-            JOIN accounts AS c ON c.account = credited
-            WHERE times <= {seldom} AND least(d.history, c.history) > {seldom}
-              AND times <= 0.25 * least(d.history, c.history)
+            SELECT pairs.*, d.history AS debit_history, c.history AS credit_history,
+                   d.debit_share AS debit_usual, 1 - c.debit_share AS credit_usual,
+                   coalesce(back.times, 0) > {seldom} AS refund
+            FROM pairs JOIN accounts AS d ON d.account = pairs.debited
+            JOIN accounts AS c ON c.account = pairs.credited
+            LEFT JOIN pairs AS back ON (back.debited, back.credited) = (pairs.credited, pairs.debited)
+            WHERE pairs.times <= {seldom} AND least(d.history, c.history) > {seldom}
+              AND pairs.times <= 0.25 * least(d.history, c.history)
+            -- A bank pays many kinds of cost only once or twice, and one more is no news.
+            QUALIFY NOT (count(*) OVER (PARTITION BY pairs.credited) >= greatest({ROAMS}, c.history / 100)
+                         AND debit_usual > 0.5
+                         OR count(*) OVER (PARTITION BY pairs.debited) >= greatest({ROAMS}, d.history / 100)
+                         AND credit_usual > 0.5)
         ), habits AS (
-            SELECT account, history, count(DISTINCT first_entry) AS novelties
-            FROM (SELECT unnest([debited, credited]) AS account, first_entry FROM rare_pairs)
+            SELECT account, history, count(DISTINCT first_entry) FILTER (NOT refund AND times <= 2) AS novelties
+            FROM (SELECT unnest([debited, credited]) AS account, first_entry, refund, times FROM rare_pairs)
             JOIN accounts USING (account) GROUP BY ALL
         ), rates AS (
             SELECT (SELECT count(DISTINCT first_entry) FROM rare_pairs) / {total} AS pair_rate,
-                   (SELECT count(DISTINCT entry_no) FROM legs JOIN accounts USING (account)
-                    WHERE history <= {seldom}) / {total} AS account_rate
+                   (SELECT count(*) FROM accounts WHERE history <= {seldom}) / {total} AS account_rate
         ), noticed AS (
             SELECT legs.*, true AS paired, times, debit_history, credit_history,
                    hash(debited, credited) AS cause,
-                   sqrt({new_partner("d")} * {new_partner("c")}) * times
-                       * IF(EXISTS (FROM pairs AS back WHERE back.debited = legs.credited
-                                    AND back.credited = legs.debited AND back.times > {seldom}), 10, 1)
+                   {both_sql(new_partner("d"), new_partner("c"))} * times
+                       * IF(least(debit_usual, credit_usual) < 0.2, 0.3, 1)
+                       * IF(refund, 100, 1) * IF(minor, 30, 1)
                        AS chance
             FROM legs JOIN rare_pairs USING (debited, credited)
             JOIN habits AS d ON d.account = debited JOIN habits AS c ON c.account = credited, rates
+            WHERE NOT (refund AND entry_no IN ({cancelling(book)}))
             -- Of the two lines that make a pair, the smaller is what passed between them.
             QUALIFY row_number() OVER (PARTITION BY entry_no, debited, credited
                                        ORDER BY abs(amount), row_id) = 1
             UNION ALL BY NAME
-            SELECT legs.*, false AS paired, history AS times, hash(account) AS cause,
-                   account_rate * sqrt(history) * IF(regexp_matches(lower(account), '{HOLDING}'), 0.05, 0.5)
-                       AS chance
-            FROM legs JOIN accounts USING (account), rates WHERE history <= {seldom}
+            SELECT legs.*, false AS paired, own.history AS times, hash(own.account) AS cause,
+                   count(DISTINCT own.account) OVER (PARTITION BY partner.account) - 1 AS alike,
+                   sqrt(account_rate * own.history
+                        * {settled_chance_sql("alike", "coalesce(partner.history, 0)", "account_rate")})
+                       * IF(regexp_matches(lower(own.account), '{HOLDING}'), 0.1, 1) AS chance
+            FROM legs JOIN accounts AS own USING (account)
+            LEFT JOIN accounts AS partner ON partner.account = IF(is_debit, credited, debited), rates
+            WHERE own.history <= {seldom} AND NOT own.yearly
         )
-        SELECT e.* REPLACE (noticed.currency AS currency), noticed.* EXCLUDE (entry_no, currency),
+        SELECT e.* REPLACE (noticed.currency AS currency), noticed.* EXCLUDE (entry_no, currency, date),
                row_id AS telling, abs(amount) AS exposure
         FROM noticed JOIN {entries(book)} AS e USING (entry_no)"""
     return entry_hits(book, criteria, sql, lambda entry: _describe(entry, total))
@@ -86,7 +109,7 @@ def _describe(entry: Row, total: int) -> Hit:
             f"Unusual pairing: debit {entry.debited}, credit {entry.credited}",
             f"{entry.debited} appears in {entry.debit_history:,} entries and {entry.credited} in "
             f"{entry.credit_history:,}, but {f'only {others}' if entry.times > 1 else 'no other'} "
-            "debits the first against the second.",
+            f"{'debit' if entry.times > 2 else 'debits'} the first against the second.",
             subject=entry.debited,
         )
     return entry_hit(

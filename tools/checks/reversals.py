@@ -5,6 +5,7 @@ from ..contract import Result, check
 from ..journal import closes, entries, entry_hit, entry_hits
 
 DAYS_BEFORE, DAYS_AFTER = 15, 31
+BATCH = 5  # this many of one user's entries, reversed on one day, have one cause
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -28,7 +29,11 @@ def reversals(book: Book, criteria: Criteria) -> Result:
         ), reversed AS MATERIALIZED (
             SELECT *, hash(debit_account, credit_account, currency) AS peer
             FROM closing ASOF JOIN undoing ON undoes = mirror AND undone >= date
+            ASOF LEFT JOIN (SELECT undoes AS made, undone AS made_on FROM undoing)
+                ON made = mirror AND made_on < date
             WHERE undone - close_date BETWEEN 1 AND {DAYS_AFTER}
+              -- With its mirror just before it too, the entry is the undoing and not the undone.
+              AND NOT coalesce(date - made_on <= {DAYS_AFTER}, false)
         ), habits AS (
             SELECT peer, count(DISTINCT close_date) AS closes, median(size) AS typical,
                    closes >= 4 OR closes = 3 AND max(close_date) - min(close_date) < 70 AS routine
@@ -36,10 +41,10 @@ def reversals(book: Book, criteria: Criteria) -> Result:
         ), unusual AS (
             FROM reversed JOIN habits USING (peer) WHERE NOT routine OR size > 4 * typical
         )
-        SELECT *, size AS exposure, hash(peer, close_date) AS cause,
-               close_share * count(DISTINCT peer) OVER () / (SELECT count(*) + 100 FROM {table})
+        SELECT *, size AS exposure, hash(close_date, IF(count(*) OVER sitting >= {BATCH}, hash(undone, "user"), peer)) AS cause,
+               close_share * count(DISTINCT (close_date, undone)) OVER () / (SELECT count(*) + 100 FROM {table})
                    AS chance
-        FROM unusual"""
+        FROM unusual WINDOW sitting AS (PARTITION BY close_date, undone, "user")"""
     return entry_hits(book, criteria, sql, _describe)
 
 

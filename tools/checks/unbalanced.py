@@ -6,7 +6,7 @@ from ...findings.wording import money
 from ...ledger import Book, Row
 from ..contract import Result, check
 from ..journal import entries, entry_hit, entry_hits, postings
-from ..journal.tables import has_weights
+from ..journal.tables import is_beancount
 
 MANY = 20  # more unbalanced entries than this are a fault of the export or the system
 ROUNDING = Decimal("0.02")
@@ -21,21 +21,22 @@ def unbalanced(book: Book, criteria: Criteria) -> Result:
 
     Next step: view the entry in the system, and export it again with all its lines.
     """
-    weighed = has_weights(book)
-    value, currency = ("weight", "weight_currency") if weighed else ("amount", "currency")
+    strict = is_beancount(book)
     sql = f"""
         WITH differences AS (
-            SELECT min(row_id) FILTER ({value} <> 0 AND date IS NOT NULL) AS row_id, entry,
-                   {currency} AS currency, sum({value}) AS difference,
-                   sum(greatest({value}, 0)) AS debits, count(*) - count({value}) AS blanks
-            FROM lines WHERE entry IS NOT NULL GROUP BY entry, {currency}
-            HAVING abs(difference) > {"coalesce(max(tolerance), 0)" if weighed else 0}
+            SELECT min(row_id) FILTER (amount <> 0 AND date IS NOT NULL) AS row_id, entry,
+                   currency, sum(amount) AS difference,
+                   sum(greatest(amount, 0)) AS debits, count(*) - count(amount) AS blanks
+            FROM lines WHERE entry IS NOT NULL GROUP BY entry, currency
+            HAVING difference <> 0
         ), judged AS (
             SELECT entry_no, d.currency, difference, debits, blanks,
                    min(difference) OVER whole < 0 AND max(difference) OVER whole > 0
-                       AND NOT {weighed} AS mixed,
-                   abs(difference) <= {ROUNDING} AND NOT {weighed} AS rounding
-            FROM differences AS d JOIN {postings(book)} USING (row_id)
+                       AND NOT {strict} AS mixed,
+                   abs(difference) <= {ROUNDING} AND NOT {strict} AS rounding
+            FROM differences AS d JOIN (SELECT row_id, entry_no FROM {postings(book)}) USING (row_id)
+            LEFT JOIN main.entry_tolerances AS t USING (entry, currency)
+            WHERE abs(difference) > coalesce(tolerance, 0)
             WINDOW whole AS (PARTITION BY entry_no)
         )
         SELECT e.* EXCLUDE (currency), judged.* EXCLUDE (entry_no), abs(difference) AS exposure,

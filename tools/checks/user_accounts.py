@@ -2,10 +2,9 @@ from ...findings import Criteria, Hit
 from ...findings.wording import count
 from ...ledger import Book, Row
 from ..contract import Result, check
-from ..habit import chance_sql
-from ..journal import entries, entry_hit, entry_hits, postings
+from ..journal import both_sql, entries, entry_hit, entry_hits, postings, settled_chance_sql
 
-SELDOM = 4  # entries by this user to the account
+SELDOM = 6  # entries by this user to the account
 ESTABLISHED = 10  # entries by others to it
 
 
@@ -37,12 +36,21 @@ def user_accounts(book: Book, criteria: Criteria) -> Result:
             FROM shares JOIN users USING ("user")
             WHERE times <= {SELDOM} AND by_others >= greatest({ESTABLISHED}, 5 * times)
               AND (times <= 0.1 * user_entries OR user_entries <= {SELDOM})
+        ), routines AS (
+            SELECT "user", debit_account, credit_account,
+                   sum(count(*)) OVER pair - count(*) AS pair_by_others,
+                   count_if(count(*) <= {SELDOM}) OVER pair - 1 AS pair_visitors
+            FROM {entries(book)} GROUP BY "user", debit_account, credit_account
+            WINDOW pair AS (PARTITION BY debit_account, credit_account)
         )
         SELECT e.*, account, telling, times, by_others, usual_user, user_entries, size AS exposure,
                hash("user", IF(user_entries <= {SELDOM}, NULL, account)) AS cause,
-               sqrt({chance_sql("other_visits", "user_entries - times", "rate")}
-                    * {chance_sql("other_visitors", "by_others", "rate")}) AS chance
-        FROM work JOIN visits USING ("user", account) JOIN {entries(book)} AS e USING (entry_no, "user")"""
+               {settled_chance_sql("other_visits", "user_entries - times", "rate")} AS for_user,
+               least({settled_chance_sql("other_visitors", "by_others", "rate")},
+                     {settled_chance_sql("pair_visitors", "pair_by_others", "rate")}) AS for_account,
+               {both_sql("for_user", "for_account")} AS chance
+        FROM work JOIN visits USING ("user", account) JOIN {entries(book)} AS e USING (entry_no, "user")
+        LEFT JOIN routines USING ("user", debit_account, credit_account)"""
     return entry_hits(book, criteria, sql, _describe)
 
 

@@ -1,10 +1,12 @@
 from ...findings import Criteria, Hit
 from ...ledger import Book, Row
 from ..contract import Result, check
-from ..journal import entries, entry_hit, entry_hits, postings, settled_chance_sql
+from ..journal import cancelling, entries, entry_hit, entry_hits, postings, settled_chance_sql
 
 LEAST_HISTORY = 3  # entries on the usual account
+MOST_STRAYS = 6
 USUAL = 0.7  # the share of entries that makes an account the usual one
+COMMON = 4  # where more payees than this switch between two accounts, either account is right
 
 
 @check(needs=("journal", "date", "amount", "account", "party|description"))
@@ -20,7 +22,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         WITH lines_in_context AS (
             -- A bill and its payment name one payee, so the other side is part of the context.
             SELECT p.*, party, e.wording AS entry_wording,
-                   hash(is_debit, CASE WHEN is_debit THEN credit_account ELSE debit_account END) AS side
+                   hash(source, is_debit, IF(is_debit, credit_account, debit_account)) AS side
             FROM {postings(book)} AS p JOIN {entries(book)} AS e USING (entry_no)
             WHERE NOT carried_over
         ), uses AS MATERIALIZED (
@@ -37,11 +39,8 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         ), accounts AS MATERIALIZED (
             SELECT context, account, history, count(*) AS times,
                    times >= {LEAST_HISTORY} AND times >= {USUAL} * history AS usual,
-                   times <= 4 AND times <= {1 - USUAL} * history AS stray
+                   times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
             FROM uses JOIN contexts USING (context) GROUP BY context, account, history
-        ), habits AS MATERIALIZED (
-            SELECT context, any_value(history) AS history, count(*) FILTER (stray) AS strays
-            FROM accounts GROUP BY context HAVING bool_or(usual)
         ), strayed AS MATERIALIZED (
             SELECT * FROM uses JOIN accounts USING (context, account) WHERE stray
         ), displaced AS (
@@ -50,16 +49,18 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
             FROM (SELECT DISTINCT context, entry_no FROM strayed)
             JOIN (FROM accounts WHERE usual) USING (context)
             ANTI JOIN uses USING (context, entry_no, account) GROUP BY ALL
-        ), rate AS (
-            SELECT (SELECT count(DISTINCT context) FROM displaced) / (sum(history) + 20) AS rate
-            FROM habits
+        ), switches AS MATERIALIZED (
+            SELECT *, count(DISTINCT context) OVER (PARTITION BY by_party, usual_account, account) AS peers
+            FROM strayed JOIN displaced USING (context, entry_no) QUALIFY peers <= {COMMON}
         )
         SELECT e.* REPLACE (line_currency AS currency), by_party, account, telling, exposure,
-               usual_account, usual_times, habits.history,
-               hash(context, account) AS cause,
-               {settled_chance_sql("strays - 1", "habits.history - times", "rate")} AS chance
-        FROM strayed JOIN displaced USING (context, entry_no) JOIN habits USING (context)
-        JOIN {entries(book)} AS e USING (entry_no), rate"""
+               usual_account, usual_times, history, hash(context, account) AS cause,
+               count(DISTINCT account) OVER (PARTITION BY context) - 1 AS alike,
+               count(DISTINCT context) OVER () / population AS rate,
+               {settled_chance_sql("alike", "history - times", "rate")} * peers AS chance
+        FROM switches JOIN {entries(book)} AS e USING (entry_no)
+        ANTI JOIN ({cancelling(book)}) USING (entry_no),
+             (SELECT sum(times) + 20 AS population FROM accounts WHERE usual)"""
     return entry_hits(book, criteria, sql, _describe)
 
 

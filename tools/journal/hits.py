@@ -4,20 +4,28 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from ...findings import Criteria, Hit
+from ...findings.merging import ROWS_READ
 from ...findings.score import SCORE_SQL
-from ...findings.wording import count, money
+from ...findings.wording import money
 from ...ledger import Book, Row
 from ..contract import Result
 from ..habit import best_hits, chance_sql
 from .tables import postings
 
 STANDS_OUT = 10  # an entry this much less likely than most with its cause is reported alone
+SITTING = 3  # this many oddities of one kind, from one user on one day, have one cause
+STRIKING = 0.002  # faint cases from the same sitting must not swell the total of clear ones
 HABIT = 3  # fewer other cases than this may be more of the same problem, and excuse nothing
 
 
 def settled_chance_sql(alike: str, history: str, book_rate: str) -> str:
     """As `chance_sql`, but one or two other cases do not yet make a habit."""
     return chance_sql(f"CASE WHEN {alike} >= {HABIT} THEN {alike} ELSE 0 END", history, book_rate)
+
+
+def both_sql(first: str, second: str) -> str:
+    """One chance from two views of the same fact, leaning to the one that it surprises more."""
+    return f"pow(least({first}, {second}), 0.75) * pow(greatest({first}, {second}), 0.25)"
 
 
 def entry_hits(book: Book, criteria: Criteria, sql: str, describe: Callable[[Row], Hit]) -> Result:
@@ -33,10 +41,19 @@ def entry_hits(book: Book, criteria: Criteria, sql: str, describe: Callable[[Row
             FROM (SELECT NULL::BIGINT AS telling, NULL::BIGINT AS related WHERE false
                   UNION ALL BY NAME ({sql}))
             QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY points DESC, telling, cause) = 1
-        ), caused AS (
-            SELECT *, hash(cause, currency, CASE WHEN chance * {STANDS_OUT}
-                      < median(chance) OVER (PARTITION BY cause, currency) THEN entry_no END) AS hit_key
+        ), gathered AS (
+            SELECT *, "user" IS NOT NULL AND posted_at IS NOT NULL AND {SITTING} <= count(DISTINCT cause)
+                          OVER (PARTITION BY "user", posted_at::DATE, chance < {STRIKING}) AS one_sitting,
+                   hash(currency, IF(one_sitting, hash("user", posted_at::DATE, chance < {STRIKING}),
+                                     cause)) AS shared
             FROM noticed
+        ), caused AS (
+            SELECT *, count(*) OVER alike > {ROWS_READ}
+                          AND chance * {STANDS_OUT} < median(chance) OVER alike
+                      OR rank() OVER (fellows ORDER BY points DESC, entry_no) > {ROWS_READ}
+                          AND chance * {STANDS_OUT} < median(chance) OVER fellows AS stands_out,
+                   hash(shared, IF(stands_out, entry_no, NULL)) AS hit_key
+            FROM gathered WINDOW fellows AS (PARTITION BY shared), alike AS (PARTITION BY shared, cause)
         ), placed AS MATERIALIZED (
             SELECT *, row_number() OVER (PARTITION BY hit_key ORDER BY points DESC, entry_no) AS turn
             FROM caused
@@ -90,10 +107,11 @@ def entry_hit(entry: Row, title: str, *reasons: str, subject: str | None = None)
     """The hit for a row of `entry_hits`. It opens with the entry, and closes with the others."""
     told = [entry_summary(entry), *filter(None, reasons)]
     if entry.entry_count > 1:
-        title += f" ({count(entry.entry_count, 'entry', 'entries')})"
+        title += f" ({entry.entry_count:,} such entries)"
         first, last = entry.first_date, entry.last_date
+        keyed = f" keyed by {entry.user} on {entry.posted_at:%Y-%m-%d}" if entry.one_sitting else ""
         told.append(
-            f"It is one of {entry.entry_count:,} such entries, dated "
+            f"It is one of {entry.entry_count:,} such entries{keyed}, dated "
             f"{first if first == last else f'{first} to {last}'}, with "
             f"{money(entry.exposure, entry.currency)} at stake in all."
         )

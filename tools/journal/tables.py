@@ -4,15 +4,21 @@ from ...ledger import Book
 
 CARRIED_OVER = (
     "opening[ -]bal|beginning bal|brought forward|balance b/?f|closing entr|to retained earnings"
-    "|[aà][ -]nouveau|saldovortrag|er(ö|oe)ffnungs"
+    "|[aà][ -]nouveau|saldovortrag|er(ö|oe)ffnungs|(^| )r?an$"
 )
+EQUITY = "opening|equity|capital|retained"
 
-# A report by account has no entry ids. Lines that agree in all else are taken for one entry, and
-# a line that an account holds twice starts a second.
-_LIKE_LINES = """date, source, party, invoice, "user", posted_at, currency,
-                 CASE WHEN invoice IS NULL THEN abs(amount) END"""
-_GUESSED_ENTRY = f"""hash({_LIKE_LINES},
-    row_number() OVER (PARTITION BY {_LIKE_LINES}, account, amount ORDER BY row_id))"""
+# Without ids, the reader takes lines with one date, type and number for one entry. Where they pair
+# off, or each comes twice, they are several: an entry booked twice looks just like that.
+_TOLD_APART = """
+    SELECT *, CASE
+        WHEN bool_and(net = 0) OVER whole THEN hash(abs(amount),
+            row_number() OVER (PARTITION BY entry, amount ORDER BY row_id))
+        WHEN min(copies) OVER whole > 1 THEN hash(
+            row_number() OVER (PARTITION BY entry, account, amount ORDER BY row_id)) END AS part
+    FROM (SELECT *, sum(amount) OVER (PARTITION BY entry, abs(amount)) AS net,
+                 count(*) OVER (PARTITION BY entry, account, amount) AS copies FROM moving)
+    WINDOW whole AS (PARTITION BY entry)"""
 
 
 def has_written_ids(book: Book) -> bool:
@@ -20,34 +26,23 @@ def has_written_ids(book: Book) -> bool:
     return any("entry" in source.columns for source in book.sources)
 
 
-def has_weights(book: Book) -> bool:
-    """Whether postings balance at their cost or price, within a tolerance, as in Beancount."""
-    return {"weight", "weight_currency", "tolerance"} <= book.columns.keys()
-
-
-def value_sql(book: Book) -> tuple[str, str]:
-    """SQL for what a line is worth, and in which currency."""
-    if has_weights(book):
-        return "weight::DECIMAL(28, 8)", "weight_currency"
-    return "amount", "currency"
+def is_beancount(book: Book) -> bool:
+    return book.value("SELECT count(*) > 0 FROM main.entry_tolerances")
 
 
 def postings(book: Book) -> str:
     """A row per dated line that moves money. `entry_no` is the least row id of its entry."""
-    key = (
-        "CASE WHEN entry IS NULL THEN hash(row_id) ELSE hash(entry) END"
-        if book.has("entry")
-        else _GUESSED_ENTRY
-    )
-    value, currency = value_sql(book)
+    certain = has_written_ids(book) or is_beancount(book)
     return book.derive(
         "journal_postings",
-        f"""WITH keyed AS (
-            SELECT row_id, {key} AS entry_key, coalesce(account, '(no account)') AS account,
-                   {value} AS amount, {currency} AS currency,
+        f"""WITH moving AS (
+            SELECT row_id, entry, coalesce(account, '(no account)') AS account, amount, currency,
                    hash(nullif(trim(regexp_replace(lower(description), '[^\\pL]+', ' ', 'g')), ''))
                        AS wording
-            FROM lines WHERE {value} <> 0 AND date IS NOT NULL
+            FROM lines WHERE amount <> 0 AND date IS NOT NULL
+        ), keyed AS (
+            SELECT *, IF(entry IS NULL, hash(row_id), hash(entry, part)) AS entry_key
+            FROM ({"SELECT *, NULL AS part FROM moving" if certain else _TOLD_APART})
         )
         SELECT row_id, entry_no, account, amount, amount > 0 AS is_debit, currency,
                nullif(wording, hash(NULL)) AS wording
@@ -85,9 +80,19 @@ def entries(book: Book) -> str:
             FROM {postings(book)} AS p JOIN lines USING (row_id) GROUP BY entry_no
         )
         SELECT *, currency AS size_currency,
-               regexp_matches(lower(concat_ws(' ', description, source,
-                      CASE WHEN date <= (SELECT min(date) + 31 FROM lines)
-                           THEN concat_ws(' ', debit_account, credit_account) END)),
-                      '{CARRIED_OVER}') AS carried_over
+               -- Saying so is not enough, or any entry could hide behind the words.
+               regexp_matches(lower(concat_ws(' ', description, source)), '{CARRIED_OVER}')::INT
+               + regexp_matches(lower(concat_ws(' ', debit_account, credit_account)), '{EQUITY}')::INT
+               + (date <= (SELECT min(date) + 7 FROM lines) OR dayofyear(date) = 1)::INT >= 2
+                   AS carried_over
         FROM summaries JOIN sizes USING (entry_no)""",
     )
+
+
+def cancelling(book: Book) -> str:
+    """SQL for the entries that void an earlier one, or one of the same day, for the same party."""
+    return f"""
+        SELECT entry_no FROM {entries(book)}
+        JOIN (SELECT hash(mirror, party) AS voided, min(date) AS since FROM {entries(book)} GROUP BY ALL)
+            ON voided = hash(content, party)
+        WHERE since <= date AND content <> mirror"""

@@ -4,7 +4,7 @@ from ...findings import Criteria
 from ...findings.wording import count
 from ...ledger import Book, Row
 from .closes import closes
-from .hits import settled_chance_sql
+from .hits import HABIT, settled_chance_sql
 from .tables import entries
 
 CLOSING_DAYS = 5
@@ -13,7 +13,7 @@ MANUAL = "manu|journal|adjust|top.?side|divers|^(m?j[ev]?|gj|gl|od|sa|ab|man|adj
 VAGUE = (
     r"\b(adj|adjust\w*|plug|misc\w*|true.?up|reclass\w*|correct\w*|fix|top.?side|various|sundry"
     r"|tbd|n/a|temp|manual|to balance|as discussed|see \w+|per (cfo|ceo|m\w*g\w*t|controller)"
-    r"|ajust\w*|divers|r[eé]gul\w*|korrektur|umbuchung)\b|^(je|entry|journal|other|.{1,2})$"
+    r"|ajust\w*|divers|r[eé]gul\w*|korrektur|umbuchung)\b|^(je|entry|journal|other|[ -~]{1,2})$"
 )
 TRAITS = {
     "round": "size >= 1000 AND size % 500 = 0",
@@ -26,23 +26,25 @@ TRAITS = {
 def traits(book: Book, criteria: Criteria) -> str:
     """SQL for the entries with a trait that is unusual for their accounts, and their next close.
 
-    Each trait has `NAME_chance`, which is 1 where the entry lacks it or it is usual.
+    Each trait has `NAME_chance`, which is 1 where the entry lacks it or it is usual. An entry
+    that recurs month after month, or once every year, is left out.
     """
     flags = ", ".join(f"coalesce({test}, false) AS is_{name}" for name, test in TRAITS.items())
-    counts = ", ".join(f"count(*) FILTER (is_{name}) AS {name}_count" for name in TRAITS)
-    rates = ", ".join(f"(sum({name}_count) - 0.5) / sum(history) AS {name}_rate" for name in TRAITS)
-    chances = ", ".join(
-        f"CASE WHEN is_{name} AND {name}_count - 1 < greatest(3, {COMMON} * history)"
-        f" AND {name}_rate < 0.5"
-        f" THEN {settled_chance_sql(f'{name}_count - 1', 'history - 1', f'{name}_rate')}"
-        f" ELSE 1 END AS {name}_chance"
+    counts = ", ".join(
+        f"count_if(is_{name}) AS {name}_count, count(DISTINCT month) FILTER (is_{name}) AS {name}_months"
         for name in TRAITS
+    )
+    rates = ", ".join(f"(sum({name}_count) - 0.5) / sum(history) AS {name}_rate" for name in TRAITS)
+    months = book.value(f"SELECT count(DISTINCT last_day(date)) FROM {entries(book)}")
+    chances = ", ".join(
+        f"{_chance_sql(name, min(months, HABIT))} AS {name}_chance" for name in TRAITS
     )
     each = ", ".join(f"{name}_chance" for name in TRAITS)
     marked = book.derive(
         "journal_traits",
         f"""WITH flagged AS MATERIALIZED (
-            SELECT entry_no, hash(debit_account, credit_account, currency) AS peer, {flags}
+            SELECT entry_no, hash(debit_account, credit_account, currency) AS peer,
+                   last_day(date) AS month, {flags}
             FROM {entries(book)} WHERE NOT carried_over
         ), habits AS MATERIALIZED (
             SELECT peer, count(*) AS history, {counts} FROM flagged GROUP BY peer
@@ -51,12 +53,23 @@ def traits(book: Book, criteria: Criteria) -> str:
         )
         -- The traits go together, so all but the rarest count for half.
         SELECT *, sqrt(least({each}) * list_product([{each}])) AS trait_chance
-        FROM weighed WHERE least({each}) < 1""",
+        FROM weighed WHERE least({each}) < {COMMON}""",
     )
     return f"""
         SELECT *, size AS exposure, close_date - date < {CLOSING_DAYS} AS closing
         FROM {entries(book)} JOIN {marked} USING (entry_no)
-        ASOF JOIN {closes(book, criteria)} ON close_date >= date"""
+        ASOF JOIN {closes(book, criteria)} ON close_date >= date
+        QUALIFY count(DISTINCT close_date) OVER (PARTITION BY content) < {HABIT}
+            AND NOT (history = count(DISTINCT year(date)) OVER (PARTITION BY peer, month(date), wording)
+                     AND history >= {HABIT})"""
+
+
+def _chance_sql(trait: str, months: int) -> str:
+    """A burst within fewer `months` is no habit. Any sum is round now and then by accident."""
+    alike = f"IF({trait}_months >= {months}, {trait}_count - 1, 0)"
+    return f"""CASE WHEN is_{trait} AND {trait}_rate < 0.5 AND {alike} < greatest({HABIT}, {COMMON} * history)
+        THEN greatest({trait}_rate / 10, {settled_chance_sql(alike, "history - 1", f"{trait}_rate")})
+        ELSE 1 END"""
 
 
 def unusual_traits(entry: Row) -> dict[str, str]:
@@ -69,10 +82,10 @@ def unusual_traits(entry: Row) -> dict[str, str]:
     }
     others = count(entry.history - 1, "other entry", "other entries")
     return {
-        word: f"{sentence}, as with {getattr(entry, f'{name}_count') - 1 or 'none'} of the "
+        word: f"{sentence}, like {getattr(entry, f'{name}_count') - 1 or 'none'} of the "
         f"{others} between these accounts."
-        if entry.history > 1
-        else f"{sentence}, as with {getattr(entry, f'{name}_rate'):.1%} of the book's entries."
+        if entry.history > HABIT
+        else f"{sentence}, like {getattr(entry, f'{name}_rate'):.1%} of the book's entries."
         for name, (word, sentence) in wording.items()
-        if getattr(entry, f"{name}_chance") < 1
+        if getattr(entry, f"{name}_chance") < COMMON
     }

@@ -43,7 +43,7 @@ def test_month_imported_twice_is_one_hit_with_a_total(journal):
     for day in list(range(1, 21)) * 2:
         journal.post(date(2024, 5, day), 100 + day, f"Cost {day}")
     [hit] = journal.run("booked_twice").hits
-    assert "20 entries" in hit.title
+    assert "20 such entries" in hit.title
     assert hit.exposure == 2210
 
 
