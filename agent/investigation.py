@@ -23,6 +23,8 @@ MOST_ROUNDS = 5
 CALLS_IN_A_ROUND = 4
 KEPT_FOR_CONCLUDING = 3  # requests
 EVIDENCE_ROOM = 6_000  # characters of tool results, so that a case fits a context of 8,192 tokens
+SHORT_RESULT = 200  # such as "No rows", which two different questions may share
+SILENT = "gave an empty reply"
 IN_THE_TRACE = "(see the trace)"
 
 
@@ -44,6 +46,8 @@ class Inquiry:
     results: dict[str, str] = field(default_factory=dict[str, str])  # by the call, written out
     steps: list[Step] = field(default_factory=list[Step])
     rounds: int = 0
+    idle_rounds: int = 0  # those that brought nothing new
+    has_used_a_tool: bool = False
     stumble: str | None = None  # why gathering ended badly; the verdict rests on what there was
     conclusion: Conclusion | None = None
 
@@ -82,31 +86,37 @@ class Investigator:
         )
         calls = reply.calls[:CALLS_IN_A_ROUND]
         said = reply.model_copy(update={"calls": calls, "text": clip(reply.text, 600)})
-        is_silent = reply.is_empty and (reply.cut_off or not state.steps)
+        is_silent = reply.is_empty and (reply.cut_off or not state.results)
         return {
             "messages": [*state.messages, said.message],
             "waiting": calls,
             "rounds": state.rounds + 1,
-            "stumble": "gave an empty reply" if is_silent else None,
+            "stumble": SILENT if is_silent else None,
         }
 
     def look(self, state: Inquiry) -> dict[str, Any]:
         messages, results, steps = [*state.messages], {**state.results}, [*state.steps]
+        has_used_a_tool = state.has_used_a_tool
         for call in state.waiting:
             asked = clip(f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}", 1_500)
-            if asked in results:
-                text = "You have had this result already."
-            elif (room := self._room(results)) <= 0:
-                text = "There is no room for more evidence."
-            else:
+            text = prompt("enough")
+            if asked not in results and (room := self._room(results)) > 0:
                 outcome = self.toolbox.run(call, self.evidence, min(max(room, 600), ROOM))
-                text = results[asked] = outcome.text
-                steps += [self._step(call, text)] if outcome.result else []
+                has_used_a_tool |= outcome.tool is not None
+                if len(outcome.text) < SHORT_RESULT or outcome.text not in results.values():
+                    text = results[asked] = outcome.text
+                    steps += [self._step(call, text)] if outcome.result else []
             self.conversation.trace.note("tool", **call.model_dump(), result=text)
             messages.append(call.answer(text))
-        is_looping = len(results) == len(state.results)
-        stumble = "repeated its tool calls" if is_looping else None
-        return {"messages": messages, "results": results, "steps": steps, "stumble": stumble}
+        idle_rounds = state.idle_rounds + (len(results) == len(state.results))
+        return {
+            "messages": messages,
+            "results": results,
+            "steps": steps,
+            "has_used_a_tool": has_used_a_tool,
+            "idle_rounds": idle_rounds,
+            "stumble": "kept repeating its tool calls" if idle_rounds > 1 else None,
+        }
 
     def conclude(self, state: Inquiry) -> dict[str, Any]:
         """A fresh request, in which the model sees the evidence but not its own guesses."""
@@ -118,10 +128,10 @@ class Investigator:
             lambda answer: objections(answer, self.evidence, self.toolbox.book),
         )
         raised = [new for new in conclusion.new_findings if is_supported(new, self.evidence)]
-        all_failed = "made no tool call that worked" if state.results and not state.steps else None
+        is_lost = bool(state.results) and not state.has_used_a_tool
         return {
             "conclusion": conclusion.model_copy(update={"new_findings": raised[:2]}),
-            "stumble": state.stumble or all_failed,
+            "stumble": state.stumble or ("made no valid tool call" if is_lost else None),
         }
 
     def _open(self, case: Case, focus: str) -> str:

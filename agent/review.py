@@ -11,7 +11,7 @@ from .citations import cite_lines
 from .conclusion import Conclusion, Raised
 from .context import Context
 from .conversation import Conversations
-from .investigation import Case, Investigator
+from .investigation import SILENT, Case, Investigator
 from .messages import ModelFault
 from .toolbox import Toolbox
 
@@ -56,10 +56,10 @@ def _review(finding: Finding, toolbox: Toolbox, context: Context, talks: Convers
     except Exception as error:  # whatever a reply sets off, it must not cost the other findings
         conversation.trace.note("fault", fault=repr(error))
         return Review(fault=f"the review failed with {type(error).__name__}")
-    if inquiry.stumble:
-        return Review(inquiry.conclusion, inquiry.steps, f"the model {inquiry.stumble}")
-    conversation.trace.finish()
-    return Review(inquiry.conclusion, inquiry.steps)
+    if inquiry.stumble != SILENT:  # which may have been the server's doing, so is tried again
+        conversation.trace.finish()
+    fault = f"the model {inquiry.stumble}" if inquiry.stumble else None
+    return Review(inquiry.conclusion, inquiry.steps, fault)
 
 
 def with_review(book: Book, finding: Finding, review: Review, model: str) -> Finding:

@@ -30,7 +30,7 @@ ROOM = 1_800  # characters in one result
 class Outcome:
     text: str  # for the model
     result: Result | None = None  # None when the call failed, and `text` says why
-    tool: Tool | None = None
+    tool: Tool | None = None  # None when the call named no tool, or its arguments were wrong
 
 
 class Toolbox:
@@ -67,14 +67,16 @@ class Toolbox:
 
     def run(self, call: Call, evidence: Evidence, room: int = ROOM) -> Outcome:
         """Never raises. What the model is about to be shown is added to `evidence`."""
+        tool = None
         try:
-            tool, result = self._dispatch(call)
+            tool, arguments = self._resolve(call)
+            result = self._run(tool, arguments)
             return Outcome(self._show(tool, result, call, evidence, room), result, tool)
         except ValidationError as invalid:
-            cause = describe_invalid(invalid)
+            tool, cause = None, describe_invalid(invalid)
         except Exception as error:  # a model's arguments can reach any corner of any tool
             cause = str(error) if isinstance(error, ToolError) else f"it failed: {error}"
-        return Outcome("Error: " + clip(one_line(cause), 400))
+        return Outcome("Error: " + clip(one_line(cause), 400), tool=tool)
 
     def show_notes(self, notes: list[str], evidence: Evidence, room: int, echo: str = "") -> str:
         text = "\n".join(one_line(line) for note in notes for line in note.splitlines())
@@ -94,7 +96,7 @@ class Toolbox:
             evidence.add(" ".join(f"line {line}" for line in lines), echo=echo)
         return text
 
-    def _dispatch(self, call: Call) -> tuple[Tool, Result]:
+    def _resolve(self, call: Call) -> tuple[Tool, dict[str, Any]]:
         if call.arguments is None:
             raise ToolError("the arguments must be a JSON object")
         given = {name: value for name, value in call.arguments.items() if value not in (None, "")}
@@ -105,10 +107,13 @@ class Toolbox:
         elif not (tool := (self._tools | self._checks).get(call.name)):
             names = ", ".join(spec["function"]["name"] for spec in self.specs)
             raise ToolError(f"there is no such tool; choose from {names}")
+        return tool, given
+
+    def _run(self, tool: Tool, arguments: dict[str, Any]) -> Result:
         if not tool.is_check:
-            return tool, tool.run(self.book, self.criteria, given)
+            return tool.run(self.book, self.criteria, arguments)
         with self._one_check_at_a_time:
-            return tool, run_on_slice(tool, self.book, self.criteria, given)
+            return run_on_slice(tool, self.book, self.criteria, arguments)
 
     def _show(self, tool: Tool, result: Result, call: Call, evidence: Evidence, room: int) -> str:
         echo = json.dumps(call.arguments, ensure_ascii=False)

@@ -22,7 +22,13 @@ def test_a_model_that_never_stops_looking_is_made_to_conclude(paid_twice, audit,
 def test_a_loop_is_cut_short_and_reported(paid_twice, audit, script):
     model = script.Model(investigate=lambda _: script.call("history", row=3))
     result = audit(paid_twice, model)
-    assert len(model.asked("investigate")) == 2 and "repeated" in result.problems[0]
+    assert len(model.asked("investigate")) == 3 and "repeating" in result.problems[0]
+
+
+def test_a_slip_that_the_model_corrects_is_no_problem(paid_twice, audit, script):
+    calls = [script.call("histroy"), script.call("history", row=3), script.call("history", row=3)]
+    result = audit(paid_twice, script.Model(investigate=calls))
+    assert len(result.findings[0].steps) == 1 and result.problems == []
 
 
 def test_retries_count_against_a_case(paid_twice, audit, script):

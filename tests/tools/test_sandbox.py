@@ -20,7 +20,8 @@ def test_values_keep_their_types(book):
     table = run_select(
         book,
         """WITH birch AS (FROM lines WHERE vendor LIKE 'Birch%')
-        SELECT sum(amount) AS total, min(date) AS first, list("Cost Note") AS notes FROM birch; -- x""",
+        SELECT sum(amount) AS total, min(date) AS first, list("Cost Note") AS notes
+        FROM birch; -- a closing remark""",
     )
     assert table.columns == ["total", "first", "notes"]
     assert table.rows == [[Decimal("0.30"), date(2025, 3, 6), ["second", "third"]]]
