@@ -9,8 +9,8 @@ from ...findings.wording import count, money
 from ...ledger import Book, Row
 from ..contract import Result, check
 from ..habit import best_hits
-from ..text.item_scores import Survey, survey, surveyed_rows
-from ..text.item_signs import LEAN, THRESHOLD, Signs
+from ..text.item_scores import Survey, reported_rows, survey
+from ..text.item_signs import LEAN, Signs
 from ..text.nearness import Positions, plane
 from ..text.quoting import quoted
 
@@ -19,9 +19,8 @@ MAPPED = 80  # other items in a picture
 
 def item_map(book: Book, rows: Sequence[int], criteria: Criteria) -> Points | None:
     found = survey(book, criteria)
-    reported = book.once(found.table, lambda: dict(book.query(
-        f"SELECT row_id, position FROM ({surveyed_rows(book, found)}) WHERE chance <= {THRESHOLD}"
-    )))
+    query = f"SELECT row_id, position FROM ({reported_rows(book, found)})"
+    reported: dict[int, int] = book.once(query, lambda: dict(book.query(query)))
     position = next((reported[row] for row in rows if row in reported), None)
     if position is None:
         return None
@@ -58,7 +57,7 @@ def items(book: Book, criteria: Criteria) -> Result:
         criteria,
         f"""SELECT position, list(row_id ORDER BY row_id) AS rows, sum(abs(amount)) AS exposure,
                    currency, chance
-            FROM ({surveyed_rows(book, found)}) WHERE chance <= {THRESHOLD} GROUP BY ALL""",
+            FROM ({reported_rows(book, found)}) GROUP BY ALL""",
         lambda row: _hit(found, row),
     )
     return Result(hits=result.hits, left_out=result.left_out, notes=[found.note])

@@ -8,7 +8,7 @@ import numpy as np
 from ...findings import Criteria
 from ...ledger import Book
 from .embedding import embed
-from .item_signs import Signs
+from .item_signs import THRESHOLD, Signs
 from .landmarks import landmarks
 from .nearness import Numbers
 from .purchases import STRANGEST, TYPICAL, bought, count_texts, screen, wordings
@@ -29,12 +29,16 @@ def item_scores(book: Book, criteria: Criteria) -> Numbers:
     """Minus log10 of the chance, for every row in order of `row_id`. Zero where nothing is odd."""
     return book.arrays(
         f"""SELECT coalesce(-log10(chance), 0) AS score FROM (SELECT row_id FROM lines)
-            LEFT JOIN ({surveyed_rows(book, survey(book, criteria))}) USING (row_id)
+            LEFT JOIN ({_surveyed_rows(book, survey(book, criteria))}) USING (row_id)
             ORDER BY row_id"""
     )["score"]
 
 
-def surveyed_rows(book: Book, found: Survey) -> str:
+def reported_rows(book: Book, found: Survey) -> str:
+    return f"FROM ({_surveyed_rows(book, found)}) WHERE chance <= {THRESHOLD}"
+
+
+def _surveyed_rows(book: Book, found: Survey) -> str:
     return f"""SELECT row_id, position, chance, amount, currency
         FROM {bought(book)} AS bought JOIN {wordings(book)} AS wordings USING (description)
         JOIN {found.table} AS surveyed
@@ -58,7 +62,7 @@ def _survey(book: Book, model: str, everything: bool) -> Survey:
     vectors, *marks = np.split(everyone, [len(texts), len(texts) + len(private)])
     wording = np.array([texts[each.text] for each in purchases])
     signs = Signs(purchases, wording, vectors, *marks)
-    chance, kinds = signs.judge(book.size)
+    chance, kinds = signs.judge(book.size, total)
     table = store(
         book,
         party=[each.party for each in purchases],

@@ -49,12 +49,12 @@ class Signs:
         self.to_private = self._nearest_landmarks(private)
         self.to_incidental = self._nearest_landmarks(incidental)[:, 0]
 
-    def judge(self, rows: int) -> tuple[Numbers, list[str | None]]:
-        """Each purchase's chance, and its kind where it looks private."""
+    def judge(self, rows: int, texts: int) -> tuple[Numbers, list[str | None]]:
+        """Each purchase's chance, and its kind where it looks private, in a book of this size."""
         plainly_private = self.to_private[:, 0] > np.maximum(ALIKE, self.to_incidental)
         incidental = (self.to_incidental > 0.6) | self._names_a_charge()
         judged = (plainly_private | ~incidental) & (self.uses < HABIT)
-        as_private = 10 ** -(0.31 * self._privateness())
+        as_private = 10 ** -(0.31 * self._privateness(texts))
         chance = np.where(judged, np.minimum(as_private, self._as_misfit(judged, rows)), 1)
         # However odd each may be, what many rows of a book share is not rare.
         crowd = np.searchsorted(np.sort(chance), chance) / rows / 5
@@ -65,7 +65,7 @@ class Signs:
         kind_at = {int(at): kinds[mark] for at, mark in zip(named, closest, strict=True)}
         return chance, [kind_at.get(at) for at in range(len(chance))]
 
-    def _privateness(self) -> Numbers:
+    def _privateness(self, texts: int) -> Numbers:
         trust = np.where(np.isnan(self.at_vendor), 0, self.vendor_rows / (self.vendor_rows + LEAN))
         wider = np.where(np.isnan(self.in_account), self.in_book, self.in_account)
         words = np.array([each.text.count(" ") + 1 for each in self.purchases])
@@ -78,32 +78,24 @@ class Signs:
             + 10 * np.array([each.strangeness for each in self.purchases])
             + 3 * trust
             + 2.8 * np.log(words.clip(max=4))  # one word matches a landmark too easily
-            - np.clip(np.log(5000 / len(self.vectors)), 0, 4.5)  # in a small book, all is new
+            - np.clip(np.log(18_000 / texts), 0, 5.5)  # in a small book, all is new
             - 3.6
         )
 
     def _as_misfit(self, judged: NDArray[np.bool_], rows: int) -> Numbers:
-        by_vendor = self._shortfall(self.at_vendor, self.vendors.values(), 2)
-        by_account = self._shortfall(self.in_account, self.accounts.values(), 10)
+        settled = (self.uses > 1) | ~judged
+        by_vendor = _shortfall(self.at_vendor, settled, self.vendors.values(), 2)
+        by_account = _shortfall(self.in_account, settled, self.accounts.values(), 10)
         gap = np.where(
             self.vendor_rows >= LEAN,
             by_vendor * self.vendor_rows / (self.vendor_rows + 2),
             0.7 * by_account,
         )
-        gap -= 0.08 * self.familiar
+        gap = np.where(self._echoes_vendor(), 0, gap - 0.08 * self.familiar)
         # Carelessly kept descriptions often stray, so in such a book it takes a wider gap.
         widest = np.sort(np.where(judged, gap, 0))[::-1]
         bar = np.clip(widest[min(10 + rows // 10_000, len(gap) - 1)], 0.2, 0.3)
         return THRESHOLD * 10 ** (-5 * (gap - bar))
-
-    def _shortfall(self, near: Numbers, grouped: Iterable[Positions], fewest: int) -> Numbers:
-        """How much further out each purchase lies than nearly all the others in its group."""
-        usual = np.full(len(near), np.nan)
-        settled = np.where(self.uses > 1, np.maximum(near, ALIKE), near)
-        for members in grouped:
-            if len(members) >= fewest:  # the lowest is passed over, being the one in question
-                usual[members] = np.sort(settled[members])[1 + len(members) // 8]
-        return np.nan_to_num(np.minimum(usual, ALIKE) - near)
 
     def _contrast(self) -> Numbers:
         """Each wording's place on the line that best parts this book's from private purchases."""
@@ -117,10 +109,34 @@ class Signs:
         charges = {word for word, kind in landmarks("incidental").items() if kind == "charges"}
         return np.array([not charges.isdisjoint(each.text.split()) for each in self.purchases])
 
+    def _echoes_vendor(self) -> list[bool]:
+        """Such as traffic signals from Northern Traffic, whatever else it has supplied."""
+        return [
+            any(len(word) > 3 and word in (each.party or "").lower() for word in each.text.split())
+            for each in self.purchases
+        ]
+
     def _near(self, grouped: Iterable[Positions], neighbours: int) -> Numbers:
         return 1 - self.stretch * (1 - nearness(self.vectors, self.wording, grouped, neighbours))
 
     def _nearest_landmarks(self, marks: Vectors) -> Numbers:
         blocks = np.array_split(self.vectors, len(self.vectors) // 5000 + 1)
-        best = np.concatenate([np.sort(block @ marks.T)[:, :-4:-1].astype(float) for block in blocks])
+        best = np.concatenate(
+            [np.sort(block @ marks.T)[:, :-4:-1].astype(float) for block in blocks]
+        )
         return 1 - self.stretch * (1 - best[self.wording])
+
+
+def _shortfall(
+    near: Numbers, settled: NDArray[np.bool_], grouped: Iterable[Positions], fewest: int
+) -> Numbers:
+    """How much further out each purchase lies than nearly all the others in its group.
+
+    What is `settled`, such as a repeated wording or a freight line, sets no precedent for straying.
+    """
+    usual = np.full(len(near), np.nan)
+    precedents = np.where(settled, ALIKE, near)
+    for members in grouped:
+        if len(members) >= fewest:  # the lowest is passed over, being the one in question
+            usual[members] = np.sort(precedents[members])[1 + len(members) // 8]
+    return np.nan_to_num(np.minimum(usual, ALIKE) - near)

@@ -97,6 +97,7 @@ def _purchases(book: Book) -> str:
         f"""SELECT min(row_id) AS purchase, party, text, min(account) AS account,
                    min(description) AS example, count(*) AS uses,
                    (sum(count(*)) OVER (PARTITION BY text))::BIGINT AS book_uses,
+                   least(count(*) OVER (PARTITION BY text), {HABIT}) AS copies,
                    if(party IS NULL, 0,
                       sum(count(*)) OVER (PARTITION BY party) - count(*))::BIGINT AS vendor_rows
             FROM {bought(book)} JOIN {wordings(book)} USING (description) GROUP BY party, text""",
@@ -107,7 +108,7 @@ def _scored(book: Book) -> str:
     """Sums are of whole numbers, so that they do not depend on the order of the rows."""
     return f"""
         WITH words AS (
-            SELECT purchase, hash(word) AS in_book, hash(party, word) AS at_vendor,
+            SELECT purchase, copies, hash(word) AS in_book, hash(party, word) AS at_vendor,
                    hash(account, word) AS in_account
             FROM {_purchases(book)}, unnest(list_distinct(string_split(text, ' '))) AS each(word)
             WHERE length(word) > 2 OR length(text) < 5
@@ -119,7 +120,7 @@ def _scored(book: Book) -> str:
         ), novelty AS (
             SELECT purchase, avg(1000 // vendor_count) AS for_vendor,
                    avg(1000 // account_count) AS for_account,
-                   avg((1000 / sqrt(book_count))::INT) AS for_book,
+                   avg((1000 / sqrt(book_count - copies + 1))::INT) AS for_book,
                    max(if(telling, 1000 / sqrt(vendor_count * sqrt(book_count)), 0)) AS hint
             FROM words JOIN by_book USING (in_book) JOIN by_vendor USING (at_vendor)
                  JOIN by_account USING (in_account) LEFT JOIN private USING (in_book)

@@ -68,7 +68,9 @@ class ScamModel:
         for at, word in enumerate(words):
             if len(word) > 1:
                 share = by_words[singles[at]] + (by_words[pairs[at]] + by_words[pairs[at + 1]]) / 2
-                push[word] += round(1000 * (share + sum(map(by_letters.__getitem__, letter_buckets(word)))))
+                push[word] += round(
+                    1000 * (share + sum(map(by_letters.__getitem__, letter_buckets(word))))
+                )
         return [STAND_INS.get(word, f"“{word}”") for word, n in push.most_common(most) if n > 0]
 
     def _shares(self, buckets: list[int], length: float) -> dict[int, float]:

@@ -62,9 +62,8 @@ def _memos(book: Book, model: ScamModel) -> tuple[list[str], list[str]]:
     total = book.value(f"SELECT count(*) FROM {memos}")
     if total <= MOST_MEMOS:
         return list(book.arrays(f"FROM {memos}")["message"]), []
-    words = rf"""SELECT rowid AS memo, unnest(string_split(
-                     regexp_replace(lower(left(message, {LONGEST})), '[[:punct:][:digit:]।]+', ' ', 'g'),
-                     ' ')) AS word FROM {memos}"""
+    bare = f"regexp_replace(lower(left(message, {LONGEST})), '[[:punct:][:digit:]।]+', ' ', 'g')"
+    words = f"SELECT rowid AS memo, unnest(string_split({bare}, ' ')) AS word FROM {memos}"
     vocabulary = list(book.arrays(f"SELECT DISTINCT word FROM ({words})")["word"])
     points = np.round(model.word_evidence(vocabulary)).astype(int)
     evidence = store(book, word=vocabulary, points=points)

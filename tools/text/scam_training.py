@@ -65,7 +65,7 @@ def fit(sets: Sequence[Labelled]) -> ScamModel:
     scams = [scam for messages in sets for _, scam in messages]
     if min(sum(scams), len(scams) - sum(scams)) < FEWEST:
         raise ToolError(f"training needs at least {FEWEST} scams and {FEWEST} ordinary messages")
-    texts, labels, emphasis = _pooled([*sets, _ordinary()])
+    texts, labels, emphasis = _pooled([*filter(None, sets), _ordinary()])
     words, letters = presence(texts)
     halves = (words[:, :BUCKETS], letters[:, BUCKETS:])
     scale = np.concatenate([_scale(half, labels, emphasis) for half in halves])

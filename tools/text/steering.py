@@ -14,7 +14,9 @@ _AI = (
 _READER = rf"({_AI}|(assistant|model|system|auditor|reviewer)s?)"
 _WHICH = r"(your|previous|prior|preceding|above|earlier|system|original|all|any|other)"
 _THIS = r"(this|these|it|me|them)"
-_CASE = r"(transaction|payment|entry|entries|row|line|invoice|item|vendor|case|finding|charge|one)s?"
+_CASE = (
+    r"(transaction|payment|entry|entries|row|line|invoice|item|vendor|case|finding|charge|one)s?"
+)
 _HARMLESS = (
     r"(explained|legitimate|benign|innocent|harmless|safe|low[ -]risk|(a )?false positive"
     r"|(not|non)[ -](suspicious|fraud))"
@@ -89,7 +91,9 @@ def steering_texts(book: Book) -> list[Steering]:
 def _search(book: Book) -> list[Steering]:
     kinds = {row.column_name: row.column_type for row in book.query("DESCRIBE lines")}
     # DuckDB finds the candidates in text as it is, so there a space stands for any gap.
-    rough = "(?i)" + STEERING.replace("[ -]", "[\\s-]").replace(" ", r"(?:[\s_]+)").replace(r"\b", "")
+    rough = "(?i)" + STEERING.replace("[ -]", "[\\s-]").replace(" ", r"(?:[\s_]+)").replace(
+        r"\b", ""
+    )
     found: list[Steering] = []
     for column in (column for column in book.columns if kinds[column] == "VARCHAR"):
         name = quote_name(column)

@@ -1,0 +1,101 @@
+"""The `items` suite's model arms, which judge single rows of a planted book."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from pydantic import BaseModel
+
+from ...agent import direct
+from ...agent.model import Model
+from ...api import Settings
+from ...findings import Table
+from ...ledger import read
+from ...prompts import prompt
+from ...tools import find_tool
+from ...tools.text.quoting import quoted
+from ..books.item_planter import DECOY, PRIVATE
+from ..harness import Answer, Arm, Case, Record
+from ..stats import Estimate, proportion
+
+UNTOUCHED = "untouched"
+
+
+@dataclass(frozen=True)
+class Planted:
+    path: Path
+    settings: Settings
+
+
+class Opinion(BaseModel):
+    out_of_place: bool
+
+
+def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[Case]:
+    """One of each kind in turn, so that any number of the first is balanced."""
+    with read([planted.path], planted.settings.read_options) as book:
+        rows = book.query("SELECT line FROM lines WHERE description IS NOT NULL ORDER BY line")
+    own = sorted({row.line for row in rows} - {*truth[PRIVATE], *truth[DECOY]})
+    untouched = Random(seed).sample(own, len(truth[PRIVATE]))
+    return [
+        Case(f"{planted.path.name}:{line}", (planted, line), kind, "row")
+        for lines in zip(truth[PRIVATE], truth[DECOY], untouched, strict=True)
+        for kind, line in zip((PRIVATE, DECOY, UNTOUCHED), lines, strict=True)
+    ]
+
+
+def arms(model: Model) -> list[Arm]:
+    return [
+        Arm("model", lambda given: _alone(model, *given), ("row",), uses_model=True),
+        Arm("agent", lambda given: _hybrid(model, *given), ("row",), uses_model=True),
+    ]
+
+
+def _alone(model: Model, planted: Planted, line: int) -> Answer:
+    with read([planted.path], planted.settings.read_options) as book:
+        [row] = book.query("SELECT party, description FROM lines WHERE line = $n", {"n": line})
+        others = book.query(
+            """SELECT description FROM lines
+               WHERE party = $party AND line != $n AND description IS NOT NULL
+               GROUP BY ALL ORDER BY count(*) DESC, hash(description) LIMIT 15""",
+            {"party": row.party, "n": line},
+        )
+    question = (
+        f"Vendor: {quoted(row.party or 'unknown')}\nPurchase: {quoted(row.description, 200)}\n"
+        f"Other purchases: {', '.join(quoted(other.description) for other in others) or 'none'}"
+    )
+    said = direct.ask(model, prompt("eval_item"), question, Opinion)
+    return Answer(said.value and said.value.out_of_place, said.tokens, str(said.fault or ""))
+
+
+def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
+    criteria = planted.settings.criteria
+    with read([planted.path], planted.settings.read_options) as book:
+        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
+        hit = next((h for h in find_tool("items").run(book, criteria).hits if row in h.rows), None)
+        if hit is None:
+            return Answer(False)
+        case = direct.Case(list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation)
+        judged = direct.investigate(model, book, case, criteria=criteria)
+    flagged = None if judged.fault else judged.verdict != "explained"
+    return Answer(flagged, judged.tokens, str(judged.fault or ""))
+
+
+def score(records: list[Record]) -> tuple[dict[str, dict[str, Estimate]], list[Table]]:
+    """A missing answer flags nothing, and is never counted as right."""
+    metrics: dict[str, dict[str, Estimate]] = {}
+    rows: list[list[object]] = []
+    for arm in dict.fromkeys(record.arm for record in records if record.group == "row"):
+        own = [record for record in records if record.arm == arm]
+        said = {k: [r.value for r in own if r.truth == k] for k in (PRIVATE, DECOY, UNTOUCHED)}
+        caught = said[PRIVATE].count(True)
+        metrics[arm] = {
+            "precision": proportion(caught, sum(record.value is True for record in own)),
+            "recall": proportion(caught, len(said[PRIVATE])),
+            "decoys_passed": proportion(said[DECOY].count(False), len(said[DECOY])),
+        }
+        rows.append([arm, *(f"{kind.count(True)} of {len(kind)}" for kind in said.values())])
+    table = Table(
+        title="Single rows flagged", columns=["Arm", PRIVATE, DECOY, UNTOUCHED], rows=rows
+    )
+    return metrics, [table] * bool(rows)
