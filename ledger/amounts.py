@@ -30,11 +30,14 @@ WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DI
 SCIENTIFIC = r"[-+]?\d(?:[.,]\d+)?[eE][-+]?\d{1,2}"
 NEGATIVE = rf"[{MINUS}(<]|^C[Rr] |[^A-Z](?:[Cc][Rr]\.?|[HC])$"
 NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
+OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x9E6, 0x966, 0x660) for n in range(10))
+FOREIGN, FAMILIAR = OTHER_DIGITS + "．，－￥", "0123456789" * 4 + ".,-¥"
+TO_ASCII = str.maketrans(FOREIGN, FAMILIAR)
 NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
 
 
 def is_number(text: str) -> bool:
-    return len(text) < 50 and bool(NUMBER.fullmatch(text))
+    return len(text) < 50 and bool(NUMBER.fullmatch(text.translate(TO_ASCII)))
 
 
 def other_mark(mark: Mark) -> Mark:
@@ -48,13 +51,16 @@ def written_with(cell: str, mark: Mark) -> str:
 def number_sql(cell: str, mark: Mark, kind: str) -> str:
     """A text cell as a number. `mark` settles 1.234 and 1,234; other values speak for themselves."""
 
+    plain = cell if mark == "." else f"replace(replace({cell}, '.', 'x'), ',', '.')"
+    cell = f"""CASE WHEN strlen({cell}) = length({cell}) THEN {cell}
+        ELSE translate({cell}, '{FOREIGN}', '{FAMILIAR}') END"""
+
     def read(mark: Mark) -> str:
         digits = rf"regexp_replace({cell}, '[A-Za-z]\.|[^0-9{mark}]', '', 'g')"
         return f"""WHEN {written_with(cell, mark)}
             THEN try_cast(CASE WHEN regexp_matches({cell}, {quote_text(NEGATIVE)}) THEN '-' ELSE ''
                 END || replace({digits}, ',', '.') AS {kind})"""
 
-    plain = cell if mark == "." else f"replace(replace({cell}, '.', 'x'), ',', '.')"
     return f"""coalesce(try_cast({plain} AS {kind}), CASE WHEN {cell} IS NULL THEN NULL
         {read(mark)} {read(other_mark(mark))}
         WHEN regexp_full_match({cell}, '{SCIENTIFIC}') THEN try_cast({cell} AS {kind})

@@ -55,6 +55,7 @@ def without_time(text: str) -> str:
 
 def parse_day(text: str, order: Order) -> date | None:
     """`order` is used only where the value allows both."""
+    text = unicodedata.normalize("NFKC", text[:41]).replace("–", "-")
     if len(text) > 40 or PLACEHOLDER.fullmatch(text):
         return None
     if found := NUMERIC.fullmatch(text):

@@ -4,6 +4,7 @@ from .layout import Layout
 from .signs import sign_by_account
 from .store import Store, quote_name, quote_text
 from .table import Column, Table
+from .vocabulary import meanings
 
 ENTRY_WIDE = ("date", "moment", "entry", "source", "invoice", "user", "approver", "posted_at")
 
@@ -63,9 +64,11 @@ def use_headings(store: Store, table: Table, layout: Layout) -> None:
 def recognise_journal(store: Store, table: Table, chosen: set[str]) -> None:
     roles = table.roles
     if {"account", "amount"} <= table.values:
+        if not table.journal and "entry" not in chosen:
+            _choose_entry(store, table)
         table.journal = table.journal or _is_journal(store, table, "entry" in chosen)
     if not table.journal:
-        if "entry" in roles and "entry" not in chosen and not {"debit", "side"} & roles.keys():
+        if "entry" in roles and "entry" not in chosen:
             if "id" not in roles:
                 roles["id"] = roles["entry"]
                 table.put({"id": "entry"})
@@ -85,6 +88,22 @@ def recognise_journal(store: Store, table: Table, chosen: set[str]) -> None:
         table.values.remove("entry")
     if "entry" not in table.values and "date" in table.values:
         _make_up_entries(store, table)
+
+
+def _choose_entry(store: Store, table: Table) -> None:
+    """Of several numbers that could be the entry's, the one under which postings balance."""
+    named = [c for c in table.columns if "entry" in meanings(c.header) and c.filled]
+    others = [column for column in named if column is not table.roles.get("entry")]
+    if not others or ("entry" in table.values and _share_balanced(store, table, "entry") > 0.5):
+        return
+    for column in others:
+        if _share_balanced(store, table, column.name) > 0.5:
+            if table.roles.get("id") is column:
+                del table.roles["id"]
+                table.values.remove("id")
+            table.roles["entry"] = column
+            table.put({"entry": column.text})
+            return
 
 
 def _share_balanced(store: Store, table: Table, key: str, lone: bool = False) -> float:
@@ -110,6 +129,8 @@ def _is_journal(store: Store, table: Table, told: bool) -> bool:
         return True
     if "date" in table.values and not sided and {"split", "balance"} & roles.keys():
         return sign_by_account(store, table)
+    if "entry" in roles and not told and _share_balanced(store, table, "entry", lone=True) > 0.9:
+        return False
     several = roles["account"].distinct > 1
     statement = "category" in roles or ("balance" in roles and "section" not in table.values)
     return (sided or told) and ("entry" in roles or (several and not statement))

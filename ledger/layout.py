@@ -18,7 +18,7 @@ TOTAL_WORDS = (
     r"|(?:zwischen|gesamt|end)?summen?|gesamt(?:betrag|ergebnis)?|ergebnis|result|cumul"
 )
 BALANCE_WORDS = (
-    r"(?:opening|beginning|closing|ending|starting|previous) balance|balance [bc]/?[fd]\w*"
+    r"(?:opening|beginning|closing|ending|starting|previous|history|account) balance|balance [bc]/?[fd]\w*"
     r"|(?:balance )?(?:brought|carried) forward|balance forward|(?:anfangs|end)(?:saldo|bestand)"
     r"|[uü]bertrag|(?:ancien|nouveau) solde|solde (?:initial|final)|net (?:movement|change)"
 )
@@ -26,6 +26,10 @@ TOTAL = re.compile(
     rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
 )
 BARE_TOTAL = re.compile(rf"\W*(?:{TOTAL_WORDS})\W*", re.I)
+TOTAL_OF = re.compile(
+    rf"\W*(?:{TOTAL_WORDS})(\W*| (for|of|spend|paid|pay|exp|amount|val|g[eé]n).*)|.* totals?", re.I
+)
+SUBTOTAL = re.compile(r"\S.* (total|ergebnis)|(sub-?)?total (for|of) .*|sub[ -]?total.*", re.I)
 BALANCE = re.compile(rf"\W*(?:{BALANCE_WORDS})\b.*", re.I)
 IDENTITY_ROLES = ("vendor", "vendor_id", "account", "description", "invoice", "entry", "id")
 PENNY = Decimal("0.01")
@@ -132,6 +136,7 @@ class _Judge:
         self.money = {roles[r].name for r in ("amount", "debit", "credit", "balance") if r in roles}
         self.date = roles["date"].name if "date" in roles else None
         self.identity = {roles[role].name for role in IDENTITY_ROLES if role in roles}
+        self.names = {roles[role].name for role in ("vendor", "description") if role in roles}
         self.usual = usual - self.money
         self.figures = {
             c.name for c in table.columns if {"amount", "currency"} & meanings(c.header).keys()
@@ -165,9 +170,9 @@ class _Judge:
         """Why the row is no transaction. `sums` is how many rows just above add up to it."""
         if not row.cells:
             return "blank line"
-        words = {name: cell for name, cell in row.cells.items() if name not in self.money}
-        labels = {name for name, cell in words.items() if TOTAL.fullmatch(cell[:200])}
-        balances = {name for name, cell in words.items() if BALANCE.fullmatch(cell[:200])}
+        words = {name: cell[:200] for name, cell in row.cells.items() if name not in self.money}
+        labels = {name for name, cell in words.items() if TOTAL.fullmatch(cell)}
+        balances = {name for name, cell in words.items() if BALANCE.fullmatch(cell)}
         others = words.keys() - labels - balances
         sparse = len(others & self.usual) < len(self.usual) / 2
         if balances and not others & self.identity and (row.figure is None or not row.dated):
@@ -175,21 +180,57 @@ class _Judge:
         if row.figure is None:
             return self._without_amount(row, others, bool(labels), sparse)
         if row.dated:
-            bare = any(BARE_TOTAL.fullmatch(words[name]) for name in labels)
-            alone = not words.keys() & self.identity and bool(self.usual & self.identity)
-            unnamed = not others & self.identity
-            is_total = (sums > 1 and bare and unnamed) or (sums > 2 and alone and whole and is_last)
-            return "total row" if is_total else None
+            return self._with_date(row, words, labels, sums, is_last, whole)
         if self.date is None:
             return self._without_dates(row, words, labels, sums, is_last and whole)
+        return self._date_missing(words, labels, sums, sparse)
+
+    def _with_date(
+        self,
+        row: OddRow,
+        words: dict[str, str],
+        labels: set[str],
+        sums: int,
+        is_last: bool,
+        whole: bool,
+    ) -> str | None:
+        """Only arithmetic makes a dated row a total: there are suppliers called TOTAL."""
+        bare = any(BARE_TOTAL.fullmatch(words[name]) for name in labels)
+        unnamed = not (words.keys() - labels) & self.identity
+        suffixed = {name for name in labels if SUBTOTAL.fullmatch(words[name])}
+        if suffixed and (sums > 1 or (sums and (self.layout.totals or suffixed - self.names))):
+            return "total row"
+        if unnamed and sums > 1 and labels and (bare or is_last and whole):
+            return "total row"
+        if unnamed and sums > 2 and whole and is_last and self.usual & self.identity:
+            return "total row"
+        near = abs((row.figure or 0) - row.sum_above) < abs(row.sum_above) / 5
+        if bare and unnamed and is_last and near and row.rows_above > 2:
+            self._doubt(row)
+        return None
+
+    def _date_missing(
+        self, words: dict[str, str], labels: set[str], sums: int, sparse: bool
+    ) -> str | None:
+        named = bool((words.keys() - labels) & self.identity)
         if labels and (sparse or sums or self.date in labels):
-            only_a_name = labels <= self.identity and others & self.identity
-            return "total row" if sums or not only_a_name else None
-        if self.date in words and not (sums > 1 and sparse):
-            return None  # a mistyped date
-        if not words.keys() & self.identity and (sparse or sums):
-            return "total row" if sums or self.identity or is_last else None
-        return "total row" if sums > 1 and sparse else None
+            a_supplier = labels <= self.names and (
+                named or not any(TOTAL_OF.fullmatch(words[name]) for name in labels)
+            )
+            return "total row" if sums or not a_supplier else None
+        starred = any(cell.startswith("*") for cell in words.values())  # SAP's subtotals
+        if sums and (starred or sparse and (sums > 1 or self.layout.totals or not named)):
+            return "total row"
+        if named or not (sparse or sums) or not self.usual - {self.date}:
+            return None
+        if self.date in words:
+            return None if re.search(r"\d", words[self.date]) and not sums else "heading or note"
+        return "total row"
+
+    def _doubt(self, row: OddRow) -> None:
+        self.table.warn(
+            f"Line {row.line} may be a total, but it was kept: the rows do not add up to it."
+        )
 
     def _without_amount(
         self, row: OddRow, others: set[str], label: bool, sparse: bool
@@ -219,9 +260,7 @@ class _Judge:
             if any(BARE_TOTAL.fullmatch(words[name]) for name in labels) and len(words) == 1:
                 if len(self.usual) > 1:
                     return "total row"
-                self.table.warn(
-                    f"Line {row.line} may be a total, but the rows do not add up to it."
-                )
+                self._doubt(row)
             return None
         if words.keys() & self.usual:
             return None

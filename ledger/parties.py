@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from .dates import plain
 
 PLACEHOLDER = re.compile(
-    r".*\b(redact\w*|withheld|anonymi[sz]ed|personal (data|information|details))\b.*"
+    r".*\b(redact(ed|ion)?|withheld|anonymi[sz]ed|personal (data|information|details))\b.*"
     r"|(various|misc|miscellaneous|sundry|one ?(time|off)|unknown|other|multiple|divers\w*|generic)"
     r"( (vendor|supplier|payee|creditor|individual|payment|lieferanten|kreditoren|fournisseur)s?)*"
     r"|n ?a|none|null|nan|blank|tb[acd]|x{2,}|0+|not (known|available|applicable|specified|given)"
@@ -15,15 +15,15 @@ PLACEHOLDER = re.compile(
     r"|fournisseurs? divers|name removed"
 )
 PROCESSOR = re.compile(
-    r"^(?:paypal|pp|sq|squ|tst|sp|sumup|iz|zettle|ztl|stripe|wpy|py|in|int|fs|2co|eb|ckm|pos|dri"
-    r"|wf|clv|bt|nyx|gpay|crv|ls|paddle\.net|paddle)[ _]*\*+ *(?=.*[a-z])",
+    r"^(?:(?:paypal|pp|sq|squ|tst|sp|sumup|iz|zettle|ztl|stripe|wpy|py|in|int|fs|2co|eb|ckm|dri"
+    r"|wf|clv|bt|nyx|gpay|crv|ls|wav|dnh|paddle\.net|paddle)[ _]*\*+ *)+(?=.*[a-z])",
     re.IGNORECASE,
 )
 # Card networks print these sellers under several unrelated names.
 BRANDS = {
     r"(amazon web services|aws)\b": "Amazon Web Services",
     r"(www\.)?(amzn|amazon(\.| ?\*|$| ?(mktp|market|prime|eu\b|uk\b|ca\b|payments|business|digital))"
-    r"|amz ?\*)": "Amazon",
+    r"|amz ?\*|amzamazon)": "Amazon",
 }
 LEGAL_FORM = re.compile(
     r"(?:[ ,.]+(?:ltd|limited|inc|incorporated|llc|l\.l\.c|llp|lp|plc|corp|corporation|co|company"
@@ -31,10 +31,12 @@ LEGAL_FORM = re.compile(
     r"|pllc|ulc|ltee|srl|&|and)\.?)+$",
     re.IGNORECASE,
 )
-ORDER_CODE = re.compile(r" *\*+ *(?=[\w-]*\d)[\w-]+.*$|(?<=\w) *# *\w*\d.*$|~\d+$|[ *#]+$")
-STORE_NUMBER = re.compile(
-    r"(?:[ -]+(?:(?:store|no\.?) )?(?:[a-z]{0,2}\d[\d-]+|(?=\w*\d\w*\d)\w{6,}))+$|(?<=[a-z]{4})\d{4,}$",
-    re.I,
+ORDER_CODE = re.compile(r" *\*+ *(?=[\w-]*\d).*|(?<=[\w.]) *# *\w*\d.*|^# ?\d+ +|~\d+$|[ *#]+$")
+ON_CARDS = re.compile(
+    r"(?<=.{4})\*.*"  # what was bought
+    r"|[ /-]+(?:[a-z]{0,2}\d{3}|\d[\d -]*$|(?=\w*\d[a-z]+\d)\w{5}|(?=\w*\d\w*\d)\w{6,}$).*"
+    r"|(?<=[a-z]{4})\d{4}.*",
+    re.IGNORECASE,
 )
 NUMBERED = re.compile(
     r"(individual|vendor|supplier|payee|merchant|customer|client|employee|person|company|party"
@@ -74,8 +76,8 @@ def _clean(name: str, on_cards: bool) -> str:
     for pattern, brand in BRANDS.items():
         if re.match(pattern, text, re.IGNORECASE):
             return brand
-    for code in (ORDER_CODE, STORE_NUMBER) if on_cards else (ORDER_CODE,):
-        stem = code.sub("", text)
+    for code in (ORDER_CODE, ON_CARDS) if on_cards else (ORDER_CODE,):
+        stem = code.sub("", text).strip()
         if not NUMBERED.fullmatch(stem) and re.search(r"[^\W\d]", stem):
             text = stem
     return text

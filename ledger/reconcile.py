@@ -86,7 +86,9 @@ def describe_source(
         source.excluded, source.set_aside = next(iter(companions.values())), []
         source.notes = []
     for table, what in companions.items():
-        if what == "a table with no dates":
+        if what == "a table with no dates" and table.size > sum(
+            t.size for t in tables
+        ) / 2 + 4 * bool(tables):
             table.warn(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
         if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
             table.warn(f"Set aside {what}. If it holds transactions, give --map amount=COLUMN.")

@@ -7,7 +7,7 @@ from statistics import mean
 from .amounts import NIL, is_number
 from .dates import PLACEHOLDER, is_date, parse_day, without_time
 from .source import ReadError, ReadOptions
-from .table import Column, Table
+from .table import MONEY_ROLES, Column, Table
 from .vocabulary import REPEATING, VOCABULARY, meanings, words
 
 ROLES = (
@@ -34,15 +34,21 @@ def _is_day(value: str) -> object:
     return parse_day(without_time(value[:60]), "dmy")
 
 
+def _mostly(column: Column, test: Callable[[str], object]) -> bool:
+    """Headings and labels share a column with its values, so words count for little."""
+    fitting = column.share(test)
+    return fitting >= 0.15 and fitting >= column.share(lambda value: re.search(r"\d", value)) / 2
+
+
 def _numbers(column: Column) -> bool:
-    return column.share(lambda value: is_number(value) or re.fullmatch(NIL, value)) >= 0.5
+    return _mostly(column, lambda value: is_number(value) or re.fullmatch(NIL, value))
 
 
 def _dates(column: Column) -> bool:
     if column.share(str.isdecimal) > 0.9:  # counters and seconds pass through the serials' range
         real = column.share(lambda value: _is_day(value) or PLACEHOLDER.fullmatch(value))
         return real > 0.7 and column.share(_is_day) >= 0.5
-    return column.share(_is_day) >= 0.5
+    return _mostly(column, _is_day)
 
 
 def _outcomes(column: Column) -> bool:
@@ -201,8 +207,8 @@ def _settle_money(table: Table, chosen: set[str]) -> None:
             roles.pop("credit", None)
     if "amount" not in roles:
         roles.pop("side", None)
-    elif "currency" not in chosen:
-        _match_currency(table, roles["amount"])
+    if (money := roles.get("amount") or roles.get("debit")) and "currency" not in chosen:
+        _match_currency(table, money)
     if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
@@ -220,16 +226,21 @@ def _match_currency(table: Table, amount: Column) -> None:
 
     def basis(column: Column) -> str:
         text = words(column.header)
-        if re.search("original|foreign|source|document|wrbtr", text):
+        if re.search("original|foreign|entered|source|document|wrbtr", text):
             return "foreign"
         return (
             "own"
-            if re.search(r"local|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus", text)
+            if re.search(
+                r"local|accounted|l currency|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus",
+                text,
+            )
             else ""
         )
 
     columns = [c for c in table.columns if "currency" in meanings(c.header) and FITS["currency"](c)]
-    amounts = {basis(c) for c in table.columns if "amount" in meanings(c.header) and c.filled}
+    amounts = {
+        basis(c) for c in table.columns if MONEY_ROLES & meanings(c.header).keys() and c.filled
+    }
     same = [column for column in columns if basis(column) == basis(amount)]
     # A currency column belongs to another amount column of its own basis, if there is one.
     spare = [column for column in columns if basis(column) not in amounts]
@@ -255,6 +266,14 @@ def _settle_names(table: Table, chosen: set[str]) -> None:
             roles["vendor_id"], roles["vendor"] = vendor, best
     if "account" not in roles and "account_name" in roles:
         roles["account"] = roles.pop("account_name")
+    posted = "account" in roles and {"debit", "side"} & roles.keys() and "id" not in chosen
+    if (
+        posted
+        and "entry" not in roles
+        and "id" in roles
+        and "entry" in meanings(roles["id"].header)
+    ):
+        roles["entry"] = roles.pop("id")
     identifier = roles.get("id")
     if identifier and "id" not in chosen and words(identifier.header) == "id":
         if identifier.distinct < identifier.filled / 2:

@@ -84,6 +84,7 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
     """One table per distinct header. Lines above the first, and the headers, are set aside."""
     if grid.headers is not None:
         return [_table(store, grid, source, grid.headers, "true")]
+    _cut_blank_tail(store, grid, source)
     cells = ", ".join(grid.cells)
     head = store.rows(
         f"SELECT line, {cells} FROM {grid.relation} WHERE line <= {PREAMBLE_ROWS} ORDER BY line"
@@ -96,6 +97,8 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
         headers = {head[start][0]: rows[start]} if has_header else {head[start][0] - 1: ()}
         if has_header:
             headers |= _later_headers(store, grid, head[start][0], rows[start])
+            if start and (joined := _two_line_header(rows[start - 1], rows[start])):
+                headers = {n: joined if row == rows[start] else row for n, row in headers.items()}
         for header, lines in _by_wording(headers).items():
             if has_header:
                 aside |= dict.fromkeys(lines, "repeated header") | {lines[0]: "header"}
@@ -106,6 +109,18 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
             )
     source.set_aside += [SetAside(line=n, reason=why, sheet=grid.sheet) for n, why in aside.items()]
     return tables
+
+
+def _cut_blank_tail(store: Store, grid: Grid, source: Source) -> None:
+    """A spreadsheet may save a million empty rows. They are set aside as one run."""
+    filled = f"coalesce({', '.join(grid.cells)}) IS NOT NULL"
+    last, end = store.row(
+        f"SELECT coalesce(max(line) FILTER ({filled}), 0), coalesce(max(line), 0) FROM {grid.relation}"
+    )
+    if end - last > PREAMBLE_ROWS:
+        grid.relation = f"(FROM {grid.relation} WHERE line <= {last})"
+        reason = f"blank lines, to line {end}"
+        source.set_aside.append(SetAside(line=last + 1, reason=reason, sheet=grid.sheet))
 
 
 def _is_value(cell: str) -> bool:
@@ -150,6 +165,18 @@ def _start_of_table(rows: list[Cells]) -> tuple[int, bool]:
     if data > full[0] + 30 or data == len(rows):  # nothing but words, so only the first can head
         return full[0], above[0] == full[0]
     return max(above, key=lambda n: sum(bool(meanings(c)) for c in rows[n] if c)), True
+
+
+def _two_line_header(upper: Cells, lower: Cells) -> Cells | None:
+    """`Invoice` over `Number`, where reading them together makes more sense of the columns."""
+    if not _is_wordy(upper) or sum(map(bool, upper)) < 2:
+        return None
+    joined = [" ".join(filter(None, pair)) or None for pair in zip(upper, lower, strict=True)]
+
+    def sense(row: Cells) -> float:
+        return sum(1 / (1 + min(r.values())) ** 0.5 for c in row if c and (r := meanings(c)))
+
+    return joined if sense(joined) > sense(lower) and _names_transactions(joined) else None
 
 
 def _could_head(row: Cells, below: list[Cells]) -> bool:

@@ -1,5 +1,7 @@
 """Values: give a table's relation a typed column for each role that it has."""
 
+import re
+
 from .amounts import (
     Mark,
     currency_in,
@@ -19,6 +21,7 @@ TEXT_ROLES = (
     *("vendor", "vendor_id", "bank_account", "address", "category", "account", "account_type"),
     *("description", "invoice", "entry", "source", "user", "approver", "id", "text"),
 )
+KEPT_AS_TEXT = r"""="(.*)"|'(\d+)"""  # how exports stop Excel from dropping leading zeros
 CODE_ROLES = ("vendor_id", "account", "invoice", "entry", "id", "category")
 
 
@@ -52,6 +55,8 @@ def read_values(store: Store, table: Table, given: Order | None, nearby: set[Ord
 
 
 def _text(role: str, column: Column) -> str:
+    if column.share(lambda value: re.fullmatch(KEPT_AS_TEXT, value)) > 0.5:
+        return rf"regexp_replace({column.text}, {quote_text(f'^(?:{KEPT_AS_TEXT})$')}, '\1\2')"
     if role in CODE_ROLES and column.share(lambda value: value.endswith(".0")) > 0.5:
         return rf"regexp_replace({column.text}, '^(\d+)\.0$', '\1')"
     return column.text

@@ -55,7 +55,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "(document|invoice|bill|post|posted|purchase|expense|order|completed) date|bldat"
         "|(beleg|rechnungs)datum|piece date|date (de )?(la )?(facture|piece)",
         "(?!.*(due|birth|expir|scheduled|start|end|let|echeance|fallig)).*(deliver.* date)",
-        r"(?!.*(due|birth|expir|let|echeance|fallig))(.*\bdate\b.*|.*datum|day|when|time|valuta"
+        r"(?!.*(due|birth|expir|let|echeance|fallig))(.*\bdate\b.*|.*datum|day|when|buchung|time|valuta"
         "|wertstellung|created( at)?|sent( at)?)",
     ),
     "posted_at": (
@@ -70,11 +70,11 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "amount": (
         f"amount|betrag|montant|importe|bedrag|umsatz( ohne.*)?|dmbtr|amount (in )?{OWN_CURRENCY}.*"
         f"|{OWN_CURRENCY} (currency )?(amount|value)|betrag in (hauswahrung|hw)",
-        f"(transaction|payment|paid|line|line item|check|cheque|signed) {MONEY}|amount paid|wrbtr"
+        f"(transaction|payment|paid|line|line item|distribution|signed) {MONEY}|amount paid|wrbtr"
         "|(zahl|buchungs|rechnungs)betrag|montant (ttc|paye|regle)",
         f"(invoice |total )?gross( {MONEY})?|(invoice|total|bill) {MONEY}|total|brutto(betrag)?"
         "|(.* )?(inc|incl|including) (vat|tax).*|amount gross|total ttc",
-        f"(invoice |total )?nett?( {MONEY})?|{MONEY}|amount net|netto(betrag)?|montant ht|summe"
+        f"(invoice |total )?nett?( {MONEY})?|(check |cheque )?{MONEY}|amount net|netto(betrag)?|montant ht|summe"
         "|(.* )?(ex|exc|excl|excluding|net of) (vat|tax).*",
         r"(?!.*\b(vat|tax|tva|discount|balance|budget|fee|limit|date|unit|freight|debit|credit"
         rf"|centre|code|type|number|id|description)\b)(.*\b{MONEY}\b.*|.*betrag)",
@@ -100,7 +100,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "currency": (
         "((amount|transaction|payment|invoice) )?currency( code)?|devise|wahrung|waehrung|waers"
         "|monn|monnaie|wkz( umsatz)?|moneda|commodity",
-        r".*\bcurrency( code| key)?|hwaer|hauswahrung",
+        r".*\bcurrency( code| key)?|hwaer|hauswahrung|l currency",
     ),
     "vendor": (
         f"{PARTY}( ?name)?|name of {PARTY}|nom (du )?{PARTY}|lieferantenname|kreditorenname|paid to"
@@ -128,7 +128,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     ),
     "account": (
         f"{ACCOUNT}( {ID})?|(gl|g l|nominal)( code)?|n c|(sach)?konto( ?(number|nummer))?|hkont|saknr"
-        "|racct|compte( number| general)?|number (de )?compte|account combination|cuenta",
+        "|racct|compte( number| general)?|number (de )?compte|(account|code) combination|cuenta",
     ),
     "account_name": (
         f"({ACCOUNT}|gl|nominal)( code)? (full )?(name|description|title|text)|compte lib"
@@ -142,9 +142,9 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "account_type": (f"{ACCOUNT} (type|class|category|group)|kontoart|type de compte",),
     "description": (
         "((je |journal )?line |item |transaction |payment )?(description|memo|narrative|narration)"
-        "|memo description|purpose( of .*)?|details?|particulars|libelle( .*(ecriture|operation))?"
+        "|memo description|purpose( of .*)?|particulars|libelle( .*(ecriture|operation))?"
         "|ecriture lib|verwendungszweck|beschreibung|sgtxt|item text|concepto|vwz 1",
-        "buchungstext|reason|objet|(transaction|payment) details|(payment|invoice) purpose"
+        "buchungstext|reason|objet|(transaction |payment )?details?|(payment|invoice) purpose"
         "|(je |journal |document )?header (description|text)|bktxt|item|product( name)?",
         r"(?!.*\b(account|centre|type|tax|vat|division|department|code|category|area)\b)"
         r".*\b(description|memo)\b.*|notes?|comments?|remarks?|payment reference|expense reason",
@@ -179,7 +179,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "quantity": ("(line item |item |order )?quantity|units|quantite|menge|anzahl",),
     "unit_price": (
         "pack price",
-        "unit (price|cost)|price( per unit| each)?|prix unitaire|einzelpreis",
+        "unit (price|cost|amount)|price( per unit| each)?|prix unitaire|einzelpreis",
     ),
     "id": (
         f"(batch )?(transaction|payment|row|record|line|message|unique) {ID}( .*)?|id|uuid"
