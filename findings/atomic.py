@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from shutil import copymode
 from uuid import uuid4
@@ -12,14 +13,25 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
     drafts = {path: path.with_name(f".{path.name}.{uuid4().hex[:8]}.part") for path in contents}
     try:
         for path, draft in drafts.items():
-            with draft.open("xb") as file:
-                if path.is_file():
-                    copymode(path, draft)  # a file that the user made private stays so
-                file.write(contents[path])
-                file.flush()
-                os.fsync(file.fileno())
+            _write(draft, contents[path], path)
         for path, draft in drafts.items():
             draft.replace(path)
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write(draft: Path, content: bytes, path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise FileExistsError(f"{path} is not a file, so it cannot be replaced")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                copymode(path, draft)  # a file that the user made private stays so
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        error.filename = str(path)  # the user has never heard of the draft
+        raise

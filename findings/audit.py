@@ -68,9 +68,9 @@ class Audit(BaseModel):
 
     @property
     def shown(self) -> list[Finding]:
-        """The first, and those that a model explained down the list, for a person to check."""
+        """The first, and then those further down that a model or the reviewer has judged."""
         ordered = sorted(self.findings, key=cleared)
-        reviewed = [finding for finding in ordered[SHOWN:] if finding.verdict != "not_reviewed"]
+        reviewed = [f for f in ordered[SHOWN:] if f.decision or f.verdict != "not_reviewed"]
         return ordered[:SHOWN] + reviewed[:SHOWN_LATER]
 
 

@@ -12,9 +12,10 @@ from ..findings.wording import count
 from ..ledger import Book
 from . import statements, text
 from .charts import chart
-from .source_rows import SourceRows
+from .source_rows import USUAL_COLUMNS, SourceRows
 
-ROWS_EACH = 10
+LARGEST_PAGE = 4_900_000  # bytes
+DETAIL = [(10, 300), (5, 100), (2, 40)]  # rows and characters a cell: the first that fits
 LONGEST_TEXT = 2000
 
 
@@ -29,18 +30,21 @@ def render_page(audit: Audit, book: Book, now: datetime) -> str:
     )
     helpers = {"chart": chart, "count": count, "say": statements, "text": text}
     environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
-    environment.filters["place"] = text.place
     environment.tests["figure"] = text.is_number
     environment.tests["date"] = lambda value: isinstance(value, date)  # pyright: ignore
     shown = audit.shown
-    return environment.get_template("report.html").render(
-        audit=audit,
-        shown=shown,
-        SHOWN=SHOWN,
-        ranks={finding.id: rank for rank, finding in enumerate(audit.findings, 1)},
-        source_rows=SourceRows(book, shown, ROWS_EACH),
-        now=now,
-    )
+    ranks = {finding.id: rank for rank, finding in enumerate(audit.findings, 1)}
+    context = {"audit": audit, "shown": shown, "SHOWN": SHOWN, "ranks": ranks, "now": now}
+    page = ""
+    for rows_each, longest_cell in DETAIL:
+        page = environment.get_template("report.html").render(
+            context,
+            source_rows=SourceRows(book, shown, rows_each, USUAL_COLUMNS),
+            longest_cell=longest_cell,
+        )
+        if len(page.encode()) <= LARGEST_PAGE:
+            break
+    return page
 
 
 def _shown(value: object) -> str:

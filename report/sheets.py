@@ -115,7 +115,7 @@ class Sheet:
 
 
 def _lines_needed(text: str, width: float) -> int:
-    return sum(math.ceil(len(line) / width) or 1 for line in text.split("\n"))
+    return sum(math.ceil(1.05 * len(line) / width) or 1 for line in text.split("\n"))
 
 
 def _number_look(value: object) -> str | None:

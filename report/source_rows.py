@@ -1,8 +1,10 @@
 """The rows behind findings, fetched once and laid out as tables."""
 
+import sys
 from collections.abc import Sequence
 
 from ..findings import Finding, Table
+from ..findings.file_names import short_names
 from ..ledger import Book, quote_name
 from .text import label
 
@@ -20,9 +22,10 @@ class SourceRows:
     """The first `most` rows of each finding: the columns with a role, then all the others."""
 
     def __init__(
-        self, book: Book, findings: Sequence[Finding], most: int, most_columns: int = USUAL_COLUMNS
+        self, book: Book, findings: Sequence[Finding], most: int, most_columns: int = sys.maxsize
     ) -> None:
         self.most = most
+        self._names = short_names(source.file for source in book.sources)
         roles = [role for role in ROLES if book.has(role)]
         others = [name for name, role in book.columns.items() if _adds_to_roles(book, name, role)]
         self.columns_left_out = max(len(roles) + len(others) - most_columns, 0)
@@ -39,13 +42,16 @@ class SourceRows:
         rows = [self.cells[ref.row_id] for ref in refs]
         filled = [at for at in range(len(self.columns)) if any(row[at] is not None for row in rows)]
         filled = filled[:most_columns]
-        files = [f"{ref.file}, sheet {ref.sheet}" if ref.sheet else ref.file for ref in refs]
+        files = [
+            self._names.get(ref.file, ref.file) + (f", sheet {ref.sheet}" if ref.sheet else "")
+            for ref in refs
+        ]
         start = int(len(set(files)) == 1)  # one file is named in the title instead
         return Table(
             title=f"Source rows in {files[0]}" if start else "Source rows",
             columns=["File", "Line", *(self.columns[at] for at in filled)][start:],
             rows=[
-                [file, ref.line, *(row[at] for at in filled)][start:]
+                [*[file][start:], ref.line, *(row[at] for at in filled)]
                 for file, ref, row in zip(files, refs, rows, strict=True)
             ],
             truncated=len(finding.rows) > self.most,

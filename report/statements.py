@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
-from ..findings import Audit, Finding
+from ..findings import Audit, Finding, RowRef
+from ..findings.file_names import short_names
 from ..findings.wording import count
 from ..ledger import Kind, Source
-from .text import amounts, display, label
+from .text import amounts, display, label, place
 
 Tone = Literal["good", "bad", "neutral"]
 
@@ -25,6 +26,15 @@ CAUTION = (
 )
 
 
+def names(sources: Sequence[Source]) -> dict[str, str]:
+    return short_names(source.file for source in sources)
+
+
+def places(rows: Sequence[RowRef], sources: Sequence[Source]) -> list[str]:
+    short = names(sources)
+    return [place(row.model_copy(update={"file": short.get(row.file, row.file)})) for row in rows]
+
+
 def loaded(sources: Sequence[Source]) -> list[Source]:
     return [source for source in sources if not source.excluded]
 
@@ -32,7 +42,7 @@ def loaded(sources: Sequence[Source]) -> list[Source]:
 def examined(sources: Sequence[Source]) -> str:
     """Such as `1,200 rows in 2 files, 2024-01-02 to 2024-12-30`."""
     read = loaded(sources)
-    files = read[0].file if len(read) == 1 else count(len(read), "file")
+    files = names(sources)[read[0].file] if len(read) == 1 else count(len(read), "file")
     rows = count(sum(source.rows for source in read), "row")
     return ", ".join(filter(None, [f"{rows} in {files}", period(read)]))
 
@@ -121,7 +131,8 @@ def failures(audit: Audit) -> list[str]:
 
 
 def doubts(sources: Sequence[Source]) -> list[str]:
-    return [f"{source.file}: {warning}" for source in sources for warning in source.warnings]
+    short = names(sources)
+    return [f"{short[source.file]}: {warning}" for source in sources for warning in source.warnings]
 
 
 def skipped(audit: Audit) -> list[tuple[str, str]]:
@@ -133,15 +144,14 @@ def skipped(audit: Audit) -> list[tuple[str, str]]:
 
 def not_checked(reasons: Mapping[str, str]) -> list[tuple[str, str]]:
     """Checks and why they do not apply. Those for other kinds of book are only counted."""
-    names: dict[str, list[str]] = defaultdict(list)
+    checks: dict[str, list[str]] = defaultdict(list)
     foreign = 0
     for name, reason in reasons.items():
-        needs = reason.removeprefix("needs ").split(", ")
-        if any(KINDS.keys() >= set(need.split(" or ")) for need in needs):
+        if reason.startswith("suits only "):
             foreign += 1
         else:
-            names[reason].append(name)
-    grouped = [(", ".join(group), reason) for reason, group in names.items()]
+            checks[reason].append(name)
+    grouped = [(", ".join(group), reason) for reason, group in checks.items()]
     return [*grouped, (count(foreign, "check"), "for other kinds of book")] if foreign else grouped
 
 

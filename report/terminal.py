@@ -14,7 +14,7 @@ from ..ledger import Book, Source
 from . import statements
 from .source_rows import SourceRows
 from .terminal_table import FittedTable
-from .text import amount_in, amounts, clip, inert, label, one_line, place
+from .text import amount_in, amounts, clip, inert, label, one_line
 
 __all__ = [
     "allowed_checks",
@@ -88,16 +88,16 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
         plain(" · ".join(about), "dim"),
         _facts(
             ("At stake", [stake], ""),
-            ("Why", finding.reasons, ""),
+            ("Why", [f"- {reason}" for reason in finding.reasons], ""),
             ("Could be", [finding.innocent_explanation], ""),
             ("Next step", [finding.next_step], ""),
             ("Review", [finding.review, *steps], "dim"),
-            ("Cites", [", ".join(map(place, finding.cited))], "dim"),
+            ("Cites", [", ".join(statements.places(finding.cited, book.sources))], "dim"),
             ("Changed", [finding.since_decision], "yellow"),
             ("Note", [finding.note], ""),
         ),
     ]
-    rows = SourceRows(book, [finding], DETAIL_ROWS).table(finding, most_columns=9)
+    rows = SourceRows(book, [finding], DETAIL_ROWS).table(finding, most_columns=12)
     if rows.rows:
         parts += [Text(), FittedTable(rows)]
     if rows.truncated:
@@ -105,18 +105,21 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
     return Group(*parts)
 
 
-def data_table(table: Table) -> RenderableType:
+def data_table(table: Table, whole: bool = False) -> RenderableType:
+    """With `whole`, every cell is shown in full, however much room that takes."""
+    fitted = FittedTable(table, whole)
     if table.truncated:
         more = f"The first {count(len(table.rows), 'row')}; more matched."
-        return Group(FittedTable(table), plain(more, "dim"))
-    return FittedTable(table) if table.rows else Group(FittedTable(table), plain("No rows.", "dim"))
+        return Group(fitted, plain(more, "dim"))
+    return fitted if table.rows else Group(fitted, plain("No rows.", "dim"))
 
 
 def reading(book: Book) -> RenderableType:
     """How each file was read, in full."""
     parts: list[RenderableType] = []
+    names = statements.names(book.sources)
     for source in book.sources:
-        parts += [plain(one_line(source.file), "bold"), _source(source, book), Text()]
+        parts += [plain(one_line(names[source.file]), "bold"), _source(source, book), Text()]
     for file, error in book.failures.items():
         parts += [plain(one_line(file), "bold"), _facts(("Not read", [error], "red")), Text()]
     return Group(*parts, plain(_headline(book)), *(plain(one_line(note)) for note in book.notes))
@@ -124,8 +127,9 @@ def reading(book: Book) -> RenderableType:
 
 def brief_reading(book: Book) -> RenderableType:
     unread = [_naming(file, error) for file, error in book.failures.items()]
+    names = statements.names(book.sources)
     unsettled = [
-        f"{source.file}: {statements.tie_out(source)}"
+        f"{names[source.file]}: {statements.tie_out(source)}"
         for source in book.sources
         if source.excluded or source.reconciled is False
     ]

@@ -1,6 +1,7 @@
 """The book at a glance: money by month, the largest items, and where most of it went."""
 
 from ..findings import Bars, Exhibit, Table
+from ..findings.file_names import short_names
 from ..ledger import Book
 
 TOP = 10
@@ -83,14 +84,16 @@ def _largest_parties(book: Book, rows: str, parameters: dict[str, object]) -> Ta
 def _largest_items(book: Book, rows: str, parameters: dict[str, object]) -> Table:
     first = "account" if book.kind == "journal" else "vendor"
     found = book.query(
-        f"""SELECT concat_ws(', sheet ', file, sheet), line, date,
+        f"""SELECT file, sheet, line, date,
                    coalesce({first}, party, description, account, id), amount
         FROM {rows} ORDER BY amount DESC, row_id LIMIT {TOP}""",
         parameters,
     )
+    names = short_names(source.file for source in book.sources)
+    found = [(names.get(file, file), *rest) for file, *rest in found]
     one_place = book.value("SELECT count(DISTINCT (file, sheet)) = 1 FROM lines")
-    columns = ["File", "Line", "Date", "Item", "Amount"]
-    kept = [at for at in range(int(one_place), 5) if any(row[at] is not None for row in found)]
+    columns = ["File", "Sheet", "Line", "Date", "Item", "Amount"]
+    kept = [at for at in range(2 * one_place, 6) if any(row[at] is not None for row in found)]
     return Table(
         title="Largest items",
         columns=[columns[at] for at in kept],

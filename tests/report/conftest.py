@@ -63,6 +63,7 @@ def audit_of():
                 population=book.size,
             ),
             CheckRun(name="self_approval", status="skipped", reason="needs approver"),
+            CheckRun(name="reversals", status="skipped", reason="suits only journals"),
         ]
         return Audit(
             version="1.2.3",

@@ -108,6 +108,16 @@ def test_findings_past_the_sheets_limit_are_announced(run, book, monkeypatch):
     assert "first 1 of 2 findings" in run(book)[1][0]
 
 
+def test_page_stays_under_five_megabytes_however_long_the_text(run, book_from, folder):
+    header = "date,vendor,invoice,description,amount,memo a,memo b"
+    lines = [
+        f"2025-03-21,Elm Tools,E-{n},{'茶' * 400},{n + 1}.25,{'a<' * 200},{'b&' * 200}"
+        for n in range(200)
+    ]
+    run(book_from("\n".join([header, *lines * 10])))
+    assert (folder / "report.html").stat().st_size < 5_000_000
+
+
 def test_any_edit_to_the_workbook_earns_a_copy(run, book, folder):
     run(book)
     assert run(book)[1] == []

@@ -39,7 +39,8 @@ def open_report(browser, folder):
 def test_first_screen_answers_a_managers_questions(run, book, open_report):
     run(book)
     page = open_report()
-    for text in ["6 rows", "No control total", "needs approver", "6,742.10", "Alder Printing was"]:
+    unchecked = "self approval (needs approver); 1 check (for other kinds of book)"
+    for text in ["6 rows", "No control total", unchecked, "6,742.10", "Alder Printing was"]:
         expect(page.get_by_text(text).first).to_be_in_viewport()
 
 
@@ -68,14 +69,16 @@ def test_search_and_filters_narrow_the_list(run, book, folder, open_report):
 
 
 def test_long_list_is_cut_openly_and_any_finding_can_be_linked(
-    run, book_from, payments, open_report
+    run, book_from, payments, audit_of, folder, open_report
 ):
     pairs = "".join(f"\n2025-03-21,Elm Tools,E-{n},Nails,{n + 1}.25" * 2 for n in range(210))
-    audit, _ = run(book_from(payments + pairs), left_out=7)
+    book = book_from(payments + pairs)
+    Decisions.load(folder).decide(audit_of(book).findings[0], "cleared")
+    audit, _ = run(book, left_out=7)
     page = open_report("#" + audit.findings[150].id)
-    expect(page.locator(".finding:visible")).to_have_count(200)
+    expect(page.locator(".finding:visible")).to_have_count(201)
     expect(page.locator(".finding[open]")).to_be_in_viewport()
-    expect(page.locator("#findings")).to_contain_text("first 200 of 212 findings")
+    expect(page.locator("#findings")).to_contain_text("first 200 of 212 findings, and 1 more")
     expect(page.locator("#findings")).to_contain_text("7 more ranked lower")
 
 

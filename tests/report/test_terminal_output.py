@@ -1,17 +1,21 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 import unicodedata
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
 from crossfoot.findings import Decision, Table
+from crossfoot.findings.file_names import short_names
 from crossfoot.report import terminal
 from crossfoot.report.export import write_csv
 from crossfoot.report.lint import lint_lines
@@ -48,6 +52,12 @@ def test_markup_and_codes_in_a_ledger_are_shown_and_not_obeyed(book_from, paymen
         assert not {"\x1b", "\u202e"} & set(text)
 
 
+def test_detail_gives_each_rows_line(book, audit_of):
+    text = printed(terminal.finding_detail(audit_of(book).findings[0], book))
+    assert re.search(r"4 +2025-03-06 .* 4,842.10 .*\n +3 +2025-03-03 .* 4,842.10", text)
+    assert "Source rows in book.csv" in text
+
+
 def test_summary_and_table_say_what_was_left_out(book, audit_of):
     audit = audit_of(book).model_copy(update={"left_out": 1200, "unread": {"a.pdf": "not a table"}})
     text = printed(terminal.findings_table(audit.findings, 1), terminal.summary(audit))
@@ -71,6 +81,23 @@ def test_no_number_or_date_is_broken_however_many_columns(repeats):
     assert text.count("1,234,567,890.12") == text.count("2025-03-01") == repeats
 
 
+def test_long_wide_table_keeps_a_line_per_row_and_hides_nothing_silently():
+    columns = ["line", "vendor", *(f"sum{n}" for n in range(9))]
+    rows = [[n, "Alder Printing", *[Decimal(1234567 + n)] * 9] for n in range(20)]
+    text = printed(terminal.data_table(Table(columns=columns, rows=rows)))
+    assert len(text.splitlines()) < 26
+    assert text.count("Alder Printing") == 1
+    assert "4 more columns: sum5, sum6, sum7, sum8" in text
+    whole = printed(terminal.data_table(Table(columns=columns, rows=rows), whole=True))
+    assert whole.count("1,234,567.00") == 9
+
+
+def test_files_get_the_shortest_names_that_tell_them_apart():
+    files = ["client/2024/ap.csv", "client/2025/ap.csv", "client/gl.csv", "gl.csv", "x/cards.csv"]
+    expected = ["2024/ap.csv", "2025/ap.csv", "client/gl.csv", "gl.csv", "cards.csv"]
+    assert list(map(Path, short_names(files).values())) == list(map(Path, expected))
+
+
 def test_lint_points_at_each_open_finding(book, audit_of):
     audit, file = audit_of(book), book.sources[0].file
     first, second = audit.findings
@@ -86,6 +113,12 @@ def test_export_has_no_formulas_and_keeps_numbers(tmp_path):
     header, cells = csv.reader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines())
     assert header[0] == "'+a"
     assert cells == ["'=1+1", "' @cmd", "'-2+3", "-5.50", "-7", "", "চা 茶"]
+
+
+def test_export_that_fails_names_the_users_file(tmp_path):
+    for path in (tmp_path, tmp_path / "missing" / "table.csv"):
+        with pytest.raises(OSError, match=re.escape(str(path))):
+            write_csv(Table(columns=["a"], rows=[]), path)
 
 
 def test_chat_does_not_wait_for_the_page_and_workbook_libraries():
