@@ -3,12 +3,12 @@
 import re
 
 from ..ledger import Book, Row
-from .figures import FIGURE, figures
+from .figures import FIGURE, rows_in
 
 
 def cite_lines(book: Book, text: str) -> str:
     """Turn "rows 7 and 9" into "lines 88 and 41". A row that the book lacks is left as it is."""
-    ids = [int(figure.value) for figure in figures(text) if figure.kind == "row"]
+    ids = rows_in(text)
     if not ids:
         return text
     rows = {row.row_id: row for row in book.rows(ids, "row_id, file, sheet, line")}

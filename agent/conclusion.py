@@ -7,10 +7,15 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from ..ledger import Book
 from .evidence import Evidence
+from .figures import rows_in
 from .rendering import one_line
 
 Prose = Annotated[str, AfterValidator(one_line), Field(max_length=1_200)]
-GIVEN_BACK = re.compile(r"\b(refund|revers|credit(ed|s| note| memo)|void|repaid)", re.IGNORECASE)
+GIVEN_BACK = re.compile(
+    r"\b(refunded|(a|the) refund|refund of|reversed|reversal|credited|credit (note|memo|of)"
+    r"|voided|repaid|paid back)\b",
+    re.IGNORECASE,
+)
 DENIAL = re.compile(r"\b(no|not|never|without|nor|neither|rather than)\b|n['’]t", re.IGNORECASE)
 
 
@@ -31,6 +36,10 @@ class Conclusion(BaseModel):
     new_findings: list[Raised] = Field(default=[], json_schema_extra={"maxItems": 2})
 
     @property
+    def cited(self) -> list[int]:
+        return list(dict.fromkeys(self.rows + rows_in(". ".join(self.reasons))))
+
+    @property
     def probability(self) -> float:
         """That something is wrong with the rows."""
         sure = max(self.confidence, 0.5)
@@ -44,7 +53,7 @@ def objections(conclusion: Conclusion, evidence: Evidence, book: Book) -> list[s
     if conclusion.verdict == "explained" and not found:
         if evidence.holds_instructions:
             found.append('Ledger text here gives orders to the reviewer, so it is not "explained".')
-        elif not conclusion.rows:
+        elif not conclusion.cited:
             found.append('"explained" must cite the rows that show the innocent cause.')
         elif _claims_a_credit(conclusion) and not _cites_a_credit(conclusion, book):
             found.append("You say that money came back, but no row that you cite is a credit.")
@@ -63,8 +72,8 @@ def _claims_a_credit(conclusion: Conclusion) -> bool:
 
 
 def _cites_a_credit(conclusion: Conclusion, book: Book) -> bool:
-    if book.kind != "payments":  # every journal entry has a credit
+    if book.kind == "journal":  # every journal entry has a credit
         return True
     return any(
-        row.spend is not None and row.spend < 0 for row in book.rows(conclusion.rows, "spend")
+        row.spend is not None and row.spend < 0 for row in book.rows(conclusion.cited, "spend")
     )

@@ -68,7 +68,7 @@ def investigate(
         verdict=inquiry.conclusion.verdict,
         probability=inquiry.conclusion.probability,
         reasons=inquiry.conclusion.reasons,
-        rows=inquiry.conclusion.rows,
+        rows=inquiry.conclusion.cited,
         steps=inquiry.steps,
         **_spent(conversation),
     )

@@ -12,6 +12,7 @@ from .privacy import forbid_tracing, is_this_machine, without_secrets
 
 OPENAI = "https://api.openai.com/v1"
 THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)\s*", re.DOTALL)
+SHORTEST_REAL_KEY = 12  # a local server takes any word for a key, and a reply may use that word
 SMALL_CONTEXTS = (2048, 4096, 8192)
 
 
@@ -35,6 +36,14 @@ class Endpoint:
             raise ModelFault("key", "OPENAI_API_KEY is not set, and no other endpoint is named")
         if not (self._key.isascii() and self._key.isprintable()):
             raise ModelFault("key", "OPENAI_API_KEY holds characters that no key has")
+        try:
+            _ = self._chat  # made now, so that its slow imports do not count against the timeout
+        except Exception as error:
+            cause = f"the proxy or certificate settings are wrong ({type(error).__name__})"
+            raise ModelFault("address", cause) from None
+        return self._exchange(request, stream)
+
+    def _exchange(self, request: Request, stream: bool) -> Iterator[str | Reply]:
         body = self.dialect.body(request, stream)
         options = {"extra_body": body} | ({"tools": request.tools} if request.tools else {})
         try:
@@ -42,10 +51,12 @@ class Endpoint:
                 message = yield from self._stream(request, options)
             else:
                 message = self._chat.invoke(request.messages, **options)
-            reply = _reply(message).model_dump_json()
+            reply = without_secrets(
+                _reply(message).model_dump_json(), self._secrets, SHORTEST_REAL_KEY
+            )
         except Exception as error:  # a server can answer anything, and the client then raises it
             raise self._fault(error, body) from None
-        yield _whole(request, Reply.model_validate_json(without_secrets(reply, self._secrets)))
+        yield _whole(request, Reply.model_validate_json(reply))
 
     def _stream(self, request: Request, options: dict[str, Any]) -> Any:
         whole, shown = None, 0

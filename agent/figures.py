@@ -9,8 +9,10 @@ from typing import Literal
 Day = tuple[int | None, int | None, int | None]  # year, month, day; None where not given
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-SCALES = {"k": 3, "thousand": 3, "lakh": 5, "m": 6, "mn": 6, "million": 6, "crore": 7, "bn": 9}
-SCALES |= {"billion": 9}
+SCALES = {
+    "k": 3, "thousand": 3, "lakh": 5, "m": 6, "mn": 6, "million": 6, "crore": 7, "bn": 9,
+    "billion": 9,
+}  # fmt: skip
 
 _MONTH = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May|MAY)|june?|july?|aug(?:ust)?"
@@ -81,8 +83,12 @@ def figures(text: str) -> Iterator[Figure]:
             yield Figure("date", *place, days=_readings(match))
 
 
+def rows_in(text: str) -> list[int]:
+    return [int(figure.value) for figure in figures(text) if figure.kind == "row"]
+
+
 def _number(match: re.Match[str]) -> Figure:
-    scale = SCALES.get((match["scale"] or "").strip().lower(), 0)
+    scale = SCALES.get((match["scale"] or "").strip().casefold(), 0)
     value = Decimal(match["number"].replace(",", "") + f"E{scale}")
     is_amount = match["before"] or match["after"] or scale or "." in match["number"]
     kind = "amount" if is_amount else "count" if match["counted"] else "number"

@@ -12,11 +12,11 @@ from ..findings import Audit, CheckRun, Exhibit, Finding, Hit, ModelUse
 from ..findings.ranking import rank
 from ..findings.wording import count
 from ..ledger import Book
-from ..tools import all_checks, find_tool, run_check
+from ..tools import all_checks, run_check
 from .context import Context
 from .conversation import Conversations
 from .messages import ModelFault
-from .planning import Look, draw_up, follow
+from .planning import draw_up, follow
 from .privacy import forbid_tracing
 from .profile import profile
 from .review import raised_finding, review_cases, with_new, with_review
@@ -73,14 +73,19 @@ class Auditor:
     def plan(self, state: State) -> Update:
         allowed = [check for check in self.checks if not check.unmet(self.book)]
         names = ", ".join(check.name for check in allowed) or "none"
-        update: Update = {"plan": [f"Run the standard checks that this book allows: {names}."]}
+        lines = [f"Run the standard checks that this book allows: {names}."]
         if not self.talks or not allowed:
-            return update
+            unused = ["The focus was not followed, since that takes a model."]
+            return {"plan": lines + unused * bool(self.context.focus and not self.talks)}
         self.context.progress(f"Planning with {self.talks.model.name}")
         try:
-            return update | {"looks": draw_up(self.talks.start("plan"), state.profile, allowed)}
+            looks = draw_up(self.talks.start("plan"), state.profile, allowed)
         except ModelFault as fault:
-            return update | {"problems": [f"Only the standard plan was run: {fault}."]}
+            return {"plan": lines, "problems": [f"Only the standard plan was run: {fault}."]}
+        return {
+            "plan": lines + ["The model planned nothing further."] * (not looks),
+            "looks": looks,
+        }
 
     def screen(self, state: State) -> Update:
         runs: list[CheckRun] = []
@@ -95,16 +100,15 @@ class Auditor:
             overview += result.exhibits
             cut += result.left_out
         findings, left_out = rank(self.book, hits, self.context.criteria)
-        lines, further = self._follow(state.looks)
+        failed = [f"The check {r.name} failed: {r.reason}" for r in runs if r.status == "failed"]
+        followed = [follow(look, self.book, self.context.criteria) for look in state.looks]
         return {
-            "plan": lines,
+            "plan": list(dict.fromkeys(step.line for step in followed)),
             "checks": runs,
             "overview": overview,
-            "findings": with_new(findings, further),
+            "findings": with_new(findings, [new for step in followed for new in step.findings]),
             "left_out": cut + left_out,
-            "problems": [
-                f"The check {r.name} failed: {r.reason}" for r in runs if r.status == "failed"
-            ],
+            "problems": failed + [step.line for step in followed if step.failed],
         }
 
     def investigate(self, state: State) -> Update:
@@ -152,22 +156,6 @@ class Auditor:
             input_tokens=self.talks.budget.input_tokens,
             output_tokens=self.talks.budget.output_tokens,
         )
-
-    def _follow(self, looks: list[Look]) -> tuple[list[str], list[Finding]]:
-        lines: list[str] = []
-        findings: list[Finding] = []
-        for look in looks:
-            self.context.progress(f"Checking a slice with {look.check}")
-            try:
-                followed = follow(look, find_tool(look.check), self.book, self.context.criteria)
-            except Exception:  # the slice is empty or too small; the step stays in the trace
-                lines.append(
-                    f"A further run of {look.check} was planned, but its slice did not allow it."
-                )
-            else:
-                lines.append(followed.line)
-                findings += followed.findings
-        return list(dict.fromkeys(lines)), findings
 
     def _with_reviews(self, state: State, model: str) -> list[Finding]:
         findings = [

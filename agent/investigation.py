@@ -15,6 +15,7 @@ from .messages import Call, Message, Request, system, user
 from .privacy import forbid_tracing
 from .profile import outline
 from .rendering import clip, quoted
+from .steps import reported
 from .toolbox import ROOM, Toolbox
 
 ROWS_IN_FULL = 3
@@ -25,7 +26,6 @@ KEPT_FOR_CONCLUDING = 3  # requests
 EVIDENCE_ROOM = 6_000  # characters of tool results, so that a case fits a context of 8,192 tokens
 SHORT_RESULT = 200  # such as "No rows", which two different questions may share
 SILENT = "gave an empty reply"
-IN_THE_TRACE = "(see the trace)"
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Investigator:
         for node in (self.ask, self.look, self.conclude):
             graph.add_node(node)
         graph.add_conditional_edges(START, self.route)
-        graph.add_conditional_edges("ask", lambda state: "look" if state.waiting else "conclude")
+        graph.add_conditional_edges("ask", self.route_reply)
         graph.add_conditional_edges("look", self.route)
         start = Inquiry([system(prompt("investigate")), user(self.opening)])
         return Inquiry(**graph.compile(checkpointer=False).invoke(start))
@@ -78,6 +78,9 @@ class Investigator:
             and self.conversation.budget.requests_left > KEPT_FOR_CONCLUDING
         )
         return "ask" if can_go_on and self.toolbox.specs and not state.stumble else "conclude"
+
+    def route_reply(self, state: Inquiry) -> str:
+        return "look" if state.waiting else "conclude"
 
     def ask(self, state: Inquiry) -> dict[str, Any]:
         tools = self.toolbox.specs
@@ -105,7 +108,8 @@ class Investigator:
                 has_used_a_tool |= outcome.tool is not None
                 if len(outcome.text) < SHORT_RESULT or outcome.text not in results.values():
                     text = results[asked] = outcome.text
-                    steps += [self._step(call, text)] if outcome.result else []
+                    if outcome.result:
+                        steps.append(reported(call, text, self.evidence, self.toolbox.book))
             self.conversation.trace.note("tool", **call.model_dump(), result=text)
             messages.append(call.answer(text))
         idle_rounds = state.idle_rounds + (len(results) == len(state.results))
@@ -153,15 +157,6 @@ class Investigator:
         self.evidence.add(opening)
         self.evidence.holds_instructions |= not steering_rows(book).isdisjoint(case.rows)
         return opening
-
-    def _step(self, call: Call, result: str) -> Step:
-        """Arguments are the model's words too, and a result can repeat them."""
-
-        def verified(value: Any) -> Any:
-            return IN_THE_TRACE if self.evidence.unsupported(str(value)) else value
-
-        arguments = {name: verified(value) for name, value in (call.arguments or {}).items()}
-        return Step(tool=call.name, arguments=arguments, result=verified(result))
 
     def _room(self, results: dict[str, str]) -> int:
         return EVIDENCE_ROOM - sum(len(asked) + len(text) for asked, text in results.items())

@@ -70,10 +70,11 @@ class Model:
         """Listen from another thread, so that a stalled server can hold up nothing, even Ctrl-C."""
         heard: SimpleQueue[str | Reply | Exception] = SimpleQueue()
         abandoned = Event()
+        pieces = self.send(request, stream)
 
         def listen() -> None:
             try:
-                for piece in self.send(request, stream):
+                for piece in pieces:
                     if abandoned.is_set():
                         return
                     heard.put(piece)

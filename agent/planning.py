@@ -1,7 +1,7 @@
 """The model's plan: which slices of the book deserve a closer look, and why."""
 
 import calendar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ from ..findings import Criteria, Finding
 from ..findings.ranking import rank
 from ..ledger import Book
 from ..prompts import prompt
-from ..tools import Tool
+from ..tools import Tool, ToolError, find_tool
 from .conclusion import Prose
 from .conversation import Conversation
 from .evidence import Evidence
@@ -31,9 +31,12 @@ class Look(BaseModel):
 
     @property
     def filters(self) -> dict[str, Any]:
-        if self.by != "month":
+        if self.by != "month" and self.value:
             return {self.by: self.value}
-        first = datetime.strptime(self.value, "%Y-%m").date()
+        try:
+            first = datetime.strptime(self.value, "%Y-%m").date()
+        except ValueError:
+            raise ToolError("the step names no slice") from None
         days = calendar.monthrange(first.year, first.month)[1]
         return {"since": first, "until": first.replace(day=days)}
 
@@ -45,7 +48,8 @@ class Plan(BaseModel):
 @dataclass(frozen=True)
 class Followed:
     line: str  # for the report's plan
-    findings: list[Finding]
+    findings: list[Finding] = field(default_factory=list[Finding])
+    failed: bool = False
 
 
 def draw_up(conversation: Conversation, profile: str, checks: list[Tool]) -> list[Look]:
@@ -68,12 +72,17 @@ def draw_up(conversation: Conversation, profile: str, checks: list[Tool]) -> lis
     return plan.steps[:MOST_STEPS]
 
 
-def follow(look: Look, check: Tool, book: Book, criteria: Criteria) -> Followed:
+def follow(look: Look, book: Book, criteria: Criteria) -> Followed:
     """A slice has less history to judge by than the book, so what it adds is never high."""
-    if not look.value:
-        raise ValueError("the step names no slice")
+    planned = f"A further run of {look.check} was planned"
+    try:
+        result = run_on_slice(find_tool(look.check), book, criteria, look.filters)
+    except ToolError:  # the model's words for a slice that is not there stay in the trace
+        return Followed(f"{planned}, but its slice did not allow it.")
+    except Exception as error:  # as in the standard run, one check must not cost the others
+        return Followed(f"{planned}, but it failed with {type(error).__name__}.", failed=True)
     where = f"{look.by} {look.value}"
-    remark = f"Found by running {check.name} on {where} alone, as planned."
+    remark = f"Found by running {look.check} on {where} alone, as planned."
     hits = [
         replace(
             hit,
@@ -81,6 +90,6 @@ def follow(look: Look, check: Tool, book: Book, criteria: Criteria) -> Followed:
             at_least="low",
             at_most="low" if hit.at_most == "low" else "medium",
         )
-        for hit in run_on_slice(check, book, criteria, look.filters).hits[:FINDINGS_IN_A_STEP]
+        for hit in result.hits[:FINDINGS_IN_A_STEP]
     ]
-    return Followed(f"Run {check.name} on {where}. {look.why}", rank(book, hits, criteria)[0])
+    return Followed(f"Run {look.check} on {where}. {look.why}", rank(book, hits, criteria)[0])

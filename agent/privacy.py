@@ -4,8 +4,6 @@ import ipaddress
 import os
 from collections.abc import Iterable
 
-SHORTEST_SECRET = 7  # below this are placeholders such as "none" and "ollama", which are words too
-
 
 def forbid_tracing() -> None:
     """LangChain uploads every step to LangSmith when a variable left in the environment says so."""
@@ -24,9 +22,9 @@ def is_this_machine(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def without_secrets(text: str, secrets: Iterable[str]) -> str:
+def without_secrets(text: str, secrets: Iterable[str], shortest: int = 4) -> str:
     """Servers quote a wrong key back in their errors."""
     for secret in secrets:
-        if len(secret) >= SHORTEST_SECRET:
+        if len(secret) >= shortest:
             text = text.replace(secret, "[key]")
     return text

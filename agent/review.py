@@ -74,13 +74,10 @@ def with_review(book: Book, finding: Finding, review: Review, model: str) -> Fin
         "review": f"Reviewed by {model}" + (f", though {review.fault}." if review.fault else "."),
         "reasons": finding.reasons + labelled,
         "next_step": cite_lines(book, conclusion.next_step) or finding.next_step,
-        "steps": [
-            step.model_copy(update={"result": cite_lines(book, step.result)})
-            for step in review.steps
-        ],
+        "steps": review.steps,
         "cited": [
             RowRef(**row._asdict())
-            for row in book.rows(list(dict.fromkeys(conclusion.rows)), "file, sheet, line, row_id")
+            for row in book.rows(conclusion.cited, "file, sheet, line, row_id")
         ],
     }
     if conclusion.verdict == "explained":

@@ -15,7 +15,7 @@ from ..tools import Result, Slice, Tool, ToolError, all_tools
 from ..tools.columns import PLACE
 from ..tools.row_table import row_table
 from .evidence import Evidence
-from .figures import figures
+from .figures import rows_in
 from .messages import Call
 from .rendering import cell, clip, one_line, render_hits, render_table
 from .schemas import Schema, argument_schema
@@ -82,8 +82,7 @@ class Toolbox:
         text = "\n".join(one_line(line) for note in notes for line in note.splitlines())
         text = clip(text, room).replace("<|", "< |")
         evidence.add_ledger_text(text.splitlines())
-        cited = [int(figure.value) for figure in figures(text) if figure.kind == "row"]
-        self._admit(text, cited, evidence, echo)
+        self._admit(text, rows_in(text), evidence, echo)
         return text
 
     def show_table(self, table: Table, evidence: Evidence, room: int, echo: str = "") -> str:

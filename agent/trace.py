@@ -29,7 +29,7 @@ class Trace:
     def note(self, event: str, **facts: object) -> None:
         if not self._path:
             return
-        lines = [{"event": event} | facts]
+        lines: list[object] = [{"event": event} | facts]
         if not self._has_begun:
             time = datetime.now(UTC).isoformat(timespec="seconds")
             lines.insert(0, {"event": "start", "version": VERSION, "time": time} | self._model)

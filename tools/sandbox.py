@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -33,7 +34,7 @@ REVIVE: dict[str, Callable[[str], object]] = {
 
 @dataclass(frozen=True)
 class Caps:
-    rows: int = 1_000_000
+    rows: int = 250_000
     seconds: float = 30
     megabytes: int = 2_000
 
@@ -66,21 +67,22 @@ def _run_worker(job: str, caps: Caps) -> str:
     import psutil
 
     deadline = time.monotonic() + caps.seconds
-    pipe, unsent = subprocess.PIPE, job
+    pipe = subprocess.PIPE
     command = [sys.executable, "-P", str(WORKER)]
     with psutil.Popen(
         command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
     ) as worker:
         try:
+            worker.stdin.write(job)
             while True:
                 if time.monotonic() > deadline:
                     raise ToolError(f"the query was stopped after {caps.seconds:g} seconds")
-                if worker.memory_info().rss > caps.megabytes * 1e6:
-                    raise ToolError(f"the query was stopped at {caps.megabytes:,} MB of memory")
+                with suppress(psutil.NoSuchProcess):  # it has just finished
+                    if worker.memory_info().rss > caps.megabytes * 1e6:
+                        raise ToolError(f"the query was stopped at {caps.megabytes:,} MB of memory")
                 try:
-                    output, _ = worker.communicate(unsent, timeout=POLL_SECONDS)
+                    output, _ = worker.communicate(timeout=POLL_SECONDS)
                 except subprocess.TimeoutExpired:
-                    unsent = None
                     continue
                 if worker.returncode:
                     raise ToolError("the query ended without an answer")

@@ -3,6 +3,8 @@ import subprocess
 import sys
 import threading
 
+import pytest
+
 from crossfoot.agent.budget import Limits
 from crossfoot.findings import Criteria
 
@@ -123,3 +125,18 @@ def test_the_model_can_raise_a_finding_on_rows_that_it_saw(paid_twice, audit, sc
     [raised] = [finding for finding in result.findings if finding.checks == ["model"]]
     assert ([row.line for row in raised.rows], raised.reasons) == ([10], ["Line 10 is for 458.65."])
     assert len(result.findings) == 3 and "A large lunch" not in result.model_dump_json()
+
+
+@pytest.mark.parametrize(("by", "value"), [("vendor", "Zebra"), ("month", "Zebra"), ("unit", "")])
+def test_a_planned_slice_that_is_not_there_stays_in_the_trace(paid_twice, audit, script, by, value):
+    step = {"check": "duplicates", "by": by, "value": value, "why": "Zebra looks odd."}
+    result = audit(paid_twice, script.Model(plan=[{"steps": [step]}]))
+    assert "did not allow it" in result.plan[1] and "Zebra" not in result.model_dump_json()
+
+
+def test_steps_name_rows_by_their_lines(paid_twice, audit, script):
+    query = "SELECT row_id, vendor FROM lines WHERE row_id = 8 LIMIT 50"
+    calls = [script.call("rows", ids=[0, 1]), script.call("sql", query=query)]
+    steps = audit(paid_twice, script.Model(investigate=calls)).findings[0].steps
+    assert [step.arguments for step in steps] == [{"ids": "lines 2, 3"}, {"query": query}]
+    assert steps[1].result == 'line 10: vendor="Cedar Garage"'
