@@ -11,7 +11,7 @@ from .criteria import Criteria
 from .finding import Finding, Priority, RowRef
 from .hit import Hit
 from .merging import merge, rows_of
-from .score import priority_of, score, surprise, within
+from .score import held_to, priority_of, raised_to, score, surprise
 
 PRIORITIES: tuple[Priority, ...] = ("low", "medium", "high")
 SECOND_OPINION = 0.15  # of the surprise of another check on the same rows; they seldom are apart
@@ -38,8 +38,7 @@ def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Find
     _discount_repeats(cases, lambda hit: hit.check, SAME_CHECK)
     for case in cases:
         at_least = max((hit.at_least for hit in case.hits), key=PRIORITIES.index)
-        at_most = max((hit.at_most for hit in case.hits), key=PRIORITIES.index)
-        case.points = within(case.points, at_least, at_most)
+        case.points = raised_to(at_least, case.points)
     _sort(cases)
     kept = cases[: criteria.max_findings] + [
         case
@@ -57,20 +56,21 @@ def _limited(hit: Hit, book: Book, criteria: Criteria) -> Hit:
 
 
 def _standing(hit: Hit) -> float:
-    return within(score(hit), hit.at_least, hit.at_most)
+    return raised_to(hit.at_least, held_to(hit.at_most, score(hit)))
 
 
 def _points(group: list[Hit]) -> float:
     """The best hit's score. Other checks can only add to it, so none is averaged away."""
     lead = group[0]
+    at_most = max((hit.at_most for hit in group), key=PRIORITIES.index)
     if lead.probability is not None:
-        return score(lead)
+        return held_to(lead.at_most, score(lead))
     others = [
         surprise(hit)
         for hit in group
         if hit.check != lead.check and hit.probability is None and hit.at_most != "low"
     ]
-    return score(lead) + SECOND_OPINION * max(others, default=0)
+    return held_to(at_most, score(lead) + SECOND_OPINION * max(others, default=0))
 
 
 def _sort(cases: list[_Case]) -> None:
@@ -106,11 +106,15 @@ def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
 
 
 def _reasons(hits: list[Hit]) -> list[str]:
-    """A hit on other rows than the first hit's is told by its title, which says what it is about."""
-    reasons: list[str] = []
-    for hit in hits:
-        same_rows = set(hit.rows) == set(hits[0].rows)
-        reasons += hit.reasons if same_rows else [f"Also: {hit.title}.", *hit.reasons[:1]]
+    """The best hit in full, and the others in brief."""
+    lead, *others = hits
+    reasons, told = list(lead.reasons), {lead.check}
+    for hit in others:
+        if hit.check not in told and set(hit.rows) == set(lead.rows):
+            reasons += hit.reasons[:2]
+        elif hit.check not in told or hit.at_most != "low":
+            reasons.append(f"Also: {hit.title}.")
+        told.add(hit.check)
     return list(dict.fromkeys(reasons))
 
 

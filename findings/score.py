@@ -31,12 +31,12 @@ def priority_of(points: float) -> Priority:
     return "high" if points >= HIGH else "medium" if points >= MEDIUM else "low"
 
 
-def within(points: float, at_least: Priority, at_most: Priority) -> float:
-    """Move a score into the given priorities, keeping the order of those that are moved."""
-    ceiling = {"low": MEDIUM, "medium": HIGH, "high": math.inf}[at_most]
-    if points > ceiling - 1:
-        points = ceiling - 1 / (points - ceiling + 2)
-    floor = {"low": -math.inf, "medium": MEDIUM, "high": HIGH}[at_least]
-    if points < floor + 1:
-        points = floor + 1 / (floor + 2 - points)
-    return points
+def held_to(priority: Priority, points: float) -> float:
+    """Keep a score within a priority. Those that are moved keep their order."""
+    ceiling = {"low": MEDIUM, "medium": HIGH, "high": math.inf}[priority]
+    return ceiling - 1 / (points - ceiling + 2) if points > ceiling - 1 else points
+
+
+def raised_to(priority: Priority, points: float) -> float:
+    floor = {"low": -math.inf, "medium": MEDIUM, "high": HIGH}[priority]
+    return floor + 1 / (floor + 2 - points) if points < floor + 1 else points

@@ -13,11 +13,11 @@ from ..payments.repeats import repeats_sql
 
 # How often honest payments repeat in each way, until the book shows its own rate.
 _PRIOR = """CASE WHEN evidence IN ('same invoice', 'altered invoice') THEN 1e-3
-    WHEN evidence = 'similar invoice' THEN 2e-2 WHEN renamed THEN 2e-3
-    WHEN evidence = 'no invoice' AND same_details THEN 1e-2 ELSE 0.2 END"""
+    WHEN evidence = 'similar invoice' THEN 2e-2 WHEN renamed THEN 1e-2
+    WHEN evidence = 'no invoice' AND same_details THEN 4e-2 ELSE 0.2 END"""
 # How much of the suspicion each kind of match leaves unproved.
 _DOUBT = """CASE evidence WHEN 'similar invoice' THEN 0.3 WHEN 'other invoice' THEN 0.5
-    WHEN 'no invoice' THEN if(renamed, 0.01, 0.02) ELSE 0.01 END"""
+    WHEN 'no invoice' THEN if(renamed, 0.002, 0.004) ELSE 0.005 END"""
 # Gaps of 0, up to 7, 24 and 35 days, and longer; and the share of true duplicates in each.
 _SPAN = "1 + (gap > 0)::INT + (gap > 7)::INT + (gap > 24)::INT + (gap > 35)::INT"
 _SPAN_SHARE = "if(by_invoice, [0.2, 0.25, 0.2, 0.15, 0.2], [0.15, 0.5, 0.22, 0.06, 0.07])[span]"
@@ -44,8 +44,8 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
     Next step: ask for the invoice behind each payment, and for the vendor's statement.
     """
     form_rate = chance_sql("book_as_large", "book_amounts", _PRIOR, lean=200)
-    like_this = "if(by_invoice, as_large, 0.7 * as_large + 0.27 * alike + 0.03 * akin)"
-    vendor_rate = chance_sql(like_this, "history", form_rate, lean=8)
+    like_this = "if(by_invoice, as_large, 0.6 * as_large + 0.35 * alike + 0.05 * akin)"
+    vendor_rate = chance_sql(like_this, "history", form_rate, lean=20)
     span_share = chance_sql("book_in_span - 1", "book_alike - 1", _SPAN_SHARE)
     sql = f"""
         WITH repeats AS (
@@ -81,7 +81,8 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
             SELECT *, greatest(if(whole, whole_amounts, amounts - whole_amounts) - lines, 0) AS history,
                    if(whole, book_whole, book_all - book_whole) AS book_amounts,
                    gap = 0 AND coalesce(has_other_lines, false) AS itemised
-            FROM counted JOIN {payees(book)} USING (payee) LEFT JOIN itemised USING (payee, matter, day),
+            FROM counted JOIN {payees(book)} USING (payee)
+            LEFT JOIN itemised USING (payee, matter, day),
                  (SELECT sum(amounts) AS book_all, sum(whole_amounts) AS book_whole FROM payees)
             -- What recurs on many days is a standing charge, whatever its reference.
             WHERE if(by_invoice, later_days <= 2, later_days <= 1 AND (gap <= {options.within_days}
@@ -89,10 +90,10 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
         )
         SELECT list_reverse_sort(list_distinct(laters || earliers)) AS rows, exposure, evidence,
                same_details, renamed, gap, lines, copies, refunds, alike, history, whole, itemised,
-               ({vendor_rate} + 0.1 * {form_rate})
+               ({vendor_rate} + 0.4 * {form_rate})
                    * {chance_sql("in_span", "alike", span_share, lean=2)} / {_SPAN_SHARE}
                    * (copies - 1) * greatest(times - 1, 1) ** if(by_invoice, 0.3, 1)
-                   * {_DOUBT} * if(same_details, 1, 5) * if(vague, 5, 1)
+                   * {_DOUBT} * if(same_details, 1, if(by_invoice, 5, 30)) * if(vague, 5, 1)
                    * if(itemised, 30, 1) AS chance
         FROM judged"""
     return payment_hits(book, criteria, sql, _describe)

@@ -6,7 +6,7 @@ from ...ledger import Book
 from ..contract import Result, check
 from ..payments.charges import PAYMENTS, charges, payees
 from ..payments.hits import Candidate, payment_hits
-from ..payments.limits import Limits, approval_limits
+from ..payments.limits import ROUND_FIGURES, Limits, approval_limits
 
 _MOST_PAYMENTS = 60
 _NEW_AFTER_DAYS = 60
@@ -30,10 +30,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the vendor's set-up form, its registration, and proof of what it delivered.
     """
     limits = approval_limits(book, criteria)
-    near_limit = "false"
-    if limits.amounts:
-        bands = " OR ".join(f"spend BETWEEN {a:f} * 0.85 AND {a:f}" for a in limits.amounts)
-        near_limit = f"currency IS NOT DISTINCT FROM $currency AND ({bands})"
+    figures = ", ".join(f"{figure:f}" for figure in limits.amounts or ROUND_FIGURES)
     sql = rf"""
         WITH cover AS (
             SELECT day AS first_day,
@@ -43,33 +40,40 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         ), bills AS (
             SELECT *, number - lag(number) OVER (PARTITION BY payee ORDER BY day, number) AS step
             FROM (SELECT *, try_cast(regexp_extract(invoice_key, '(\d{{1,15}})\D*$', 1) AS BIGINT)
-                      AS number FROM charges JOIN {payees(book)} USING (payee)
+                      AS number,
+                      list_min([figure FOR figure IN [{figures}] IF figure >= usual]) AS ceiling
+                  FROM charges JOIN {payees(book)} USING (payee)
                   WHERE payments BETWEEN 3 AND {_MOST_PAYMENTS} AND pay_days >= 2)
         ), vendors AS (
             SELECT list(row_id ORDER BY row_id) AS rows, sum(spend) AS exposure,
                    payments, first_day, pay_days, amounts, usual,
                    count_if(step = 1) AS steps, count_if(spend % 50 = 0) AS round_sums,
-                   count_if(spend % 500 = 0) AS very_round, count_if({near_limit}) AS near_limit,
+                   count_if(spend % 500 = 0) AS very_round, ceiling,
+                   count_if(currency IS NOT DISTINCT FROM $currency
+                            AND spend BETWEEN 0.85 * ceiling AND ceiling) AS near_limit,
                    max(spend) <= 4 * min(spend) AS like_sized
-            FROM bills GROUP BY payee, payments, first_day, pay_days, amounts, usual
+            FROM bills GROUP BY payee, payments, first_day, pay_days, amounts, usual, ceiling
         ), signs AS (
             SELECT *, least(amounts, pay_days + 1) AS bills,
                    if(days_unseen >= {_NEW_AFTER_DAYS}, pay_days, 0) AS new,
                    if(steps >= 2 AND steps >= 0.7 * (payments - 1), least(steps, pay_days), 0) AS serial,
                    if(round_sums >= 0.8 * payments, bills + (very_round = payments)::INT, 0) AS round,
-                   if(near_limit >= 0.7 * payments, bills, 0) AS near,
+                   if(near_limit >= 0.7 * payments AND amounts >= {1 if limits.amounts else 3},
+                      bills, 0) AS near,
                    if(like_sized AND bills >= 3 AND percent_rank() OVER (ORDER BY usual) > 0.6, 1, 0)
                        AS large
             FROM vendors JOIN cover USING (first_day)
         )
         SELECT rows, exposure, days_unseen, new, serial, round, near, steps, round_sums, near_limit,
+               ceiling,
                {_rarity("new", 0.5)} * {_rarity("serial", 0.05)} * {_rarity("round", 0.2)}
                    * {_rarity("near", 0.05)} * {_rarity("large", 0.5)}
                    * if(amounts = 1, if(serial > 0, 3, 30), 1) AS chance
         FROM signs
-        QUALIFY sign(new) + sign(serial) + sign(round) + sign(near) + (round >= 4)::INT >= 2
+        QUALIFY sign(new) + sign(serial) + sign(round) + sign(near) 
+                + (greatest(round, near, serial * large) >= 4)::INT >= 2
             AND (amounts > 1 OR serial > 0 AND new > 0 OR near > 0)"""
-    parameters = {"currency": limits.currency} if limits.amounts else None
+    parameters = {"currency": limits.currency}
     return payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
 
 
@@ -84,10 +88,9 @@ def _describe(case: Candidate, limits: Limits) -> Hit:
         "straight after the one before, as if it had no other customer.",
         "bills round sums": facts.round
         and f"{facts.round_sums} of the {payments} amounts are multiples of 50.",
-        "bills just under the limit": facts.near
+        f"bills just under {case.money(facts.ceiling or 0)}": facts.near
         and f"{facts.near_limit} of the {payments} amounts are within 15% of "
-        + (limits.name(limits.amounts[0]) if len(limits.amounts) == 1 else "an approval limit")
-        + ".",
+        f"{limits.name(facts.ceiling) if limits.amounts else 'that round figure'}.",
     }
     *others, final = shown = [sign for sign, reason in signs.items() if reason]
     return case.hit(

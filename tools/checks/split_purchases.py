@@ -11,14 +11,9 @@ from ..contract import Options, Result, check
 from ..habit import chance_sql
 from ..payments.charges import PAYMENTS, charges, payees
 from ..payments.hits import Candidate, payment_hits
-from ..payments.limits import COMMON_LIMITS, Limits, approval_limits, limits_sql
+from ..payments.limits import ROUND_FIGURES, Limits, approval_limits, limits_sql
 
 _MOST_PARTS = 6  # more is a payment run
-_ROUND_FIGURES = tuple(
-    figure
-    for figure in COMMON_LIMITS
-    if str(figure)[:2] in ("10", "25", "50") and figure <= 100_000
-)
 
 
 class Splits(Options):
@@ -37,7 +32,9 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
     """
     limits = approval_limits(book, criteria)
     known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
-    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *_ROUND_FIGURES})
+    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *ROUND_FIGURES})
+    book_rate = chance_sql("book_alike", "book_parts", "0.02", 100)
+    book_size_rate = chance_sql("book_parts - parts", "book_charges", "0.05", 100)
     days = options.within_days
     sql = f"""
         WITH searches AS (
@@ -48,7 +45,8 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
                  (VALUES (0.5, {days}), (0.25, {days}), (0.8, {days}), (0.5, 0)) AS ways(share, pause)
             WHERE known OR share = 0.5 AND pause = {days}
         ), parts AS (
-            SELECT row_id, payee, buyer, day, spend, invoice_key, times, ceiling, known, search, pause
+            SELECT row_id, payee, buyer, day, spend, invoice_key, times, purpose,
+                   ceiling, known, search, pause
             FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
             WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
         ), starts AS (
@@ -58,6 +56,7 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
             SELECT payee, buyer, search, ceiling, known, min(row_id, {_MOST_PARTS}) AS rows, count(*) AS parts,
                    sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
                    arg_max(row_id, (spend, row_id)) AS largest, min(day) AS since, max(day) AS until, max(times) AS times,
+                   min(purpose) AS main_purpose, min(purpose) <> max(purpose) AS mixed,
                    parts > 1 AND exposure > ceiling AS over,
                    count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
             FROM (SELECT *, sum(starts::INT) OVER (PARTITION BY payee, buyer, search ORDER BY row_id)
@@ -66,9 +65,12 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
         ), habits AS (
             SELECT *, sum(over::INT) OVER vendor - 1 AS alike, sum(parts) OVER vendor - parts AS as_large,
                    sum(over::INT) OVER whole_book - 1 AS book_alike,
-                   sum(parts) OVER whole_book AS book_parts
+                   sum(parts) OVER whole_book AS book_parts,
+                   sum(over::INT) OVER same_purpose - 1 AS purpose_alike,
+                   sum(parts) OVER same_purpose - parts AS purpose_parts
             FROM occasions
-            WINDOW vendor AS (PARTITION BY payee, search), whole_book AS (PARTITION BY search)
+            WINDOW vendor AS (PARTITION BY payee, search), whole_book AS (PARTITION BY search),
+                   same_purpose AS (PARTITION BY main_purpose, search)
             QUALIFY over AND parts <= {_MOST_PARTS} AND NOT one_invoice
                 AND until - since <= 2 * {days}
         ), surroundings AS (
@@ -80,22 +82,24 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
             GROUP BY ALL
         ), judged AS (
             SELECT *, payments - parts AS history,
-                   {chance_sql("book_alike", "book_parts", "0.02", 100)} AS book_rate,
-                   {chance_sql("book_parts - parts", "book_charges", "0.05", 100)}
+                   {chance_sql("purpose_alike", "purpose_parts", book_rate, 20)} AS bunch_rate,
+                   {chance_sql("purpose_parts", "purpose_charges - parts", book_size_rate, 20)}
                        AS size_rate,
                    -- How often the vendor's charges are of this size, and how often those bunch.
                    {chance_sql("as_large", "history", "size_rate", 3)}
-                   * {chance_sql("alike", "as_large", "book_rate", 5)}
+                   * {chance_sql("alike", "as_large", "bunch_rate", 5)}
                    * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
-                   * [1, 1, 0.5, 0.5, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
-                   * (1 + (until - since) / 2)
-                   * if(known, 3, 60) AS chance
-            FROM habits JOIN surroundings USING (rows, search) JOIN {payees(book)} USING (payee),
-                 (SELECT count(*) AS book_charges FROM charges)
+                   * [1, 1, 0.3, 0.2, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
+                   * if(mixed, 5, 1) * (1 + (until - since) / 2)
+                   * if(known, 3, 15) AS chance
+            FROM habits JOIN surroundings USING (rows, search) JOIN {payees(book)} USING (payee)
+            JOIN (SELECT purpose AS main_purpose, count(*) AS purpose_charges,
+                         sum(count(*)) OVER () AS book_charges FROM charges GROUP BY purpose)
+                USING (main_purpose)
             WHERE charged <= {_MOST_PARTS} + 2 OR known AND least > 2 * usual
         )
         SELECT rows, exposure, chance, ceiling, known, parts, least, most, alike, history, as_large
-        FROM judged WHERE if(known, chance < 0.2, chance < 0.02 AND history >= 3 AND least > usual)
+        FROM judged WHERE if(known, chance < 0.2, chance < 0.005 AND history >= 3 AND least > usual)
         QUALIFY row_number() OVER (PARTITION BY largest ORDER BY chance, ceiling, rows, as_large) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)

@@ -9,8 +9,8 @@ from ..payments.charges import PAYMENTS, charges, payees
 from ..payments.hits import Candidate, on, payment_hits
 
 _LEAST_RATIO = 2.5
-_LARGEST = 12  # how many of the peers' largest amounts show how far such amounts stray
-_LEAN, _USUAL_EXCESS = 4, 0.7  # in logarithms, where there are few peers
+_LARGEST = 9  # how many of the peers' largest amounts show how far such amounts stray
+_LEAN, _USUAL_EXCESS = 6, 0.9  # in logarithms, where there are few peers
 
 
 @check(needs=PAYMENTS)
@@ -24,7 +24,8 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
     """
     levels = [_stand_outs("payee", "vendor", 1)]
     if book.has("party") and book.roles & {"unit", "account", "description"}:
-        levels.append(_stand_outs("hash(payee, details)", "purpose", 10))
+        levels.append(_stand_outs("hash(payee, details)", "purpose", 30))
+    coded = book.roles & {"account", "category"}
     sql = f"""
         WITH stand_outs AS (
             FROM ({" UNION ALL ".join(levels)})
@@ -40,21 +41,25 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
                 ON other.payee = candidates.payee AND other.spend * factor = candidates.spend
             GROUP BY ALL
         ), coding AS (
-            SELECT payee, account, count(*) AS coded_alike
-            FROM charges JOIN lines USING (row_id) SEMI JOIN candidates USING (payee) GROUP BY ALL
+            SELECT payee, purpose, count(*) AS coded_alike
+            FROM charges SEMI JOIN candidates USING (payee) GROUP BY ALL
+        ), sizes AS (
+            SELECT purpose, floor(2 * size) AS band,
+                   (sum(count(*)) OVER (PARTITION BY purpose ORDER BY band DESC) - 0.7)
+                   / (sum(count(*)) OVER (PARTITION BY purpose) + 5) AS as_large
+            FROM charges GROUP BY purpose, band
         ), judged AS (
             SELECT *, best[1] AS paid_before, spend % 1 = 0 AS whole,
                    {chance_sql("whole_amounts - whole::INT", "amounts - 1", "0.4", 2)} AS whole_share
             FROM candidates LEFT JOIN unslipped USING (row_id)
-            JOIN (SELECT row_id, account FROM lines) AS coded USING (row_id)
-            JOIN coding ON coding.payee = candidates.payee
-                AND coding.account IS NOT DISTINCT FROM coded.account
+            JOIN coding USING (payee, purpose) JOIN sizes USING (purpose)
+            WHERE band = floor(2 * size)
         )
         SELECT [row_id] AS rows, spend - typical AS exposure, peers, others, typical, next_largest,
                place AS rank, best[2] AS factor, paid_before,
                whole AND whole_share < 0.2 AS lost_its_cents,
                -- Under an account of its own, it is probably another kind of purchase.
-               tail * times ** 4 * if(coded_alike = 1, 10, 1)
+               tail * times ** 4 * if(coded_alike = 1, 10, 1) * {"(30 * as_large) ** 0.8" if coded else 1}
                * CASE WHEN paid_before > 0 THEN if(spend % 500 = 0, 0.3, 0.03)
                    WHEN whole THEN least(1, 2 * whole_share)
                    WHEN spend % 0.1 = 0 THEN 0.3 ELSE 1 END AS chance
@@ -71,7 +76,7 @@ def _stand_outs(group: str, peers: str, doubt: float) -> str:
     return f"""
         SELECT top[place][2] AS row_id, '{peers}' AS peers, payments - place AS others, typical,
                place, top[place + 1][3] AS next_largest,
-               {doubt} * place ** 3 * (0.003 + 0.1 / payments)
+               {doubt} * place ** 3 * (0.001 + 0.02 / (payments - 3))
                    * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
                    ** -(len(below) - 1 + {_LEAN}) AS tail
         FROM (

@@ -22,6 +22,7 @@ def charges(book: Book) -> str:
             SELECT row_id, coalesce(date - DATE '1970-01-01', 0)::INTEGER AS day, spend, currency,
                    {payee} AS payee, invoice_key, hash(unit, "user") AS buyer,
                    if(regexp_matches(invoice, '[1-9]'), upper(invoice), NULL) AS reference,
+                   hash(coalesce(account, category), currency) AS purpose,
                    hash(unit, account, description) AS details, hash(vendor, vendor_id) AS spelling
             FROM lines WHERE spend <> 0
         ), amounts AS (

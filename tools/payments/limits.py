@@ -8,9 +8,12 @@ from ...findings.wording import money
 from ...ledger import Book
 from .charges import charges
 
-COMMON_LIMITS = tuple(
+_COMMON_LIMITS = tuple(
     Decimal(int(step * 10**power)) for power in range(2, 7) for step in (5, 10, 15, 20, 25, 30)
 )
+ROUND_FIGURES = tuple(
+    map(Decimal, (500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000))
+)  # stand in for a limit where none is known
 _LEAST_VENDORS = 15
 
 
@@ -58,7 +61,7 @@ def _inferred(book: Book, currency: str | None) -> tuple[Decimal, ...]:
         f"""SELECT ceiling,
                    count(DISTINCT payee) FILTER (spend BETWEEN 0.9 * ceiling AND 0.995 * ceiling) AS under,
                    count(DISTINCT payee) FILTER (spend BETWEEN 1.005 * ceiling AND 1.11 * ceiling) AS above
-            FROM {charges(book)} JOIN {limits_sql(COMMON_LIMITS)}
+            FROM {charges(book)} JOIN {limits_sql(_COMMON_LIMITS)}
                 ON spend BETWEEN 0.9 * ceiling AND 1.11 * ceiling
             WHERE currency IS NOT DISTINCT FROM $currency GROUP BY ceiling ORDER BY ceiling""",
         {"currency": currency},
