@@ -27,7 +27,7 @@ DIGITS: dict[Mark, str] = {
     ",": rf"(?:(?:[1-9]\d{{0,2}}(?:[.{GAPS}]\d{{3}})+|\d+)(?:,\d*)?|,\d+)",
 }
 WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DIGITS.items()}
-SCIENTIFIC = r"[-+]?\d(?:[.,]\d+)?[eE][-+]?\d{1,2}"
+SCIENTIFIC = r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,2}"
 NEGATIVE = rf"[{MINUS}(<]|^C[Rr] |[^A-Z](?:[Cc][Rr]\.?|[HC])$"
 NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
 OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x9E6, 0x966, 0x660) for n in range(10))
@@ -51,20 +51,22 @@ def written_with(cell: str, mark: Mark) -> str:
 def number_sql(cell: str, mark: Mark, kind: str) -> str:
     """A text cell as a number. `mark` settles 1.234 and 1,234; other values speak for themselves."""
 
-    plain = cell if mark == "." else f"replace(replace({cell}, '.', 'x'), ',', '.')"
-    cell = f"""CASE WHEN strlen({cell}) = length({cell}) THEN {cell}
+    usual = rf"[£$€]?-?(?:[1-9]\d{{0,2}}(?:[{other_mark(mark)}]\d{{3}})+|\d+)(?:[{mark}]\d+)?"
+    digits = f"replace(ltrim({cell}, '£$€'), '{other_mark(mark)}', '')"
+    text = f"""CASE WHEN strlen({cell}) = length({cell}) THEN {cell}
         ELSE translate({cell}, '{FOREIGN}', '{FAMILIAR}') END"""
 
     def read(mark: Mark) -> str:
-        digits = rf"regexp_replace({cell}, '[A-Za-z]\.|[^0-9{mark}]', '', 'g')"
-        return f"""WHEN {written_with(cell, mark)}
-            THEN try_cast(CASE WHEN regexp_matches({cell}, {quote_text(NEGATIVE)}) THEN '-' ELSE ''
-                END || replace({digits}, ',', '.') AS {kind})"""
+        digits = rf"regexp_replace({text}, '[A-Za-z]\.|[^0-9{mark}]', '', 'g')"
+        sign = f"CASE WHEN regexp_matches({text}, {quote_text(NEGATIVE)}) THEN '-' ELSE '' END"
+        return f"WHEN {written_with(text, mark)} THEN {sign} || replace({digits}, ',', '.')"
 
-    return f"""coalesce(try_cast({plain} AS {kind}), CASE WHEN {cell} IS NULL THEN NULL
+    canonical = f"""CASE WHEN {cell} IS NULL THEN NULL
+        WHEN regexp_full_match({cell}, '{usual}') THEN replace({digits}, ',', '.')
         {read(mark)} {read(other_mark(mark))}
-        WHEN regexp_full_match({cell}, '{SCIENTIFIC}') THEN try_cast({cell} AS {kind})
-        WHEN regexp_full_match({cell}, {quote_text(NIL)}) THEN 0 END)"""
+        WHEN regexp_full_match({cell}, '{SCIENTIFIC}') THEN replace({cell}, ',', '.')
+        WHEN regexp_full_match({cell}, {quote_text(NIL)}) THEN '0' END"""
+    return f"try_cast({canonical} AS {kind})"
 
 
 def currency_in(text: str) -> str | None:

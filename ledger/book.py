@@ -1,4 +1,4 @@
-"""The rows under audit, in the DuckDB table `lines`.
+"""The rows under audit, in the DuckDB view `lines`.
 
 `lines` always has these columns, NULL where the files lack them:
 
@@ -34,7 +34,7 @@ from duckdb import DuckDBPyConnection
 
 from .fingerprints import BUCKET, fingerprints_sql
 from .source import FailedAssertion, Source
-from .store import Store
+from .store import Store, interruptible
 
 Kind = Literal["payments", "journal", "transactions", "messages", "table"]
 Row = Any  # a named tuple whose fields are the query's columns
@@ -60,16 +60,25 @@ class Book:
     failed_assertions: list[FailedAssertion] = field(default_factory=list[FailedAssertion])
     schema: str = "main"
     store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
+    cut_from: "Book | None" = field(default=None, repr=False)
+    _opening: RLock = field(default_factory=RLock, init=False, repr=False)
     _memo: dict[object, Any] = field(default_factory=dict[object, Any], init=False, repr=False)
     _lock: RLock = field(default_factory=RLock, init=False, repr=False)
+
+    @property
+    def whole(self) -> "Book":
+        """The book that this slice was cut from, or this book."""
+        return self.cut_from or self
 
     def has(self, *roles: str) -> bool:
         return self.roles.issuperset(roles)
 
     @contextmanager
     def cursor(self) -> Generator[DuckDBPyConnection]:
-        with self.connection.cursor() as cursor:
-            cursor.execute(f"USE {self.schema}")
+        with self.whole._opening:
+            cursor = self.connection.cursor()
+        with interruptible(), cursor:
+            cursor.execute(f"USE {self.schema}").fetchall()
             yield cursor
 
     def query(self, sql: str, parameters: Parameters = None) -> list[Row]:
@@ -109,7 +118,7 @@ class Book:
             f"CREATE TABLE {schema}.lines AS FROM lines WHERE {condition} ORDER BY row_id",
             parameters,
         )
-        return replace(self, schema=schema, size=size)
+        return replace(self, schema=schema, size=size, cut_from=self.whole)
 
     def rows(self, row_ids: Sequence[int], columns: str = "lines.*") -> list[Row]:
         """The given rows, in the given order."""
@@ -159,7 +168,7 @@ class Book:
         if self.schema == "main":
             (self.store or self.connection).close()
         else:
-            self.connection.execute(f"DROP SCHEMA {self.schema} CASCADE")
+            self.whole.query(f"DROP SCHEMA {self.schema} CASCADE")
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 import re
 from itertools import permutations
+from pathlib import Path
 
 from .store import Store
 from .table import MONEY_ROLES, Table
@@ -39,7 +40,7 @@ def _by_title(table: Table) -> str | None:
         return None
     if {"entry", "invoice"} & table.roles.keys() and _is_dated(table):
         return None
-    names = f"{table.title} {table.grid.sheet or table.source.file}"
+    names = f"{table.title} {table.grid.sheet or Path(table.source.file).name}"
     return next((what for what, title in BY_TITLE.items() if re.search(title, names, re.I)), None)
 
 

@@ -62,12 +62,6 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(path)
 
 
-def display_names(paths: Sequence[Path]) -> dict[Path, str]:
-    """A file's own name, or its path as given when two files share a name."""
-    names = [path.name for path in paths]
-    return {path: path.name if names.count(path.name) == 1 else str(path) for path in paths}
-
-
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,5 +1,7 @@
 """Which invoice numbers identify an invoice, and which are dates, words or standing references."""
 
+from .store import Store
+
 MONTH = "(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]*"
 WRITTEN_DATE = (
     r"(0?[1-9]|[12]\d|3[01])[-/.](0?[1-9]|[12]\d|3[01])[-/.](19|20)?\d\d"
@@ -9,7 +11,7 @@ WRITTEN_DATE = (
 DAYS_NEAR = 45
 
 
-def invoice_key_sql(dated: bool) -> str:
+def _key_sql(dated: bool) -> str:
     """Over the columns `invoice` and `date`. Digits are a date only if it is near the row's own."""
     near = " OR ".join(
         f"""strlen(invoice) = {size}
@@ -28,15 +30,27 @@ def invoice_key_sql(dated: bool) -> str:
             AND NOT regexp_full_match(upper(invoice), '{WRITTEN_DATE}') THEN upper(invoice) END"""
 
 
-def standing_references_sql(relation: str) -> str:
+def with_invoice_keys(store: Store, relation: str, columns: set[str]) -> str:
+    """The relation with `invoice_key`."""
+    key = _key_sql("date" in columns)
+    if not {"party", "date", "amount"} <= columns:
+        return f"(SELECT *, {key} AS invoice_key FROM {relation})"
+    standing = store.save(_standing_references(relation))
+    return f"""(SELECT own.*, CASE WHEN standing.reference IS NULL THEN {key} END AS invoice_key
+        FROM {relation} AS own
+        LEFT JOIN {standing} AS standing
+            ON own.party = standing.party AND own.invoice = standing.reference)"""
+
+
+def _standing_references(relation: str) -> str:
     """References that one party uses month after month, such as an account or lease number.
 
     One invoice paid three times keeps its amount, so three months are not enough to excuse it.
     """
     return f"""WITH monthly AS (
-            SELECT party, invoice_key, sum(amount) AS paid FROM {relation}
-            SEMI JOIN (SELECT party, invoice_key FROM {relation} WHERE invoice_key IS NOT NULL
-                GROUP BY ALL HAVING max(date) - min(date) > 45) USING (party, invoice_key)
-            GROUP BY party, invoice_key, date_trunc('month', date))
-        SELECT party, invoice_key FROM monthly GROUP BY ALL
+            SELECT party, invoice, sum(amount) AS paid FROM {relation}
+            SEMI JOIN (SELECT party, invoice FROM {relation} WHERE invoice IS NOT NULL
+                GROUP BY ALL HAVING max(date) - min(date) > 45) USING (party, invoice)
+            GROUP BY party, invoice, date_trunc('month', date))
+        SELECT party, invoice AS reference FROM monthly GROUP BY ALL
         HAVING count(*) > 3 OR count(*) = 3 AND count(DISTINCT abs(paid)) = 3"""

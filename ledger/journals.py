@@ -31,6 +31,7 @@ def fill_down(store: Store, table: Table) -> None:
         ASOF LEFT JOIN (FROM {table.relation} WHERE {roles["date"].name} IS NOT NULL) AS head
         ON own.line > head.line"""
     )
+    table.copies = {}
 
 
 def use_headings(store: Store, table: Table, layout: Layout) -> None:
@@ -145,6 +146,7 @@ def _add_contra_postings(store: Store, table: Table) -> None:
         twin = f"nullif(row_number() OVER (PARTITION BY {day}, {digest} ORDER BY line), 1)"
         table.put({"entry": f"concat_ws(' ', {day}, {digest}, '(' || {twin} || ')')"})
     table.values -= {"debit", "credit"}
+    table.copies = {}
     table.relation = store.save(
         f"""FROM {table.relation} UNION ALL
         SELECT * REPLACE ({table.roles["contra"].text} AS account, -amount AS amount)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import date
+from pathlib import Path
 
 from .amounts import currency_in
 from .dates import (
@@ -78,7 +79,9 @@ def decide_order(table: Table, days: list[str], given: Order | None, nearby: set
     clues = {
         "its other dates": lambda: _by_other_dates(table, open_days, days),
         "its title": lambda: _by_title(table.title, open_days),
-        "its name": lambda: _by_title(f"{table.source.file} {table.grid.sheet or ''}", open_days),
+        "its name": lambda: _by_title(
+            f"{Path(table.source.file).name} {table.grid.sheet or ''}", open_days
+        ),
         "the files read with it": lambda: next(iter(nearby)) if len(nearby) == 1 else None,
         "its currency and wording": lambda: _by_locale(table, open_days),
     }

@@ -5,16 +5,19 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from .amounts import is_number
+from .money import number_of
 from .roles import ROLES
 from .store import Store
 from .table import Column, Table
-from .values import TEXT_ROLES, number_of
+from .values import TEXT_ROLES
 from .vocabulary import words
 
 MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".")
 HELPING_ROLES = {
     "account_name": "account",
     "side": "amount",
+    "sign": "amount",
+    "header_text": "description",
     "time": "date",
     "posted_time": "posted_at",
 }
@@ -28,9 +31,7 @@ class Original:
     type: str = "VARCHAR"
 
     def sql(self, table: Table) -> str:
-        column = self.columns.get(table)
-        if column is None:
-            return f"NULL::{self.type}"
+        column = self.columns[table]
         if column.type == self.type:
             return column.name
         return column.text if self.type == "VARCHAR" else number_of(column, self.type)
@@ -90,7 +91,7 @@ def _number_types(store: Store, table: Table) -> dict[Column, str]:
     for bare in (True, False):
         columns = [column for column in columns if column not in found]
         for column in columns:
-            column.bare = bare and column.mark == "."
+            column.bare = bare and column.mark == "." and not column.share(lambda v: "," in v)
         if columns:
             tests = ", ".join(_type_sql(table, column) for column in columns)
             kinds = store.row(f"SELECT {tests} FROM {table.relation}")

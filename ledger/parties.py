@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from .dates import plain
+from .store import Store
+from .table import Table
+from .vocabulary import words
 
 PLACEHOLDER = re.compile(
     r".*\b(redact(ed|ion)?|withheld|anonymi[sz]ed|personal (data|information|details))\b.*"
@@ -43,6 +46,30 @@ NUMBERED = re.compile(
     r"|contractor|shop|store|seller|firm|local|district|unit|check|cheque|lieferant|fournisseur|.{0,2})",
     re.IGNORECASE,
 )
+
+
+def with_parties(
+    store: Store, relation: str, columns: set[str], tables: list[Table], told: Mapping[str, str]
+) -> str:
+    """The relation with `party`. `told` holds the user's corrections."""
+    name, number = (n if n in columns else "NULL::VARCHAR" for n in ("vendor", "vendor_id"))
+    written = f"coalesce({name}, {number})"
+    rows = store.rows(
+        f"SELECT {written}, count(*), count({name}) FROM {relation} WHERE {written} IS NOT NULL GROUP BY 1"
+    )
+    names = {text: count for text, count, named in rows if named}
+    parties = {text: None if is_placeholder(text) else text for text, _, named in rows if not named}
+    parties |= group_names(names, on_cards=any(map(_is_statement, tables)))
+    parties |= {text.strip(): party.strip() or None for text, party in told.items()}
+    lookup = store.save_rows({"written": "VARCHAR", "party": "VARCHAR"}, parties.items())
+    return f"""(SELECT own.*, parties.party FROM {relation} AS own
+        LEFT JOIN {lookup} AS parties ON parties.written = {written})"""
+
+
+def _is_statement(table: Table) -> bool:
+    headers = " ".join(words(column.header) for column in table.columns).split()
+    described = table.roles.get("vendor", False) is table.roles.get("description")
+    return described or "card" in headers or "merchant" in headers
 
 
 def group_names(counts: Mapping[str, int], on_cards: bool) -> dict[str, str | None]:

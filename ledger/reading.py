@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from .accounts import describe_accounts
+from .assembly import build_book
 from .book import Book
 from .companions import (
     ACCOUNT_LIST,
@@ -18,17 +19,16 @@ from .companions import (
     second_exports,
 )
 from .coverage import note_coverage
-from .files import copy_as_text, display_names, find_files, format_of, sha256
+from .files import copy_as_text, find_files, format_of, sha256
 from .grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
 from .journals import keep_entries_apart, recognise_journal
-from .lines import build_book
 from .order import complete_years, proven_orders
 from .plaintext import Parsed, beancount_tables, parse_beancount
 from .reconcile import describe_source
 from .roles import assign_roles, check_mapping
 from .rows import read_rows
 from .source import FailedAssertion, ReadError, ReadOptions, Source
-from .store import Store
+from .store import Store, interruptible
 from .table import Table, find_tables
 from .workbook import workbook_grids
 
@@ -44,9 +44,9 @@ def read(paths: Sequence[Path], options: ReadOptions | None = None) -> Book:
             raise ReadError(
                 f"{', '.join(map(str, paths)) or 'no file was named'}: no files to read"
             )
-        for path, name in display_names(files).items():
-            with reading.attempt(name):
-                reading.open(path, name)
+        for path in files:
+            with reading.attempt(str(path)):
+                reading.open(path, str(path))
         return reading.finish()
 
 
@@ -72,7 +72,8 @@ def _reading(options: ReadOptions | None) -> Generator["_Reading"]:
         raise ReadError(f"--encoding: there is no encoding '{options.encoding}'") from None
     store = Store()
     try:
-        yield _Reading(store, options)
+        with interruptible():
+            yield _Reading(store, options)
     except BaseException:
         store.close()
         raise

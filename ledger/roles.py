@@ -78,7 +78,7 @@ FITS: dict[str, Callable[[Column], bool]] = {
     "label": _outcomes,
     "description": _names,
     "invoice": lambda c: words(c.header) != "number" or c.header.lower() == "num",
-    "text": lambda c: c.share(lambda value: " " in value or not value.isascii()) > 0.3,
+    "text": _names,
     "link": lambda c: c.share(_matches("yes|no|true|false")) < 0.9,
 }
 
@@ -184,13 +184,13 @@ def _assign_by_values(table: Table, taken: set[Column], barred: set[str]) -> Non
         take("label", [c for c in free if c.share(worded) and _outcomes(c)])
     texts = sorted((c for c in free if _names(c)), key=lambda c: -c.distinct)
     if "amount" not in roles and "debit" not in roles:
-        take("text", [c for c in texts if mean(map(len, c.sample)) > 25 and FITS["text"](c)])
+        take("text", [c for c in texts if mean(map(len, c.sample)) > 25 and not _coded(c)])
     elif "date" in roles and not any(meanings(c.header) for c in table.columns if c.written):
         take("vendor", [c for c in texts if c.share(_matches(r"\D{3}.*")) > 0.7 and not _coded(c)])
 
 
 def _coded(column: Column) -> bool:
-    return column.share(_matches(r"\S*\d\S*")) > 0.7
+    return column.share(_matches(r"\S*\d\S*|\W+")) > 0.7
 
 
 def _settle_money(table: Table, chosen: set[str]) -> None:
@@ -231,7 +231,7 @@ def _match_currency(table: Table, amount: Column) -> None:
         return (
             "own"
             if re.search(
-                r"local|accounted|l currency|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus",
+                r"local|accounted|lcurr|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus",
                 text,
             )
             else ""
@@ -259,11 +259,13 @@ def _settle_names(table: Table, chosen: set[str]) -> None:
             column
             for column in table.columns
             if "vendor" in meanings(column.header) and column not in roles.values()
-            if column.filled >= vendor.filled / 2 and not _coded(column)
+            if column.filled >= vendor.filled / 3 and not _coded(column)
         ]
         if names and _coded(vendor) and "vendor_id" not in roles:
             best = min(names, key=lambda column: meanings(column.header)["vendor"])
             roles["vendor_id"], roles["vendor"] = vendor, best
+    if "description" not in roles and "header_text" in roles:
+        roles["description"] = roles.pop("header_text")
     if "account" not in roles and "account_name" in roles:
         roles["account"] = roles.pop("account_name")
     posted = "account" in roles and {"debit", "side"} & roles.keys() and "id" not in chosen

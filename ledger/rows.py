@@ -27,7 +27,7 @@ def read_rows(store: Store, table: Table, options: ReadOptions, nearby: set[Orde
         table.set_aside(line, reason)
     if layout.aside:
         aside = store.save_rows({"line": "BIGINT"}, zip(layout.aside))
-        store.run(f"DELETE FROM {table.relation} WHERE line IN (FROM {aside})")
+        table.relation = f"(FROM {table.relation} WHERE line NOT IN (FROM {aside}))"
         table.size -= len(layout.aside)
     compare_with_printed(store, table, layout)
     use_headings(store, table, layout)
@@ -50,7 +50,7 @@ def _distrust_shifted_rows(store: Store, table: Table) -> None:
     if table.grid.sheet is None and (
         rows := store.rows(f"SELECT line FROM {table.relation} WHERE {shifted} ORDER BY line")
     ):
-        store.run(f"UPDATE {table.relation} SET amount = NULL WHERE {shifted}")
+        table.put({"amount": f"CASE WHEN {shifted} THEN NULL ELSE amount END"})
         table.warn(
             f"More cells than headers on {some_lines([line for (line,) in rows])}: a name or "
             f"amount probably holds a '{table.grid.delimiter}' and needs quotes."

@@ -4,7 +4,8 @@ import json
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,17 @@ def quote_path(path: Path) -> str:
     return quote_text("".join(f"[{c}]" if c in "*?[" else c for c in str(path.absolute())))
 
 
+@contextmanager
+def interruptible() -> Generator[None]:
+    """DuckDB turns Ctrl-C into an ordinary error, which callers would report and carry on past."""
+    try:
+        yield
+    except (RuntimeError, duckdb.InterruptException) as error:
+        if isinstance(error, duckdb.InterruptException) or "Query interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
 class Store:
     """Working tables go in the schema `reading`, which is dropped once `lines` is built."""
 
@@ -37,6 +49,9 @@ class Store:
             config={
                 "memory_limit": MEMORY_LIMIT,
                 "temp_directory": str(self.folder / "spill"),
+                # Hand freed memory back at once, or reading's peak stays with the process.
+                "allocator_bulk_deallocation_flush_threshold": "32MB",
+                "allocator_flush_threshold": "32MB",
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
             }

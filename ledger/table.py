@@ -28,6 +28,7 @@ class Column:
     sample: list[str] = field(default_factory=list[str])  # chosen by content, not position
     written: str = ""  # the header in the file, which may be blank or repeated
     mark: Mark = "."
+    parsed: str | None = None  # the relation's column that holds this one as a number
     bare: bool = False  # nothing but digits and a decimal point
 
     @property
@@ -61,6 +62,7 @@ class Table:
     units: list[Column] = field(default_factory=list[Column])
     links: list[Column] = field(default_factory=list[Column])
     values: set[str] = field(default_factory=set[str])  # columns of `lines` that `relation` has
+    copies: dict[str, str] = field(default_factory=dict[str, str])  # values that are just a cell
     journal: bool = False
 
     def put(self, values: dict[str, str], join: str = "") -> None:
@@ -70,6 +72,7 @@ class Table:
         self.relation = f"""(SELECT COLUMNS(lambda name: name NOT IN ({names})), {added}
             FROM {self.relation} {join})"""
         self.values |= values.keys()
+        self.copies = {name: cell for name, cell in self.copies.items() if name not in values}
 
     def set_aside(self, line: int, reason: str) -> None:
         self.source.set_aside.append(SetAside(line=line, reason=reason, sheet=self.grid.sheet))

@@ -100,7 +100,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
     "currency": (
         "((amount|transaction|payment|invoice) )?currency( code)?|devise|wahrung|waehrung|waers"
         "|monn|monnaie|wkz( umsatz)?|moneda|commodity",
-        r".*\bcurrency( code| key)?|hwaer|hauswahrung|l currency",
+        r".*\bcurrency( code| key)?|hwaer|hauswahrung|l ?currency|lcurr",
     ),
     "vendor": (
         f"{PARTY}( ?name)?|name of {PARTY}|nom (du )?{PARTY}|lieferantenname|kreditorenname|paid to"
@@ -145,10 +145,11 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|memo description|purpose( of .*)?|particulars|libelle( .*(ecriture|operation))?"
         "|ecriture lib|verwendungszweck|beschreibung|sgtxt|item text|concepto|vwz 1",
         "buchungstext|reason|objet|(transaction |payment )?details?|(payment|invoice) purpose"
-        "|(je |journal |document )?header (description|text)|bktxt|item|product( name)?",
+        "|item|product( name)?",
         r"(?!.*\b(account|centre|type|tax|vat|division|department|code|category|area)\b)"
         r".*\b(description|memo)\b.*|notes?|comments?|remarks?|payment reference|expense reason",
     ),
+    "header_text": ("(je |journal |document )?header (description|text)|bktxt",),
     "invoice": (
         f"(vendor )?(invoice|bill) {ID}|invoice|(number (de )?)?facture( number)?|xblnr"
         "|rechnungs? ?(nummer|nr|number)?|belegfeld 1",
