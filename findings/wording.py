@@ -12,3 +12,8 @@ def money(amount: Decimal | float, currency: str | None = None) -> str:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Such as `1 entry` or `1,204 entries`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def times(ratio: Decimal | float) -> str:
+    """Such as `2.6 times` or `1,380 times`."""
+    return f"{ratio:,.{0 if ratio >= 10 else 1}f}".removesuffix(".0") + " times"

@@ -31,7 +31,10 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         WITH visits AS (
             SELECT unit, payee, charges.currency, min(day) AS day, max(day) AS until,
                    count(*) AS charged, min(row_id, 50) AS rows, sum(charges.spend) AS spent,
-                   min(category) AS category
+                   min(category) AS category,
+                   count_if(refunds = 0 AND (unit, charges.spend) IN (
+                       SELECT (unit, -spend) FROM lines WHERE spend < 0 AND unit IS NOT NULL
+                   )) AS reversed
             FROM {charges(book)} JOIN lines USING (row_id)
             WHERE unit IS NOT NULL AND payee IS NOT NULL GROUP BY ALL
         ), weighed AS (
@@ -58,8 +61,9 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
             QUALIFY row_number() OVER (PARTITION BY unit ORDER BY chance, day, span, currency) = 1
         )
         SELECT list_sort(flatten(list(rows))) AS rows, sum(spent) AS exposure, merchants,
-               all_merchants - merchants AS other_merchants,
-               chance * {1 if book.has("category") else 30} AS chance
+               all_merchants - merchants AS other_merchants, sum(reversed)::INTEGER AS reversals,
+               chance * {1 if book.has("category") else 30}
+                   * 0.3 ** least(greatest(reversals - 1, 0), 5) AS chance
         FROM judged JOIN weighed ON weighed.unit = judged.unit AND passing
             AND weighed.currency IS NOT DISTINCT FROM judged.currency
             AND weighed.day - judged.day BETWEEN 0 AND span - 1
@@ -80,10 +84,13 @@ def _describe(case: Candidate) -> Hit:
     facts, first, last = case.facts, case.first, case.last
     when = f"On {first.date}" if first.date == last.date else f"From {first.date} to {last.date}"
     return case.hit(
-        f"{first.unit}: a burst of charges at {facts.merchants} merchants new to it",
+        f"Burst of charges at {facts.merchants} merchants new to {first.unit}",
         f"{when} it made {count(len(facts.rows), 'charge')}, {case.money(facts.exposure)} in all, "
         f"at merchants that it uses at no other time, such as {first.vendor or first.party}.",
         f"In all the rest of the book it has {count(facts.other_merchants, 'such merchant')}.",
+        f"Credits from elsewhere match {facts.reversals} of them, as when a bank upholds a dispute."
+        if facts.reversals > 1
+        else "",
         subject=first.unit,
         pattern=True,
     )

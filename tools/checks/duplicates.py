@@ -46,6 +46,8 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
     form_rate = chance_sql("book_as_large", "book_amounts", _PRIOR, lean=200)
     like_this = "if(by_invoice, as_large, 0.6 * as_large + 0.35 * alike + 0.05 * akin)"
     vendor_rate = chance_sql(like_this, "history", form_rate, lean=20)
+    # Paying one invoice twice is not made innocent by doing it again.
+    vendor_rate = f"least({vendor_rate}, if(evidence = 'same invoice', 2 * {form_rate}, 1))"
     span_share = chance_sql("book_in_span - 1", "book_alike - 1", _SPAN_SHARE)
     sql = f"""
         WITH repeats AS (
@@ -106,9 +108,14 @@ def _describe(case: Candidate) -> Hit:
     when = on(later) if later.date == earlier.date else f"{on(earlier)} and again{on(later)}"
     what = f"{amount} in {facts.lines} lines" if facts.lines > 1 else amount
     others = count(facts.history, "other whole amount" if facts.whole else "other amount")
-    invoice = f" on invoice {earlier.invoice}" if facts.evidence == "same invoice" else ""
+    how = {
+        "same invoice": f" on invoice {earlier.invoice}",
+        "altered invoice": f" on invoices {earlier.invoice} and {later.invoice}",
+    }.get(facts.evidence, "")
+    if facts.renamed:
+        how += ", under two vendor records"
     return case.hit(
-        f"{amount} paid {times} to {name_of(earlier)}{invoice}",
+        f"{amount} paid {times} to {name_of(earlier)}{how}",
         f"{what} was paid {times}{',' if later.date != earlier.date else ''}{when}.",
         _evidence(case),
         _names(case) if facts.renamed else "",

@@ -1,6 +1,7 @@
 """A unit price far above what the same item cost before."""
 
 from ...findings import Criteria, Hit
+from ...findings.wording import times
 from ...ledger import Book
 from ..contract import Result, check
 from ..payments.charges import PAYMENTS, charges
@@ -47,9 +48,10 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
 def _describe(case: Candidate) -> Hit:
     facts, row = case.facts, case.first
     before = " to ".join(dict.fromkeys(map(case.money, (facts.lowest, facts.highest))))
+    ratio = facts.price / facts.highest
+    rise = f"{times(ratio)} as much" if ratio >= 2 else f"{ratio - 1:.0%} more"
     return case.hit(
-        f"{case.payee} charged {facts.price / facts.highest - 1:,.0%} more "
-        f"for {row.description or 'each unit'}",
+        f"{case.payee} charged {rise} for {row.description or 'each unit'}",
         f"The unit price{on(row)} was {case.money(facts.price)}. "
         f"The {facts.known} purchases before it were at {before}.",
         f"The difference on this purchase is {case.money(facts.exposure)}.",

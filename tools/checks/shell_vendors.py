@@ -58,7 +58,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
                    if(days_unseen >= {_NEW_AFTER_DAYS}, pay_days, 0) AS new,
                    if(steps >= 2 AND steps >= 0.7 * (payments - 1), least(steps, pay_days), 0) AS serial,
                    if(round_sums >= 0.8 * payments, bills + (very_round = payments)::INT, 0) AS round,
-                   if(near_limit >= 0.7 * payments AND amounts >= {1 if limits.amounts else 3},
+                   if(near_limit >= 0.7 * payments AND ({bool(limits.amounts)} OR amounts >= 3 AND ceiling > 500),
                       bills, 0) AS near,
                    if(like_sized AND bills >= 3 AND percent_rank() OVER (ORDER BY usual) > 0.6, 1, 0)
                        AS large
@@ -88,7 +88,7 @@ def _describe(case: Candidate, limits: Limits) -> Hit:
         "straight after the one before, as if it had no other customer.",
         "bills round sums": facts.round
         and f"{facts.round_sums} of the {payments} amounts are multiples of 50.",
-        f"bills just under {case.money(facts.ceiling or 0)}": facts.near
+        f"stays just under {case.money(facts.ceiling or 0)}": facts.near
         and f"{facts.near_limit} of the {payments} amounts are within 15% of "
         f"{limits.name(facts.ceiling) if limits.amounts else 'that round figure'}.",
     }

@@ -91,7 +91,7 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
                    * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
                    * [1, 1, 0.3, 0.2, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
                    * if(mixed, 5, 1) * (1 + (until - since) / 2)
-                   * if(known, 3, 15) AS chance
+                   * if(known, 3, if(parts = 2, 100, 10)) AS chance
             FROM habits JOIN surroundings USING (rows, search) JOIN {payees(book)} USING (payee)
             JOIN (SELECT purpose AS main_purpose, count(*) AS purpose_charges,
                          sum(count(*)) OVER () AS book_charges FROM charges GROUP BY purpose)

@@ -1,7 +1,7 @@
 """An amount far above what its vendor is paid."""
 
 from ...findings import Criteria, Hit
-from ...findings.wording import count
+from ...findings.wording import count, times
 from ...ledger import Book
 from ..contract import Result, check
 from ..habit import chance_sql
@@ -99,7 +99,8 @@ def _describe(case: Candidate) -> Hit:
     alike = " with this coding and description" if facts.peers == "purpose" else ""
     others = count(facts.others, "smaller payment" if facts.rank > 1 else "other payment")
     return case.hit(
-        f"{amount} to {case.payee} is {row.spend / facts.typical:,.0f} times the usual amount",
+        f"{amount} to {case.payee} is {times(row.spend / facts.next_largest)} the next largest"
+        + (" of its kind" if alike else " payment"),
         f"{amount} was paid{on(row)}. The payee's {others}{alike} are typically "
         f"{case.money(facts.typical)}, and the largest is {case.money(facts.next_largest)}.",
         f"It is exactly {facts.factor:,} times {case.money(row.spend / facts.factor)}, which the "

@@ -12,7 +12,7 @@ _COMMON_LIMITS = tuple(
     Decimal(int(step * 10**power)) for power in range(2, 7) for step in (5, 10, 15, 20, 25, 30)
 )
 ROUND_FIGURES = tuple(
-    map(Decimal, (500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000))
+    map(Decimal, (500, 1000, 2500, 5000, 10_000, 25_000, 50_000))
 )  # stand in for a limit where none is known
 _LEAST_VENDORS = 15
 
@@ -42,6 +42,7 @@ def limits_sql(amounts: tuple[Decimal, ...]) -> str:
 
 
 def approval_limits(book: Book, criteria: Criteria) -> Limits:
+    book = book.whole  # a slice is too small to show them
     currency = main_currency(book)
     if given := sorted({limit for limit in criteria.approval_limits if limit > 0}):
         return Limits(tuple(given), currency, given=True)
