@@ -10,7 +10,7 @@ from . import statements
 from .sheets import Column, Sheet
 from .text import label
 
-MOST_SET_ASIDE = 5_000
+MOST_SET_ASIDE = 20_000
 
 Fact = tuple[str, Sequence[object]]
 
