@@ -22,6 +22,7 @@ from .schemas import Schema, argument_schema
 
 CHECK = "check"  # one tool stands for all the checks, to keep requests small
 ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
+FIRST = ("history", "rows", "sql", "neighbourhood")  # a small model reaches for the first in a list
 FILTER_NEEDS = {"since": "date", "until": "date"}  # the other filters are named for their role
 ROOM = 1_800  # characters in one result
 
@@ -44,7 +45,8 @@ class Toolbox:
         """`offered` narrows the tools by name. `show_lines` adds each row's file and line."""
         self.book, self.criteria = book, criteria or Criteria()
         self.hidden = () if show_lines else PLACE
-        usable = {tool.name: tool for tool in all_tools() if not tool.unmet(book)}
+        tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
+        usable = {tool.name: tool for tool in tools if not tool.unmet(book)}
         named = {n: tool for n, tool in usable.items() if not tool.is_check or n in ANALYTIC}
         self._tools = {n: tool for n, tool in named.items() if offered is None or n in offered}
         self._checks = {n: tool for n, tool in usable.items() if n not in named}

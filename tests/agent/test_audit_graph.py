@@ -45,7 +45,7 @@ def test_a_verdict_rests_on_what_the_tools_returned(paid_twice, audit, script):
         *checked.reasons,
         "Review: Lines 5 and 4 pay 842.10; line 2 was 311.40.",
     ]
-    assert [row.line for row in finding.cited] == [5, 4]
+    assert [row.line for row in finding.cited] == [5, 4, 2]
     [step] = finding.steps
     assert "5 payments totalling 2,187.55" in step.result
     assert result.findings[1].verdict == "not_reviewed" and result.problems == []

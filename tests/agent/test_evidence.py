@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from crossfoot.agent.citations import cite_lines
 from crossfoot.agent.evidence import Evidence
 
-SHOWN = """row 41: 2025-03-06 02:15 | "Alder" | -4120.40 | "INV-00871"
+SHOWN = """row 41: 2025-03-06 02:15 | "Alder" | -4120.40 | "INV-00871" | "SAVILE ROW 17"
 row 88: 2025-04-20 | 1250000.00 | 57 payments, F-3fa9c1d20b7e"""
 
 
@@ -23,6 +23,7 @@ def unsupported(text):
         "£4,120.40, GBP 4120.4, 4,120.40 USD, -4120.40 and about $4,120",
         "1,250,000, or $1.25 million, or 1.3m, or 4.1k",
         "6 March 2025, March 6th, the 6th of March, 06/03/2025, 3/6/25, 2025-03, Apr 2025, in 2025",
+        "the shop at SAVILE ROW 17",
         "rows 41 and 88, Row #41, row_id=88, line 43, rows 41, 88",
         "rows 41 and 88, 14 days apart; 57 payments, 3 of them at 2:15",
         "invoice INV-00871 in F-3fa9c1; it may 2 or 3 times recur; a W-9; a balance of 0.00",

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from pydantic import BaseModel
 
@@ -36,6 +38,14 @@ def test_a_check_runs_on_the_slice_that_is_named(paid_twice, script):
 def test_a_wrong_call_is_answered_with_its_cause(refunded, script, tool, arguments, words):
     outcome = Toolbox(refunded).run(script.call(tool, **arguments).calls[0], Evidence())
     assert outcome.result is None and words in outcome.text
+
+
+def test_cases_can_use_the_tools_at_the_same_time(refunded, script):
+    toolbox = Toolbox(refunded)
+    [call] = script.call("history", row=3).calls
+    with ThreadPoolExecutor(4) as pool:
+        outcomes = list(pool.map(lambda _: toolbox.run(call, Evidence()), range(24)))
+    assert len({outcome.text for outcome in outcomes}) == 1 and outcomes[0].result
 
 
 def test_rows_that_did_not_fit_are_not_evidence(refunded, script):

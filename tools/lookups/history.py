@@ -19,7 +19,7 @@ class Whose(Slice):
     )
 
 
-@tool(needs=("amount",))
+@tool(needs=("amount", "party|account|unit|user"))
 def history(book: Book, options: Whose) -> Result:
     """Show what is normal for a vendor, account, unit or user: totals, credits and nearby rows."""
     if options.row is None:
