@@ -68,7 +68,7 @@ class _Business:
         self.entries: list[Entry] = []
         self.days = [date(YEAR, 1, 1) + timedelta(days=count) for count in range(366)]
         self.weekdays = [day for day in self.days if day.weekday() < 5]
-        self.monthly = [(business_name(random, trade), *rest) for trade, *rest in MONTHLY_BILLS]
+        self.providers = {bill[0]: business_name(random, bill[0]) for bill in MONTHLY_BILLS}
 
     def post(
         self,
@@ -142,8 +142,8 @@ class _Business:
     def close_month(self, month: int) -> None:
         first = date(YEAR, month, 1)
         last = month_end(first)
-        for name, account, text, amount, spread, day in self.monthly:
-            charge = {account: self.about(amount, spread)}
+        for trade, account, text, amount, spread, day in MONTHLY_BILLS:
+            name, charge = self.providers[trade], {account: self.about(amount, spread)}
             self.post(weekday_from(first.replace(day=day)), "Bank", text, charge, BANK, name)
         pay = {
             "Expenses:Wages": self.about(41_000, 0.03),

@@ -77,7 +77,7 @@ def _write_csv(entries: list[Entry], path: Path) -> None:
     rows: list[dict[str, object]] = []
     for entry in entries:
         entry.lines = [len(rows) + 2 + place for place in range(len(entry.postings))]
-        rows += [
+        rows.extend(
             {
                 "Journal ID": f"{entry.prefix}{'' if entry.number is None else entry.number}",
                 "Date": entry.date,
@@ -95,7 +95,7 @@ def _write_csv(entries: list[Entry], path: Path) -> None:
                 "Entered At": entry.posted_at,
             }
             for line in entry.postings
-        ]
+        )
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)

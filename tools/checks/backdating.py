@@ -4,8 +4,7 @@ from ...findings import Criteria, Hit
 from ...findings.wording import count
 from ...ledger import Book, Row
 from ..contract import Result, check
-from ..habit import chance_sql
-from ..journal import entries, entry_hit, entry_hits
+from ..journal import entries, entry_hit, entry_hits, settled_chance_sql
 
 LEAST_DAYS, ALWAYS_LATE = 10, 45
 
@@ -55,18 +54,20 @@ def backdating(book: Book, criteria: Criteria) -> Result:
                    hash("user", keyed, crosses, delay < 0) AS cause
             FROM timed WHERE crosses OR delay > {late} OR delay < -{ALWAYS_LATE}
         ), sittings AS (
-            SELECT cause, count(*) OVER (PARTITION BY any_value("user") ORDER BY max(abs(delay)) DESC) - 1
+            SELECT cause, max(abs(delay)) AS longest,
+                   count(*) OVER (PARTITION BY any_value("user") ORDER BY longest DESC) - 1
                        AS alike,
-                   count(*) OVER (ORDER BY max(abs(delay)) DESC) / {usual.total + 20} AS rate
+                   count(*) OVER (ORDER BY longest DESC) / {usual.total + 20} AS rate
             FROM noticed GROUP BY cause
         ), users AS (
             SELECT hash("user") AS person, count(*) AS history, median(delay) AS user_delay
             FROM timed GROUP BY ALL
         )
         SELECT *, size AS exposure,
-               {chance_sql("alike", "history - count(*) OVER (PARTITION BY cause)", "rate")}
-                   * CASE WHEN delay < 0 THEN 3 WHEN crosses AND delay > {late} THEN 0.03
-                          WHEN crosses THEN 0.3 WHEN delay > {2 * late} THEN 0.3 ELSE 1 END AS chance
+               {settled_chance_sql("alike", "history - count(*) OVER (PARTITION BY cause)", "rate")}
+                   * CASE WHEN delay < 0 THEN 3 WHEN crosses AND delay > {late} THEN 0.02
+                          WHEN crosses THEN 0.05
+                          WHEN delay > {2 * late} THEN 0.3 ELSE 1 END AS chance
         FROM noticed JOIN sittings USING (cause) JOIN users ON person = hash("user")"""
     result = entry_hits(book, criteria, sql, lambda entry: _describe(entry, usual.long_delay))
     return replace(result, notes=notes)
@@ -79,6 +80,8 @@ def _describe(entry: Row, long_delay: int) -> Hit:
         entry,
         f"Keyed{by} on {entry.keyed}, "
         + (f"into the period ended {entry.period_end}" if entry.crosses else apart),
-        f"It was keyed{by} on {entry.keyed}, {apart}. Nine entries in ten are keyed within "
-        f"{count(max(long_delay, 1), 'day')}.",
+        f"It was keyed{by} on {entry.keyed}, {apart}.",
+        f"That is after the period ended on {entry.period_end}."
+        if entry.crosses
+        else f"Nine entries in ten are keyed within {count(max(long_delay, 1), 'day')}.",
     )

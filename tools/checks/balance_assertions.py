@@ -38,7 +38,8 @@ def _hit(book: Book, failure: FailedAssertion, later: int, earlier: FailedAssert
     difference = failure.actual - failure.expected
     added = difference - (earlier.actual - earlier.expected if earlier else 0)
     suspects = book.query(
-        f"""SELECT row_id, abs(units::DOUBLE) = abs($added::DOUBLE) AND date >= $day - 92 AS matches FROM lines
+        f"""SELECT row_id, abs(units::DOUBLE) = abs($added::DOUBLE) AND date >= $day - 92 AS matches
+        FROM lines
         WHERE starts_with(account || ':', $account || ':') AND commodity = $currency AND date < $day
         ORDER BY matches DESC, date DESC, row_id LIMIT {ROWS_SHOWN}""",
         {

@@ -31,7 +31,8 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
             SELECT *, 'wording', hash(side, wording) FROM sized WHERE wording NOT NULL UNION ALL
             SELECT *, 'unit', hash(side, unit, 'unit') FROM sized WHERE unit NOT NULL
         ), peers AS (
-            SELECT peer, count(*) AS history, max(sum_posted::DOUBLE, {MOST_APART + TAIL}) AS largest,
+            SELECT peer, count(*) AS history,
+                   max(sum_posted::DOUBLE, {MOST_APART + TAIL}) AS largest,
                    min(sum_posted::DOUBLE, 2) AS least,
                    quantile_disc(sum_posted::DOUBLE, [0.2, 0.5, 0.8]) AS usual
             FROM compared GROUP BY peer HAVING history >= {LEAST_PEERS}
@@ -63,10 +64,12 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
             SELECT row_id FROM apart JOIN peers ON peers.peer = hash(side, party)
             WHERE basis <> 'party' AND party NOT NULL AND sum_posted / usual[2] BETWEEN 0.7 AND 1.4
         ), slipped AS (
+            -- The same digits elsewhere on the account, enough of them to be no accident.
             SELECT row_id, max(original) AS original
-            FROM (SELECT row_id, side, sum_posted * unnest([0.1, 0.01, 0.001, 10, 100]) AS shifted FROM apart)
-            JOIN (SELECT DISTINCT side, sum_posted AS original FROM sized SEMI JOIN apart USING (side)) USING (side)
-            WHERE shifted = original AND original % 100 <> 0 GROUP BY row_id
+            FROM (SELECT row_id, side, sum_posted * unnest([0.001, 0.01, 0.1, 10, 100]) AS original
+                  FROM apart)
+            SEMI JOIN (SELECT side, sum_posted AS original FROM sized) USING (side, original)
+            WHERE original % 1 <> 0 OR original % 10 <> 0 AND original > 1000 GROUP BY row_id
         )
         SELECT e.* REPLACE (apart.currency AS currency), row_id AS telling, account, basis, history,
                typical, nearest, too_large, ratio, sum_posted, original,

@@ -27,7 +27,8 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
                    sum(size) AS total, max(entry_no) AS last_entry, min(entry_no) AS first_entry,
                    min(date) AS first_day, max(date) AS last_day
             FROM (SELECT *, unnest([hash(party, debit_account, credit_account, currency),
-                                    hash(party, debit_account, credit_account, currency, wording)]) AS series
+                                    hash(party, debit_account, credit_account, currency, wording)])
+                                        AS series
                   FROM {entries(book)} WHERE NOT carried_over)
             GROUP BY ALL
         ), idle_months AS (
@@ -49,7 +50,8 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
                    lead(extra, 1, 0) OVER onward AS extra_after,
                    lag(last_entry IGNORE NULLS) OVER onward AS entry_before,
                    lead(first_entry IGNORE NULLS) OVER onward AS entry_after,
-                   lead(first_day IGNORE NULLS) OVER onward - lag(last_day IGNORE NULLS) OVER onward AS pause
+                   lead(first_day IGNORE NULLS) OVER onward
+                       - lag(last_day IGNORE NULLS) OVER onward AS pause
             FROM (SELECT *, unnest(range(first_month, last_month + 1)) AS month FROM regular)
             LEFT JOIN months USING (series, month)
             WINDOW onward AS (PARTITION BY series ORDER BY month)
@@ -65,12 +67,15 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
         ), weighed AS (
             SELECT *, greatest(1, span - regular_months - (SELECT count(*) FROM idle_months))
                        AS odd_months,
-                   count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY} AS widespread,
-                   count(DISTINCT (month, doubled)) OVER () / (SELECT sum(span) FROM regular) AS rate
+                   count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY}
+                       AS widespread,
+                   count(DISTINCT (month, doubled)) OVER ()
+                       / (SELECT sum(span) FROM regular) AS rate
             FROM odd
         )
         SELECT *, IF(widespread, hash(month, doubled), hash(series, month)) AS cause,
-               IF(widespread, 0.001, pow(odd_months, 2) / span * sqrt(rate) * IF(steady, 0.03, 0.5)) AS chance
+               IF(widespread, 0.001, pow(odd_months, 2) / span * sqrt(rate) * IF(steady, 0.03, 0.5))
+                   AS chance
         FROM weighed JOIN {entries(book)} USING (entry_no)"""
     return entry_hits(book, criteria, sql, _describe)
 

@@ -28,14 +28,16 @@ def monthly_volume(book: Book, criteria: Criteria) -> Result:
                        ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) AS row_after
             FROM ({calendar(book)})
         ), judged AS (
-            SELECT *, made >= {DOUBLED} * usual AND made >= 1.5 * busiest_near AND spread < 0.15 * usual
-                       AS doubled,
+            SELECT *, made >= {DOUBLED} * usual AND made >= 1.5 * busiest_near
+                          AND spread < 0.15 * usual AS doubled,
                    count_if(NOT empty) OVER (ORDER BY month) AS full_before,
                    count_if(NOT empty) OVER () AS full_months
             FROM compared
         )
-        SELECT doubled, min(month) AS first_month, max(month) AS last_month, sum(made) AS made, usual,
-               IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)]) AS rows,
+        SELECT doubled, min(month) AS first_month, max(month) AS last_month, sum(made) AS made,
+               usual,
+               IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)])
+                   AS rows,
                IF(doubled, 1e-4, 1e-6) AS chance, NULL::DECIMAL AS exposure
         FROM judged WHERE doubled OR empty AND full_before BETWEEN 1 AND full_months - 1
         GROUP BY doubled, full_before, usual"""

@@ -22,6 +22,9 @@ def odd_hours(book: Book, criteria: Criteria) -> Result:
     # Closing entries carry the first or last day of a month, whichever weekday that is.
     day = "posted_at::DATE" if book.has("posted_at") else "date"
     counts = "true" if book.has("posted_at") else "day(date) > 1 AND date < last_day(date)"
+    # One day's entries are keyed together, so a long batch is not a long history.
+    history = "least(history, 100 * other_days)"
+    habit = settled_chance_sql("alike_days", history, "days_in_book / total")
     sql = f"""
         WITH timed AS MATERIALIZED (
             SELECT entry_no, hash("user") AS person, {day} AS day,
@@ -47,14 +50,15 @@ def odd_hours(book: Book, criteria: Criteria) -> Result:
                    count(*) OVER (PARTITION BY near) AS days_in_book
             FROM nearby WINDOW own AS (PARTITION BY person, near)
         ), odd AS (
-            SELECT *, alike_in_book <= {RARE} * total AS quiet, slot NOT BETWEEN 6 AND 21 AS off_duty
+            SELECT *, alike_in_book <= {RARE} * total AS quiet,
+                   slot NOT BETWEEN 6 AND 21 AS off_duty
             FROM habits JOIN days USING (person, day)
             WHERE total - that_day >= {LEAST_ENTRIES} AND alike <= {RARE} * history
               AND (quiet AND slot NOT BETWEEN 8 AND 17 OR other_days >= {WELL_KNOWN}
                    OR off_duty AND history >= {LEAST_ENTRIES})
         )
         SELECT e.*, day, slot, alike, history, size AS exposure, hash(person, day) AS cause,
-               {settled_chance_sql("alike_days", "least(history, 100 * other_days)", "days_in_book / total")}
+               {habit}
                    * CASE WHEN slot = {WEEKEND} THEN IF(posted_at IS NULL, 10, 1)
                           WHEN off_duty THEN 0.2 ELSE 5 END AS chance
         FROM timed JOIN odd USING (person, day, slot) JOIN {entries(book)} AS e USING (entry_no)

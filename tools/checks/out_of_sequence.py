@@ -31,7 +31,8 @@ def out_of_sequence(book: Book, criteria: Criteria) -> Result:
             FROM in_order WHERE range_size >= 10 GROUP BY ALL
         ), clocks AS (
             -- A block may straddle a pause, so an entry must be behind the block before it too.
-            SELECT *, coalesce(lag(around) OVER (PARTITION BY range_no ORDER BY block), around) AS before
+            SELECT *, coalesce(lag(around) OVER (PARTITION BY range_no ORDER BY block), around)
+                       AS before
             FROM blocks
         ), behind AS (
             SELECT entry_no, range_no, range_size, around, hash(range_no, block, day) AS cause

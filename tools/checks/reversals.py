@@ -41,9 +41,11 @@ def reversals(book: Book, criteria: Criteria) -> Result:
         ), unusual AS (
             FROM reversed JOIN habits USING (peer) WHERE NOT routine OR size > 4 * typical
         )
-        SELECT *, size AS exposure, hash(close_date, IF(count(*) OVER sitting >= {BATCH}, hash(undone, "user"), peer)) AS cause,
-               close_share * count(DISTINCT (close_date, undone)) OVER () / (SELECT count(*) + 100 FROM {table})
-                   AS chance
+        SELECT *, size AS exposure,
+               hash(close_date, IF(count(*) OVER sitting >= {BATCH}, hash(undone, "user"), peer))
+                   AS cause,
+               count(DISTINCT (close_date, undone)) OVER () / (SELECT count(*) + 100 FROM {table})
+                   * close_share * IF(close_share > 0.05, 2, 1) AS chance
         FROM unusual WINDOW sitting AS (PARTITION BY close_date, undone, "user")"""
     return entry_hits(book, criteria, sql, _describe)
 

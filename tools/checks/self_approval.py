@@ -25,7 +25,7 @@ def self_approval(book: Book, criteria: Criteria) -> Result:
                count(*) OVER (PARTITION BY lower("user"), own, approver IS NULL) AS times
         FROM {entries(book)} WHERE "user" IS NOT NULL WINDOW person AS (PARTITION BY lower("user"))
         QUALIFY NOT (regexp_matches(lower("user"), '{AUTOMATIC}') AND times > 0.9 * history)"""
-    [found] = book.query(f"SELECT count(*) AS total, count_if(own) AS own FROM ({judged})")
+    [found] = book.query(f"SELECT count(*) AS total, count(*) FILTER (own) AS own FROM ({judged})")
     mostly = found.total >= 10 and found.own > found.total / 2
     sql = f"""
         SELECT *, size AS exposure, hash(lower("user"), own) AS cause,

@@ -24,17 +24,18 @@ def unbalanced(book: Book, criteria: Criteria) -> Result:
     strict = is_beancount(book)
     sql = f"""
         WITH differences AS (
-            SELECT min(row_id) FILTER (amount <> 0 AND date IS NOT NULL) AS row_id, entry,
-                   currency, sum(amount) AS difference,
+            SELECT entry, currency, sum(amount) AS difference,
                    sum(greatest(amount, 0)) AS debits, count(*) - count(amount) AS blanks
-            FROM lines WHERE entry IS NOT NULL GROUP BY entry, currency
+            FROM main.lines WHERE entry IS NOT NULL GROUP BY entry, currency
             HAVING difference <> 0
         ), judged AS (
             SELECT entry_no, d.currency, difference, debits, blanks,
                    min(difference) OVER whole < 0 AND max(difference) OVER whole > 0
                        AND NOT {strict} AS mixed,
                    abs(difference) <= {ROUNDING} AND NOT {strict} AS rounding
-            FROM differences AS d JOIN (SELECT row_id, entry_no FROM {postings(book)}) USING (row_id)
+            FROM differences AS d
+            JOIN (SELECT DISTINCT entry, entry_no FROM lines JOIN {postings(book)} USING (row_id)
+                  SEMI JOIN differences USING (entry)) USING (entry)
             LEFT JOIN main.entry_tolerances AS t USING (entry, currency)
             WHERE abs(difference) > coalesce(tolerance, 0)
             WINDOW whole AS (PARTITION BY entry_no)

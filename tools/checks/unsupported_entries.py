@@ -16,7 +16,8 @@ def unsupported_entries(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the document or calculation that gives this amount.
     """
     sql = f"""
-        SELECT *, trait_chance * IF(size < 5000 AND vague_chance = 1, 5, 1) AS chance, hash(debit_account, credit_account, "user") AS cause
+        SELECT *, trait_chance * IF(vague_chance < 1, 1, 3) AS chance,
+               hash(debit_account, credit_account, "user") AS cause
         FROM ({traits(book, criteria)})
         WHERE NOT closing AND least(round_chance, vague_chance) < 0.02"""
     return entry_hits(book, criteria, sql, _describe)

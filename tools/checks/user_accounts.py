@@ -19,23 +19,25 @@ def user_accounts(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH work AS MATERIALIZED (
-            SELECT "user", account, entry_no, min(row_id) AS telling
+            SELECT "user", account, entry_no, min(row_id) AS telling,
+                   hash("user", coalesce(posted_at::DATE, date)) AS sitting
             FROM {postings(book)} JOIN {entries(book)} USING (entry_no)
             WHERE "user" IS NOT NULL AND NOT carried_over GROUP BY ALL
         ), users AS MATERIALIZED (
             SELECT "user", count(*) AS user_entries FROM {entries(book)} GROUP BY ALL
         ), shares AS (
-            SELECT "user", account, count(*) AS times, min(entry_no) AS first_entry,
+            SELECT "user", account, count(*) AS times, min(sitting) AS sitting,
                    sum(times) OVER (PARTITION BY account) - times AS by_others,
                    arg_max("user", (times, "user")) OVER (PARTITION BY account) AS usual_user
             FROM work GROUP BY "user", account
         ), visits AS MATERIALIZED (
-            SELECT *, count(DISTINCT first_entry) OVER (PARTITION BY "user") - 1 AS other_visits,
+            SELECT *, count(DISTINCT sitting) OVER (PARTITION BY "user") - 1 AS other_visits,
                    count(*) OVER (PARTITION BY account) - 1 AS other_visitors,
-                   count(DISTINCT first_entry) OVER () / (SELECT sum(user_entries) FROM users) AS rate
+                   count(DISTINCT sitting) OVER ()
+                       / (SELECT sum(user_entries) FROM users) AS rate
             FROM shares JOIN users USING ("user")
             WHERE times <= {SELDOM} AND by_others >= greatest({ESTABLISHED}, 5 * times)
-              AND (times <= 0.1 * user_entries OR user_entries <= {SELDOM})
+              AND (times <= 0.25 * user_entries OR user_entries <= {SELDOM})
         ), routines AS (
             SELECT "user", debit_account, credit_account,
                    sum(count(*)) OVER pair - count(*) AS pair_by_others,
@@ -47,9 +49,11 @@ def user_accounts(book: Book, criteria: Criteria) -> Result:
                hash("user", IF(user_entries <= {SELDOM}, NULL, account)) AS cause,
                {settled_chance_sql("other_visits", "user_entries - times", "rate")} AS for_user,
                least({settled_chance_sql("other_visitors", "by_others", "rate")},
-                     {settled_chance_sql("pair_visitors", "pair_by_others", "rate")}) AS for_account,
+                     {settled_chance_sql("pair_visitors", "pair_by_others", "rate")})
+                         AS for_account,
                {both_sql("for_user", "for_account")} AS chance
-        FROM work JOIN visits USING ("user", account) JOIN {entries(book)} AS e USING (entry_no, "user")
+        FROM work JOIN visits USING ("user", account)
+        JOIN {entries(book)} AS e USING (entry_no, "user")
         LEFT JOIN routines USING ("user", debit_account, credit_account)"""
     return entry_hits(book, criteria, sql, _describe)
 

@@ -21,13 +21,14 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH lines_in_context AS (
             -- A bill and its payment name one payee, so the other side is part of the context.
-            SELECT p.*, party, e.wording AS entry_wording,
+            SELECT p.*, party, size, e.wording AS entry_wording,
                    hash(source, is_debit, IF(is_debit, credit_account, debit_account)) AS side
             FROM {postings(book)} AS p JOIN {entries(book)} AS e USING (entry_no)
             WHERE NOT carried_over
         ), uses AS MATERIALIZED (
             SELECT by_party, context, entry_no, account, min(row_id) AS telling,
-                   abs(sum(amount)) AS exposure, any_value(currency) AS line_currency
+                   abs(sum(amount)) AS exposure, any_value(currency) AS line_currency,
+                   exposure / any_value(size) AS share
             FROM (SELECT *, true AS by_party, hash(party, side) AS context
                   FROM lines_in_context WHERE party IS NOT NULL
                   UNION ALL
@@ -37,7 +38,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         ), contexts AS (
             SELECT context, count(DISTINCT entry_no) AS history FROM uses GROUP BY context
         ), accounts AS MATERIALIZED (
-            SELECT context, account, history, count(*) AS times,
+            SELECT context, account, history, count(*) AS times, median(share) AS usual_share,
                    times >= {LEAST_HISTORY} AND times >= {USUAL} * history AS usual,
                    times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
             FROM uses JOIN contexts USING (context) GROUP BY context, account, history
@@ -46,11 +47,14 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         ), displaced AS (
             SELECT context, entry_no, arg_max(account, (times, account)) AS usual_account,
                    max(times) AS usual_times
-            FROM (SELECT DISTINCT context, entry_no FROM strayed)
+            FROM (SELECT context, entry_no, max(share) AS share FROM strayed GROUP BY ALL)
             JOIN (FROM accounts WHERE usual) USING (context)
-            ANTI JOIN uses USING (context, entry_no, account) GROUP BY ALL
+            ANTI JOIN uses USING (context, entry_no, account)
+            WHERE share / usual_share BETWEEN 0.25 AND 4  -- a sale does not stand in for its tax
+            GROUP BY ALL
         ), switches AS MATERIALIZED (
-            SELECT *, count(DISTINCT context) OVER (PARTITION BY by_party, usual_account, account) AS peers
+            SELECT *, count(DISTINCT context) OVER (PARTITION BY by_party, usual_account, account)
+                       AS peers
             FROM strayed JOIN displaced USING (context, entry_no) QUALIFY peers <= {COMMON}
         )
         SELECT e.* REPLACE (line_currency AS currency), by_party, account, telling, exposure,

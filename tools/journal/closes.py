@@ -25,7 +25,7 @@ def closes(book: Book, criteria: Criteria) -> str:
                 WHEN month(close_date) % 3 = {end.month % 3 if end else 0} THEN 'quarter end'
                 ELSE 'month end' END AS close_name,
                 list_contains({year_ends}, month(close_date)) AS may_end_year
-            FROM (SELECT DISTINCT last_day(date) AS close_date FROM lines UNION SELECT {given}), span
+            FROM span, (SELECT last_day(date) AS close_date FROM lines UNION SELECT {given})
             WHERE close_date IS NOT NULL
         )
         SELECT close_date, close_name, CASE

@@ -37,25 +37,27 @@ def entry_hits(book: Book, criteria: Criteria, sql: str, describe: Callable[[Row
     """
     grouped = f"""
         WITH noticed AS MATERIALIZED (
-            SELECT *, {SCORE_SQL} AS points
+            SELECT *, round({SCORE_SQL}, 6) AS points
             FROM (SELECT NULL::BIGINT AS telling, NULL::BIGINT AS related WHERE false
-                  UNION ALL BY NAME ({sql}))
-            QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY points DESC, telling, cause) = 1
+                  UNION ALL BY NAME ({sql})) AS candidate
+            QUALIFY row_number() OVER (PARTITION BY entry_no
+                                       ORDER BY points DESC, telling, candidate::TEXT) = 1
         ), gathered AS (
-            SELECT *, "user" IS NOT NULL AND posted_at IS NOT NULL AND {SITTING} <= count(DISTINCT cause)
-                          OVER (PARTITION BY "user", posted_at::DATE, chance < {STRIKING}) AS one_sitting,
-                   hash(currency, IF(one_sitting, hash("user", posted_at::DATE, chance < {STRIKING}),
-                                     cause)) AS shared
-            FROM noticed
+            SELECT *, count(DISTINCT cause) OVER (PARTITION BY sitting) >= {SITTING}
+                          AND "user" IS NOT NULL AND posted_at IS NOT NULL AS one_sitting,
+                   hash(currency, IF(one_sitting, sitting, cause)) AS shared
+            FROM (SELECT *, hash("user", posted_at::DATE, chance < {STRIKING}) AS sitting
+                  FROM noticed)
         ), caused AS (
             SELECT *, count(*) OVER alike > {ROWS_READ}
                           AND chance * {STANDS_OUT} < median(chance) OVER alike
                       OR rank() OVER (fellows ORDER BY points DESC, entry_no) > {ROWS_READ}
                           AND chance * {STANDS_OUT} < median(chance) OVER fellows AS stands_out,
                    hash(shared, IF(stands_out, entry_no, NULL)) AS hit_key
-            FROM gathered WINDOW fellows AS (PARTITION BY shared), alike AS (PARTITION BY shared, cause)
+            FROM gathered
+            WINDOW fellows AS (PARTITION BY shared), alike AS (PARTITION BY shared, cause)
         ), placed AS MATERIALIZED (
-            SELECT *, row_number() OVER (PARTITION BY hit_key ORDER BY points DESC, entry_no) AS turn
+            SELECT *, rank() OVER (PARTITION BY hit_key ORDER BY points DESC, entry_no) AS turn
             FROM caused
         ), members AS (
             SELECT hit_key, entry_no, any_value(telling) AS telling, min(turn) AS turn
@@ -63,8 +65,11 @@ def entry_hits(book: Book, criteria: Criteria, sql: str, describe: Callable[[Row
                   SELECT hit_key, related, NULL, 2 * turn + 1 FROM placed WHERE related NOT NULL)
             GROUP BY ALL
         ), member_rows AS (
-            SELECT hit_key, row_id, turn, row_number() OVER (PARTITION BY hit_key, entry_no
-                ORDER BY row_id IS DISTINCT FROM telling, abs(amount) DESC, amount DESC, row_id) AS nth
+            -- One row of every entry comes before the rest, so that ten rows show ten entries.
+            SELECT hit_key, row_id, turn, row_number() OVER (
+                PARTITION BY hit_key, entry_no
+                ORDER BY row_id IS DISTINCT FROM telling, abs(amount) DESC, amount DESC, row_id
+            ) AS nth
             FROM members JOIN {postings(book)} USING (entry_no)
         ), listed AS (
             SELECT hit_key, list(row_id ORDER BY nth > 1, turn, nth) AS rows

@@ -14,6 +14,8 @@ def numbered(book: Book) -> str:
     """
     if not has_written_ids(book):
         raise NotApplicable("needs numbered entries")
+    if book.schema != "main":
+        raise NotApplicable("needs the whole book, since any part of it has gaps")
     return book.derive(
         "journal_numbers",
         f"""WITH parsed AS (
@@ -21,9 +23,9 @@ def numbered(book: Book) -> str:
                    try_cast(regexp_extract(entry, '[0-9]+$') AS BIGINT) AS number
             FROM lines GROUP BY entry HAVING number IS NOT NULL
         ), in_series AS (
-            -- Where no number comes twice, journals and files share one counter.
+            -- Where hardly a number comes twice, journals and files share one counter.
             SELECT row_id, number,
-                   CASE WHEN (SELECT count(DISTINCT number) < count(*) FROM parsed)
+                   CASE WHEN (SELECT count(DISTINCT number) < 0.95 * count(*) FROM parsed)
                         THEN prefix ELSE '' END AS series
             FROM parsed
         ), stepped AS (

@@ -76,13 +76,15 @@ def entries(book: Book) -> str:
                    arg_max(p.account, (p.amount, -row_id)) FILTER (is_debit) AS debit_account,
                    arg_min(p.account, (p.amount, row_id)) FILTER (NOT is_debit) AS credit_account,
                    hash(sum(hash(p.account, p.amount, p.currency))) AS content,
-                   hash(sum(hash(p.account, -p.amount, p.currency))) AS mirror
+                   hash(sum(hash(p.account, -p.amount, p.currency))) AS mirror,
+                   bit_xor(hash(p.account, p.amount, description, unit)) = 0 AS lines_come_twice
             FROM {postings(book)} AS p JOIN lines USING (row_id) GROUP BY entry_no
         )
         SELECT *, currency AS size_currency,
                -- Saying so is not enough, or any entry could hide behind the words.
                regexp_matches(lower(concat_ws(' ', description, source)), '{CARRIED_OVER}')::INT
-               + regexp_matches(lower(concat_ws(' ', debit_account, credit_account)), '{EQUITY}')::INT
+               + regexp_matches(lower(concat_ws(' ', debit_account, credit_account)),
+                   '{EQUITY}')::INT
                + (date <= (SELECT min(date) + 7 FROM lines) OR dayofyear(date) = 1)::INT >= 2
                    AS carried_over
         FROM summaries JOIN sizes USING (entry_no)""",
@@ -93,6 +95,7 @@ def cancelling(book: Book) -> str:
     """SQL for the entries that void an earlier one, or one of the same day, for the same party."""
     return f"""
         SELECT entry_no FROM {entries(book)}
-        JOIN (SELECT hash(mirror, party) AS voided, min(date) AS since FROM {entries(book)} GROUP BY ALL)
+        JOIN (SELECT hash(mirror, party) AS voided, min(date) AS since FROM {entries(book)}
+            GROUP BY ALL)
             ON voided = hash(content, party)
         WHERE since <= date AND content <> mirror"""

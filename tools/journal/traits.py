@@ -8,6 +8,7 @@ from .hits import HABIT, settled_chance_sql
 from .tables import entries
 
 CLOSING_DAYS = 5
+LARGE = 5000  # smaller sums are round more often by nature
 COMMON = 0.25  # a trait of this share of an entry's peers says nothing about it
 MANUAL = "manu|journal|adjust|top.?side|divers|^(m?j[ev]?|gj|gl|od|sa|ab|man|adj)$"
 VAGUE = (
@@ -31,7 +32,8 @@ def traits(book: Book, criteria: Criteria) -> str:
     """
     flags = ", ".join(f"coalesce({test}, false) AS is_{name}" for name, test in TRAITS.items())
     counts = ", ".join(
-        f"count_if(is_{name}) AS {name}_count, count(DISTINCT month) FILTER (is_{name}) AS {name}_months"
+        f"count_if(is_{name}) AS {name}_count,"
+        f" count(DISTINCT month) FILTER (is_{name}) AS {name}_months"
         for name in TRAITS
     )
     rates = ", ".join(f"(sum({name}_count) - 0.5) / sum(history) AS {name}_rate" for name in TRAITS)
@@ -56,20 +58,21 @@ def traits(book: Book, criteria: Criteria) -> str:
         FROM weighed WHERE least({each}) < {COMMON}""",
     )
     return f"""
-        SELECT *, size AS exposure, close_date - date < {CLOSING_DAYS} AS closing
+        SELECT * REPLACE (trait_chance * IF(size < {LARGE}, 5, 1) AS trait_chance),
+               size AS exposure, close_date - date < {CLOSING_DAYS} AS closing
         FROM {entries(book)} JOIN {marked} USING (entry_no)
         ASOF JOIN {closes(book, criteria)} ON close_date >= date
+        WINDOW yearly AS (PARTITION BY peer, month(date), wording)
         QUALIFY count(DISTINCT close_date) OVER (PARTITION BY content) < {HABIT}
-            AND NOT (history = count(DISTINCT year(date)) OVER (PARTITION BY peer, month(date), wording)
-                     AND history >= {HABIT})"""
+            AND (history < {HABIT} OR count(DISTINCT year(date)) OVER yearly < history)"""
 
 
 def _chance_sql(trait: str, months: int) -> str:
     """A burst within fewer `months` is no habit. Any sum is round now and then by accident."""
     alike = f"IF({trait}_months >= {months}, {trait}_count - 1, 0)"
-    return f"""CASE WHEN is_{trait} AND {trait}_rate < 0.5 AND {alike} < greatest({HABIT}, {COMMON} * history)
-        THEN greatest({trait}_rate / 10, {settled_chance_sql(alike, "history - 1", f"{trait}_rate")})
-        ELSE 1 END"""
+    chance = settled_chance_sql(alike, "history - 1", f"{trait}_rate")
+    unusual = f"{trait}_rate < 0.5 AND {alike} < greatest({HABIT}, {COMMON} * history)"
+    return f"IF(is_{trait} AND {unusual}, greatest({trait}_rate / 10, {chance}), 1)"
 
 
 def unusual_traits(entry: Row) -> dict[str, str]:

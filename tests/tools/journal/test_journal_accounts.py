@@ -51,7 +51,17 @@ def test_accounts_never_paired_and_seldom_used(journal):
     journal.trade("Receivables", "Sales")
     paired = journal.post("2024-05-06", 700, "Supplies", "Sales")
     seldom = journal.post("2024-06-06", 700, "Suspense", "Bank")
-    assert sorted(journal.found("rare_accounts")) == [[paired], [seldom]]
+    assert journal.found("rare_pairs") == [[paired]]
+    assert journal.found("rare_accounts") == [[seldom]]
+
+
+@pytest.mark.parametrize("check", ["rare_pairs", "wrong_account"])
+def test_a_void_is_not_an_odd_posting(journal, check):
+    journal.trade("Supplies", "Payables", vendor="Alder")
+    journal.trade("Payables", "Bank", vendor="Alder")
+    journal.post("2024-05-06", 700, "Supplies", "Payables", vendor="Alder")
+    journal.post("2024-05-07", 700, "Payables", "Supplies", vendor="Alder")
+    assert journal.found(check) == []
 
 
 @pytest.mark.parametrize("check", ["rare_accounts", "implausible_amounts", "unsupported_entries"])

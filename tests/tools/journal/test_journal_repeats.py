@@ -93,3 +93,17 @@ def test_numbers_that_never_ran_consecutively_are_one_note(journal):
         journal.post(date(2024, month, 3), 40)
     result = journal.run("number_gaps")
     assert (result.hits, len(result.notes)) == ([], 1)
+
+
+def test_entry_imported_again_under_its_own_number(journal):
+    journal.trade()
+    twice = journal.post("2024-03-04", 1842.10)
+    journal.rows += journal.rows[-2:]
+    [hit] = journal.run("doubled_lines").hits
+    assert (journal.numbers(hit), hit.exposure) == ([twice], Decimal("1842.10"))
+
+
+def test_number_used_again_on_another_day_leaves_no_gap(journal):
+    journal.trade()
+    journal.rows += [row | {"Date": "2024-12-31"} for row in journal.rows[20:22]]
+    assert journal.found("number_gaps") == []
