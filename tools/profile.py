@@ -65,11 +65,11 @@ def codes(book: Book, sql: str) -> Integers:
 
 
 def renumber(values: NDArray[Any], filled: Flags) -> Integers:
-    """Number the filled values from 0 in order of first appearance, and the others -1."""
+    """Number the filled values from 0, whatever rows they are in, and the others -1."""
     import pandas as pd
 
     result = np.full(len(values), -1, np.int32)
-    result[filled] = pd.factorize(values[filled])[0]
+    result[filled] = pd.factorize(values[filled], sort=True)[0]
     return result
 
 

@@ -4,6 +4,7 @@ All are in standard deviations, measured so that the outliers themselves do not 
 """
 
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from .relations import Relations, column_quantile
 FEWEST_ALIKE = 5  # rows of a category that make a norm
 CUSTOM = 10  # rows with exactly one value; any more are a practice
 POWERS = (1.0, 0.5, 0.25, 0.0)
+SHARES = (0.07, 0.12, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.88, 0.93)
+BELL = tuple(map(NormalDist().inv_cdf, SHARES))
 
 
 @dataclass(frozen=True)
@@ -38,20 +41,14 @@ class Scale:
         if len(rest) < 8:  # nearly constant, so only a different order of size counts
             size = float(np.median(np.abs(different)))
             return cls(centre=float(np.median(values)), below=size or np.inf, above=size or np.inf)
-        marks = np.quantile(rest, [0.1, 0.5, 0.9], method="nearest")
-        unit = float(np.abs(marks[marks != 0]).min()) / 2
-
-        def gaps(power: float) -> Floats:
-            return np.diff(_evened(marks, power, unit))
-
-        def skew(power: float) -> float:
-            return abs(gaps(power)[1] - gaps(power)[0]) / (gaps(power).sum() + 1e-30)
-
-        power = min(POWERS, key=lambda power: skew(power) - 0.06 * power) if marks[0] > 0 else 1.0
-        evened = _evened(different, power, unit)
-        least = max(gaps(power).mean(), np.median(np.diff(evened)))
-        below, above = np.maximum(gaps(power), least) / 1.28
-        scale = cls(power, unit, _evened(marks, power, unit)[1], below, above)
+        marks = np.quantile(rest, SHARES, method="nearest")
+        unit = float(np.abs(marks[marks != 0]).min(initial=np.abs(different).max())) / 4
+        power = _evening_power(marks, unit, len(rest))
+        low, centre, high = _evened(marks[[0, len(marks) // 2, -1]], power, unit)
+        step = np.median(np.diff(_evened(different, power, unit)))  # a count moves in whole steps
+        least = max((high - low) / 2, 2 * step)
+        below, above = np.maximum([centre - low, high - centre], least) / BELL[-1]
+        scale = cls(power, unit, centre, below, above)
         far_but_frequent = (counts > CUSTOM) & (np.abs(scale(different)) > 3)
         return replace(scale, customary=(filler, *different[far_but_frequent]))
 
@@ -59,6 +56,16 @@ class Scale:
         offset = _evened(values, self.power, self.unit) - self.centre
         deviation = offset / np.where(offset < 0, self.below, self.above)
         return np.where(np.isin(values, self.customary), np.nan, deviation)
+
+
+def _evening_power(marks: Floats, unit: float, rows: int) -> float:
+    """The power that brings these quantiles of a positive column nearest to a bell curve's."""
+    if marks[0] <= 0 or len(set(marks)) < 3:
+        return 1.0
+    # Few rows cannot show the shape. Then a narrow range suggests no skew, and a wide one some.
+    lean = max(np.log(5 * marks[0] / marks[-1]), -0.7) / rows
+    fits = {power: np.corrcoef(_evened(marks, power, unit), BELL)[0, 1] for power in POWERS}
+    return max(POWERS, key=lambda power: fits[power] + lean * power)
 
 
 def _evened(values: Floats, power: float, unit: float) -> Floats:

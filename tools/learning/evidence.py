@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
@@ -69,14 +70,20 @@ def activity(key: Key, clock: Clock | None, rows: Integers) -> Evidence:
     values: list[Floats] = [key.sizes[key.codes[rows]].astype(float)]
     if clock:
         times = clock.times - clock.times.min()
-        line = key.codes * (times.max() + 3) + times  # each value on a stretch of its own
-        order = np.argsort(line, kind="stable")
-        line, place = line[order], np.empty(len(order), np.int64)
-        place[order] = np.arange(len(order))
-        gaps = np.where(np.diff(key.codes[order]) == 0, np.diff(line), np.nan)
-        near = np.searchsorted(line, line + 1, "right") - np.searchsorted(line, line - 1)
-        timing = (near, np.append(np.nan, gaps), np.append(gaps, np.nan))
-        values += [np.where(key.codes[rows] < 0, np.nan, value[place[rows]]) for value in timing]
+        span = times.max() + 1
+        line = key.codes * (3 * span) + times  # each value on a stretch of its own
+        asked, line = line[rows], np.concatenate([[-np.inf], np.sort(line), [np.inf]])
+        order = np.argsort(asked)  # searching in order is several times faster
+
+        def find(shift: float, side: Literal["left", "right"]) -> Integers:
+            places = np.empty(len(rows), np.int64)
+            places[order] = np.searchsorted(line, asked[order] + shift, side)
+            return places
+
+        first, after = find(0, "left"), find(0, "right")
+        gaps = np.where(after - first > 1, 0, [asked - line[first - 1], line[after] - asked])
+        timing = (find(1, "right") - find(-1, "left"), *np.where(gaps > span, np.nan, gaps))
+        values += [np.where(key.codes[rows] < 0, np.nan, value) for value in timing]
 
     def words(name: str, values: Floats) -> str:
         if not values[0]:

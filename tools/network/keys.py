@@ -13,7 +13,7 @@ from .clock import clock_of, is_counter
 LINK_ROLES = ("link", "party", "bank_account", "address")
 MANY_VALUES = 30  # from which a column with no role may name somebody
 FEW_VALUES = 8  # up to which a column holds kinds, such as card brands, and names nobody
-MOST_ANCHORS = 2
+MOST_ANCHORS = 3
 # Values that strangers share, however few of them a small book holds.
 SAYS_NOTHING = (
     r"unknown|none|null|nan|n/?a|other|[-?.]+|00+|xx+"
@@ -112,14 +112,16 @@ def _anchored(book: Book) -> list[Key]:
     ]
     if clock is None or clock.day_sql is None or not ages or not owners:
         return []
-    owner = max(owners, key=lambda column: column.distinct * column.filled)
     today = f"floor({clock.day_sql})"
-    with book.where(f"hash({owner.sql}) % {-(-book.size // 30_000)} = 0") as part:
-        who, day = codes(part, owner.sql), numbers(part, today)
-        gains = {age: _anchoring(who, day, numbers(part, age.sql)) for age in ages}
+    finest = max(owner.distinct * owner.filled for owner in owners)
+    gains: dict[tuple[Column, Column], float] = {}
+    for owner in (owner for owner in owners if owner.distinct * owner.filled >= finest / 5):
+        with book.where(f"hash({owner.sql}) % {-(-book.size // 30_000)} = 0") as part:
+            who, day = codes(part, owner.sql), numbers(part, today)
+            gains |= {(owner, age): _anchoring(who, day, numbers(part, age.sql)) for age in ages}
     keys: list[Key] = []
-    for age in sorted(ages, key=lambda age: -gains[age])[:MOST_ANCHORS]:
-        if gains[age] > 0.02:
+    for owner, age in sorted(gains, key=lambda pair: -gains[pair])[:MOST_ANCHORS]:
+        if gains[owner, age] > 0.02:
             start = f"({today} - {age.number_sql})"
             since = Key((f"start day (day minus {age.name})",), (start,), codes(book, start))
             keys.append(key_of(book, owner).joined(since))

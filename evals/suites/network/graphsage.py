@@ -1,4 +1,4 @@
-"""The GraphSAGE baseline: two layers over sampled neighbours, on the better of two sets of links."""
+"""The GraphSAGE baseline: two layers over sampled neighbours, on the better of two graphs."""
 
 from typing import Any
 
