@@ -1,5 +1,6 @@
 """The probability that each row of a book holds a scam message."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,13 @@ from .scam_model import Numbers, ScamModel
 from .tables import store
 
 THRESHOLD = 0.5
-MEMO_DOUBT = 1.5  # log odds: scams are rarer among a ledger's memos than among messages
+# Log odds taken off a ledger's memos, where scams are rare: more if it speaks to no reader.
+MEMO_DOUBT, IMPERSONAL_DOUBT = 0.5, 3.25
+_TO_A_READER = re.compile(
+    r"\b(you|your|ur|dear|congratulations|click|reply|verify|now|please|kindly)\b"
+    "|আপন|তোমা|তুমি|করুন|পাঠান|এখনই",
+    re.IGNORECASE,
+)
 MOST_MEMOS = 20_000  # distinct ones that are scored in full
 # Three words side by side. Fewer cannot ask anything of a reader, and are mostly part codes.
 _SENTENCE = r"(^|\s)([^\s\d]{2,}\s+(\S+\s+)*){2}[^\s\d]{2}"
@@ -42,7 +49,8 @@ def scored_messages(book: Book, weights: Path | None) -> tuple[str, list[str]]:
         column = message_column(book)
         if book.has("amount"):
             messages, notes = _memos(book, model)
-            log_odds = model.log_odds(messages) - MEMO_DOUBT
+            doubt = [MEMO_DOUBT if _TO_A_READER.search(m) else IMPERSONAL_DOUBT for m in messages]
+            log_odds = model.log_odds(messages) - doubt
         else:
             query = f"SELECT DISTINCT {column} AS message FROM lines WHERE {column} IS NOT NULL"
             messages, notes = list(book.arrays(query)["message"]), []

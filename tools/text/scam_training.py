@@ -14,9 +14,9 @@ from .scam_model import Numbers, ScamModel, tf_idf
 
 Labelled = Sequence[tuple[str, bool]]  # a message, and whether it is a scam
 
-ORDINARY = Path(__file__).with_name("ordinary.txt")
 FEWEST = 5  # of each class
 HEAVIEST = 15  # the most that a small set's message outweighs a large set's
+HEAVIEST_ORDINARY = 3
 
 
 def train_scams(files: Sequence[Path], out: Path, options: ReadOptions | None = None) -> str:
@@ -57,39 +57,45 @@ def essence(text: str) -> str:
 def fit(sets: Sequence[Labelled]) -> ScamModel:
     """Each set counts about equally, so that a large one does not drown a small one.
 
-    A built-in set of ordinary memos and chat is always added. Collections of messages hold no
-    ledger memos, and without any the classifier takes order numbers and refunds for scams.
+    Two small sets are always added. Collections of messages hold neither ledger memos, so
+    that order numbers and refunds would pass for scams, nor the scams that a business receives.
     """
     from sklearn.linear_model import LogisticRegression
 
     scams = [scam for messages in sets for _, scam in messages]
     if min(sum(scams), len(scams) - sum(scams)) < FEWEST:
         raise ToolError(f"training needs at least {FEWEST} scams and {FEWEST} ordinary messages")
-    texts, labels, emphasis = _pooled([*filter(None, sets), _ordinary()])
+    texts, labels, emphasis = _pooled([messages for messages in sets if messages])
     words, letters = presence(texts)
     halves = (words[:, :BUCKETS], letters[:, BUCKETS:])
     scale = np.concatenate([_scale(half, labels, emphasis) for half in halves])
     scale = scale.astype(np.float16).astype(float)  # as it will be stored
     features = tf_idf(words, letters, scale)
     seen = np.unique(features.indices)
-    learner = LogisticRegression(C=5, solver="liblinear", dual=True, max_iter=2000, random_state=0)
+    learner = LogisticRegression(C=3, solver="liblinear", dual=True, max_iter=2000, random_state=0)
     learner.fit(features[:, seen], labels, sample_weight=emphasis)
     weights = np.zeros(len(scale))
     weights[seen] = np.ravel(learner.coef_).astype(np.float16)
     return ScamModel(scale, weights, float(np.ravel(learner.intercept_)[0]))
 
 
-def _ordinary() -> Labelled:
-    lines = ORDINARY.read_text(encoding="utf-8").splitlines()
-    return [(line, False) for line in lines if line and not line.startswith("# ")]
+def _built_in(name: str, scam: bool) -> Labelled:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [(line, scam) for line in lines if line and not line.startswith("# ")]
 
 
 def _pooled(sets: Sequence[Labelled]) -> tuple[list[str], Numbers, Numbers]:
     """Without repeats and in a fixed order, each message with its label and its weight."""
     largest = max(map(len, sets))
+    capped = [
+        *((messages, HEAVIEST) for messages in sets),
+        (_built_in("business_scams.txt", True), HEAVIEST),
+        (_built_in("ordinary.txt", False), HEAVIEST_ORDINARY),
+    ]
+    weighted = [(min(largest / len(messages), cap), sorted(messages)) for messages, cap in capped]
     pooled = {
-        (essence(text), scam): (text, float(scam), min(largest / len(messages), HEAVIEST))
-        for messages in sorted(map(sorted, sets), key=lambda each: (-len(each), each))
+        (essence(text), scam): (text, float(scam), weight)
+        for weight, messages in sorted(weighted)
         for text, scam in messages
     }
     texts, labels, emphasis = zip(*sorted(pooled.values()), strict=True)
