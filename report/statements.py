@@ -195,7 +195,17 @@ def reviewer(audit: Audit) -> str:
     if not audit.model:
         return "No model was used: every finding comes from the checks alone."
     reviewed = sum(finding.verdict != "not_reviewed" for finding in audit.findings)
-    return f"{audit.model.name} at {audit.model.host} reviewed {count(reviewed, 'finding')}."
+    use = audit.model
+    return (
+        f"{use.name} at {use.host} reviewed {count(reviewed, 'finding')} in "
+        f"{count(use.requests, 'request')} ({use.input_tokens:,} tokens in, "
+        f"{use.output_tokens:,} out)."
+    )
+
+
+def explanation(finding: Finding) -> str:
+    """A verdict that sets a finding aside never appears without its reason."""
+    return finding.reasons[0] if finding.verdict == "explained" and finding.reasons else ""
 
 
 def status(finding: Finding) -> str:

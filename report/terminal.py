@@ -66,6 +66,8 @@ def findings_table(findings: list[Finding], limit: int = 10) -> RenderableType:
         title = plain(clip(one_line(finding.title), 240))
         if tags := _tags(finding):
             title.append(f" ({', '.join(tags)})", "italic")
+        if why := statements.explanation(finding):
+            title.append("\n" + clip(one_line(why), 240), "dim")
         table.add_row(
             plain(finding.id, "cyan"),
             plain(finding.priority, PRIORITY_STYLES[finding.priority]),

@@ -123,14 +123,13 @@ def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
             for check in sorted(audit.checks, key=lambda check: check.status)
         ),
     )
-    usage = statements.settings(audit.model.model_dump()) if audit.model else []
     _write_facts(
         sheet,
         ("Version", [f"crossfoot {audit.version}"]),
         ("Run", [f"{now:%Y-%m-%d %H:%M %Z}"]),
         ("Read as", [statements.KINDS[audit.kind]]),
         ("Settings", statements.settings(audit.settings) or ["The defaults"]),
-        ("Model", [statements.reviewer(audit), *usage]),
+        ("Model", [statements.reviewer(audit)]),
         ("Plan", audit.plan),
     )
     sheet.next_row += 1

@@ -46,11 +46,14 @@ def test_first_screen_answers_a_managers_questions(run, book, open_report):
 
 def test_finding_opens_to_its_evidence(run, book, audit_of, open_report):
     step = Step(tool="history", arguments={"vendor": "Alder"}, result="3 payments")
-    run(book, findings=[audit_of(book).findings[0].model_copy(update={"steps": [step]})])
+    first = audit_of(book).findings[0]
+    review = {"steps": [step], "verdict": "explained", "cited": first.rows[:1]}
+    run(book, findings=[first.model_copy(update=review)])
     finding = open_report().locator(".finding")
+    expect(finding.locator("summary").get_by_text("appears 2 times")).to_be_visible()
     finding.locator("summary").click()
-    for text in ["appears 2 times", "Two real orders", "Ask for both", "A-131", "3 payments"]:
-        expect(finding.get_by_text(text).first).to_be_visible()
+    for text in ["appears 2", "Two real", "Ask for both", "A-131", "3 payments", "book.csv:4"]:
+        expect(finding.locator(".body").get_by_text(text).first).to_be_visible()
     expect(finding.locator("svg circle.mark")).to_have_count(2)
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from crossfoot.findings import Decision, Table
+from crossfoot.findings import Decision, ModelUse, Table
 from crossfoot.findings.file_names import short_names
 from crossfoot.report import terminal
 from crossfoot.report.export import write_csv
@@ -62,6 +62,15 @@ def test_summary_and_table_say_what_was_left_out(book, audit_of):
     audit = audit_of(book).model_copy(update={"left_out": 1200, "unread": {"a.pdf": "not a table"}})
     text = printed(terminal.findings_table(audit.findings, 1), terminal.summary(audit))
     for expected in ["first 1 of 2", "1,200 more", "a.pdf", "6 rows", audit.findings[0].id]:
+        assert expected in text
+
+
+def test_models_verdict_comes_with_its_reason_and_its_cost(book, audit_of):
+    audit = audit_of(book)
+    audit.model = ModelUse(name="m", host="here", requests=3, input_tokens=4100, output_tokens=90)
+    audit.findings[0].verdict, audit.findings[0].reasons = "explained", ["Refunded in April."]
+    text = printed(terminal.findings_table(audit.findings, 5), terminal.summary(audit))
+    for expected in ["Refunded in April.", "reviewed 1 finding", "4,100 tokens in"]:
         assert expected in text
 
 
