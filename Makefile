@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint offline-eval wheel-check docs
 
 demo: .venv/installed
 	$(BIN)/crossfoot demo
@@ -14,6 +14,15 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+
+offline-eval: .venv/installed
+	$(BIN)/crossfoot eval offline
+
+wheel-check: .venv/installed
+	.ci/check-wheel
+
+docs: .venv/installed
+	$(BIN)/python docs/generate_reference.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

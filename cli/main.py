@@ -3,6 +3,7 @@
 import click
 
 from .audit import audit
+from .benchmark import benchmark
 from .chat import chat
 from .demo import demo
 from .doctor import doctor
@@ -15,7 +16,7 @@ from .train_scams import train_scams
 
 @click.group(
     cls=PlainErrors,
-    commands=[audit, chat, demo, doctor, evaluate, inspect, sql, train_scams],
+    commands=[audit, benchmark, chat, demo, doctor, evaluate, inspect, sql, train_scams],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="crossfoot")

@@ -89,14 +89,17 @@ class Tool:
     def next_step(self) -> str:
         return self._paragraph("Next step: ")
 
+    @property
+    def columns_needed(self) -> list[str]:
+        return [_in_words(need) for need in self.needs if not _is_kind(need)]
+
     def unmet(self, book: Book) -> str | None:
         """Why this book does not allow the tool, or None when it does."""
         offered = book.roles | {book.kind}
         missing = [need for need in self.needs if offered.isdisjoint(need.split("|"))]
-        if kinds := [need for need in missing if set(need.split("|")) <= set(KINDS)]:
+        if kinds := [need for need in missing if _is_kind(need)]:
             return "suits only " + " or ".join(KINDS[kind] for kind in kinds[0].split("|"))
-        wanted = (" or ".join(dict.fromkeys(map(_in_words, need.split("|")))) for need in missing)
-        return "needs a column for " + ", ".join(wanted) if missing else None
+        return "needs a column for " + ", ".join(map(_in_words, missing)) if missing else None
 
     def run(
         self,
@@ -134,8 +137,13 @@ class Tool:
         return ""
 
 
-def _in_words(role: str) -> str:
-    return ROLE_WORDS.get(role, role.replace("_", " "))
+def _is_kind(need: str) -> bool:
+    return set(need.split("|")) <= set(KINDS)
+
+
+def _in_words(need: str) -> str:
+    words = (ROLE_WORDS.get(role, role.replace("_", " ")) for role in need.split("|"))
+    return " or ".join(dict.fromkeys(words))
 
 
 DECLARED: dict[str, Tool] = {}

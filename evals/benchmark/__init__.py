@@ -1,0 +1,1 @@
+"""Time crossfoot beside the notebook that a user would write instead."""
