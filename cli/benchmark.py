@@ -40,5 +40,5 @@ def benchmark(parts: tuple[str, ...], data: Path | None, rows: int, out: Path) -
     screen = console()
     with working(screen) as progress:
         for table in run_benchmark(parts, rows, data, out, progress):
-            screen.print(terminal.data_table(table), "")
+            screen.print(terminal.data_table(table, whole=True), "")
     click.echo(f"Wrote {out / 'benchmark.md'}.")

@@ -58,7 +58,7 @@ def evaluate(
         outcome = run(suite, setup, progress, rescore=rescore)
     scores = outcome.scores
     for table in scores.tables if suite == "offline" else [headline_table(scores, suite)]:
-        console().print(terminal.data_table(table))
+        console().print(terminal.data_table(table, whole=True))
     click.echo(f"Wrote {folder}/report.md and summary.json.")
     for shortfall in outcome.shortfalls:
         click.echo(terminal.inert(shortfall), err=True)

@@ -28,7 +28,7 @@ def sql(files: tuple[Path, ...], query: str, as_json: bool, **flags: Any) -> Non
     if as_json:
         click.echo(table_json(table))
     else:
-        console().print(terminal.data_table(table))
+        console().print(terminal.data_table(table, whole=True))
     doubts = [f"{source.file}: {doubt}" for source in book.sources for doubt in source.warnings]
     doubts += [f"Not read: {reason}" for reason in book.failures.values()]
     if table.truncated:

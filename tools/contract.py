@@ -31,7 +31,7 @@ ROLE_WORDS = {
 }
 
 
-class Options(BaseModel, extra="forbid", frozen=True):
+class Options(BaseModel, extra="forbid"):
     """A tool's arguments. A model may set them, so they never hold a path or a model's name."""
 
 
