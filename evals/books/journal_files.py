@@ -43,13 +43,13 @@ class Entry:
 
 def entries_of(book: Book) -> list[Entry]:
     """The book's dated entries, in the order of their rows."""
-    key = "entry" if has_written_ids(book) else "entry_no"
+    key = "entry" if has_written_ids(book) else "p.entry_no"
     found: dict[object, Entry] = {}
     for row in book.query(
         f"""SELECT coalesce({key}::TEXT, 'row ' || row_id) AS key, entry, date, vendor, source,
                    invoice, "user", approver, posted_at, account, description, unit,
                    amount, currency
-            FROM lines LEFT JOIN (SELECT row_id, entry_no FROM {postings(book)}) USING (row_id)
+            FROM lines LEFT JOIN (SELECT row_id, entry_no FROM {postings(book)}) AS p USING (row_id)
             WHERE date IS NOT NULL AND amount IS NOT NULL ORDER BY row_id"""
     ):
         if (entry := found.get(row.key)) is None:

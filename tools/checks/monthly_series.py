@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from ...findings import Criteria, Hit
 from ...findings.wording import money
 from ...ledger import Book, Row
@@ -85,7 +87,7 @@ def _describe(entry: Row) -> Hit:
     subject = entry.party or entry.debit_account or entry.credit_account
     what = "Monthly entries" if entry.entry_count > 1 else f"Monthly entry for {subject}"
     rhythm = "once" if entry.usual == 1 else f"{entry.usual:,} times"
-    return entry_hit(
+    hit = entry_hit(
         entry,
         f"{what} {'doubled in' if entry.doubled else 'missing from'} {month}",
         f"Such an entry was made {rhythm} in {entry.regular_months} of {entry.span} months, "
@@ -96,3 +98,4 @@ def _describe(entry: Row) -> Hit:
         "The rows shown are from the months on either side.",
         subject=subject,
     )
+    return hit if entry.doubled or entry.widespread else replace(hit, at_most="medium")

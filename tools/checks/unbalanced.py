@@ -27,15 +27,15 @@ def unbalanced(book: Book, criteria: Criteria) -> Result:
             SELECT entry, currency, sum(amount) AS difference,
                    sum(greatest(amount, 0)) AS debits, count(*) - count(amount) AS blanks
             FROM main.lines WHERE entry IS NOT NULL GROUP BY entry, currency
-            HAVING difference <> 0
+            HAVING sum(amount) <> 0
         ), judged AS (
             SELECT entry_no, d.currency, difference, debits, blanks,
                    min(difference) OVER whole < 0 AND max(difference) OVER whole > 0
                        AND NOT {strict} AS mixed,
                    abs(difference) <= {ROUNDING} AND NOT {strict} AS rounding
             FROM differences AS d
-            JOIN (SELECT DISTINCT entry, entry_no FROM lines JOIN {postings(book)} USING (row_id)
-                  SEMI JOIN differences USING (entry)) USING (entry)
+            JOIN (SELECT DISTINCT entry, entry_no FROM (SELECT row_id, entry FROM lines)
+                  JOIN {postings(book)} USING (row_id) SEMI JOIN differences USING (entry)) USING (entry)
             LEFT JOIN main.entry_tolerances AS t USING (entry, currency)
             WHERE abs(difference) > coalesce(tolerance, 0)
             WINDOW whole AS (PARTITION BY entry_no)

@@ -21,7 +21,7 @@ def numbered(book: Book) -> str:
         f"""WITH parsed AS (
             SELECT min(row_id) AS row_id, regexp_replace(entry, '[0-9]+$', '') AS prefix,
                    try_cast(regexp_extract(entry, '[0-9]+$') AS BIGINT) AS number
-            FROM lines GROUP BY entry HAVING number IS NOT NULL
+            FROM (SELECT row_id, entry FROM lines) GROUP BY entry HAVING number IS NOT NULL
         ), in_series AS (
             -- Where hardly a number comes twice, journals and files share one counter.
             SELECT row_id, number,

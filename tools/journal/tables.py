@@ -7,6 +7,8 @@ CARRIED_OVER = (
     "|[aà][ -]nouveau|saldovortrag|er(ö|oe)ffnungs|(^| )r?an$"
 )
 EQUITY = "opening|equity|capital|retained"
+_DETAILS = ("user", "approver", "source", "party", "invoice_key", "unit", "description")
+_BY_SIZE = "((abs(p.amount)::DOUBLE * 100)::HUGEINT << 32) + (hash(p.account) >> 32)::BIGINT"
 
 # Without ids, the reader takes lines with one date, type and number for one entry. Where they pair
 # off, or each comes twice, they are several: an entry booked twice looks just like that.
@@ -58,27 +60,51 @@ def entries(book: Book) -> str:
     `size` is in the currency of the largest line. Two entries with the same `content` post the
     same sums to the same accounts, and an entry's `mirror` is the content of its reversal.
     """
-    label = "min(entry)" if has_written_ids(book) else "NULL::VARCHAR"
-    return book.derive(
-        "journal_entries",
-        f"""WITH by_currency AS (
-            SELECT entry_no, currency,
+    # Aggregates that hold text cannot spill to disk, so these choose rows and the text is joined.
+    details = [role for role in _DETAILS if book.has(role)]
+    chosen = "".join(
+        f', arg_min(row_id, hash("{role}")) FILTER ("{role}" NOT NULL) AS {role}_row'
+        for role in details
+    )
+    joined = "".join(
+        f' LEFT JOIN (SELECT row_id AS {role}_row, "{role}" FROM lines) USING ({role}_row)'
+        for role in details
+    )
+    columns = ", ".join(
+        f'"{role}"' if role in details else f'NULL::TEXT AS "{role}"' for role in _DETAILS
+    )
+    roles = ", ".join(f'"{role}"' for role in _DETAILS)
+    sizes = book.derive(
+        "journal_sizes",
+        f"""SELECT entry_no, currency,
                    greatest(sum(greatest(amount, 0)), -sum(least(amount, 0))) AS size
-            FROM {postings(book)} GROUP BY ALL
-        ), sizes AS (
-            SELECT entry_no, max(size) AS size, arg_max_null(currency, (size, currency)) AS currency
-            FROM by_currency GROUP BY ALL
-        ), summaries AS (
-            SELECT entry_no, {label} AS entry, min(date) AS date, max(posted_at) AS posted_at,
-                   min("user") AS "user", min(approver) AS approver, min(source) AS source,
-                   min(party) AS party, min(invoice_key) AS invoice_key, min(unit) AS unit,
-                   min(description) AS description, min(wording) AS wording,
-                   arg_max(p.account, (p.amount, -row_id)) FILTER (is_debit) AS debit_account,
-                   arg_min(p.account, (p.amount, row_id)) FILTER (NOT is_debit) AS credit_account,
+            FROM {postings(book)} GROUP BY entry_no, currency
+            QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY size DESC, currency) = 1""",
+    )
+    totals = book.derive(
+        "journal_totals",
+        f"""SELECT entry_no, min(date) AS date, max(posted_at) AS posted_at, min(wording) AS wording,
+                   arg_max(row_id, {_BY_SIZE}) FILTER (is_debit) AS debit_row,
+                   arg_max(row_id, {_BY_SIZE}) FILTER (NOT is_debit) AS credit_row,
                    hash(sum(hash(p.account, p.amount, p.currency))) AS content,
                    hash(sum(hash(p.account, -p.amount, p.currency))) AS mirror,
                    bit_xor(hash(p.account, p.amount, description, unit)) = 0 AS lines_come_twice
-            FROM {postings(book)} AS p JOIN lines USING (row_id) GROUP BY entry_no
+                   {chosen}
+            FROM {postings(book)} AS p
+            JOIN (SELECT row_id, date, posted_at, {roles} FROM lines) USING (row_id)
+            GROUP BY entry_no""",
+    )
+    return book.derive(
+        "journal_entries",
+        f"""WITH summaries AS (
+            SELECT entry_no, {"entry" if has_written_ids(book) else "NULL::TEXT"} AS entry, date,
+                   posted_at, wording, content, mirror, lines_come_twice, {columns},
+                   debit.account AS debit_account, credit.account AS credit_account
+            FROM {totals} JOIN (SELECT row_id AS entry_no, entry FROM lines) USING (entry_no) {joined}
+            LEFT JOIN (SELECT row_id, account FROM {postings(book)}) AS debit
+                ON debit.row_id = debit_row
+            LEFT JOIN (SELECT row_id, account FROM {postings(book)}) AS credit
+                ON credit.row_id = credit_row
         )
         SELECT *, currency AS size_currency,
                -- Saying so is not enough, or any entry could hide behind the words.
@@ -87,7 +113,7 @@ def entries(book: Book) -> str:
                    '{EQUITY}')::INT
                + (date <= (SELECT min(date) + 7 FROM lines) OR dayofyear(date) = 1)::INT >= 2
                    AS carried_over
-        FROM summaries JOIN sizes USING (entry_no)""",
+        FROM summaries JOIN {sizes} USING (entry_no)""",
     )
 
 

@@ -38,3 +38,13 @@ def test_one_account_alone_is_neither_unbalanced_nor_full_of_gaps(journal):
     with Slice(account="Supplies").of(journal.read()) as part:
         assert failures(part) == []
         assert {run.name for run in outcomes(part) if run.hits} == set()
+
+
+def test_the_names_of_other_columns_change_nothing(journal):
+    journal.trade()
+    journal.number += 1
+    journal.post("2024-12-31", 700, off_by=9)
+    plain = outcomes(journal.read())
+    names = ["entry_no", "wording", "is_debit", "number", "prefix", "difference", "size", "month"]
+    journal.rows = [row | dict.fromkeys(names, "x") for row in journal.rows]
+    assert outcomes(journal.read()) == plain
