@@ -36,5 +36,7 @@ def cite_lines(book: Book, text: str) -> str:
 def _file(book: Book, row: Row) -> str:
     """Such as " of ap.csv", where the line alone would not do."""
     is_only_file = [source.file for source in book.sources if source.rows] == [row.file]
-    where = [f"sheet {row.sheet}"] * bool(row.sheet) + [row.file] * (not is_only_file)
+    sheets = book.once("sheets", lambda: book.value("SELECT count(DISTINCT sheet) FROM lines"))
+    where = [f"sheet {row.sheet}"] * bool(row.sheet and sheets > 1)
+    where += [row.file] * (not is_only_file)
     return "".join(f" of {name}" for name in where)

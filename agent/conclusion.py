@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from ..ledger import Book
+from ..tools.columns import PLACE
+from ..tools.row_table import row_table
 from .evidence import Evidence
 from .figures import rows_in
 from .rendering import one_line
@@ -16,6 +18,8 @@ GIVEN_BACK = re.compile(
     r"|voided|repaid|paid back)\b",
     re.IGNORECASE,
 )
+WEIGHED = ("vendor", "vendor_id", "invoice", "entry", "id")
+WORD = re.compile(r"[a-z]{4,}|[^\x00-\x7f]{2,}")
 DENIAL = re.compile(r"\b(no|not|never|without|nor|neither|rather than)\b|n['’]t", re.IGNORECASE)
 
 
@@ -46,7 +50,9 @@ class Conclusion(BaseModel):
         return {"suspicious": sure, "unclear": 0.5, "explained": 1 - sure}[self.verdict]
 
 
-def objections(conclusion: Conclusion, evidence: Evidence, book: Book) -> list[str]:
+def objections(
+    conclusion: Conclusion, evidence: Evidence, book: Book, flagged: list[int]
+) -> list[str]:
     found = evidence.objections([*conclusion.reasons, conclusion.next_step], conclusion.rows)
     if not any(conclusion.reasons):
         found.append("Give a reason.")
@@ -57,12 +63,28 @@ def objections(conclusion: Conclusion, evidence: Evidence, book: Book) -> list[s
             found.append('"explained" must cite the rows that show the innocent cause.')
         elif _claims_a_credit(conclusion) and not _cites_a_credit(conclusion, book):
             found.append("You say that money came back, but no row that you cite is a credit.")
+        elif _only_restates(conclusion, book, flagged):
+            found.append(
+                'The flagged rows alone do not make it "explained". Cite another row, quote the '
+                "words in them that show the cause, or change the verdict."
+            )
     return found
 
 
 def is_supported(raised: Raised, evidence: Evidence) -> bool:
     is_whole = bool(raised.title and raised.reason and raised.rows)
     return is_whole and not evidence.objections([raised.title, raised.reason], raised.rows)
+
+
+def _only_restates(conclusion: Conclusion, book: Book, flagged: list[int]) -> bool:
+    """The check has weighed the flagged rows' names, numbers and dates, but not their words."""
+    if book.kind not in ("payments", "journal") or not set(flagged).issuperset(conclusion.cited):
+        return False
+    table = row_table(book, conclusion.cited)
+    wordy = [at for at, name in enumerate(table.columns) if name not in (*PLACE, *WEIGHED)]
+    cells = " ".join(row[at] for row in table.rows for at in wordy if isinstance(row[at], str))
+    said = " ".join(conclusion.reasons).casefold()
+    return not any(word in said for word in WORD.findall(cells.casefold()))
 
 
 def _claims_a_credit(conclusion: Conclusion) -> bool:

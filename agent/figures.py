@@ -35,7 +35,8 @@ _CODE = r"(?-i:USD|GBP|EUR|CAD|AUD|NZD|CHF|JPY|CNY|INR|BDT|SEK|NOK|DKK|ZAR|SGD|T
 _NAMED = r"(?:dollars?|pounds?|euros?|taka|rupees?)\b"
 FIGURE = re.compile(
     rf"""(?P<finding>\bF-[0-9a-f]{{4,}}\b)
-    |(?P<listed>\b(?P<noun>row[_ ]?id|(?-i:[Rr]ow)|line)(?P<plural>s)?(?:\ numbers?)?[\ :=\#\[(]*{_ID}
+    |(?P<listed>\b(?P<noun>row[_ ]?id|(?-i:[Rr]ow)|line)(?P<plural>s)?
+        (?:\ numbers?)?[\ :=\#\[(]*{_ID}
         (?(plural)(?:(?:,\ ?|,?\ (?:and|or|to|&)\ |[-–/])\#?\d{{1,18}}(?![.:]?\d|,\d{{3}}\.)
             (?![-/]\d\d[-/]\d|\ (?:{_COUNTED}|{_MONTH})))*))
     |(?P<iso>(?<!\d)(?:\d{{4}}[-‑/.]\d\d?[-‑/.]\d\d?|(?:19|20)\d\d-(?:0\d|1[0-2]))(?!\d))

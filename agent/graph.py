@@ -126,9 +126,8 @@ class Auditor:
         if any(review.conclusion for review in state.reviews.values()):
             self.context.progress("Writing the summary")
             try:
-                update["summary"] += " " + summarise(
-                    self.talks.start("summary"), self.book, findings
-                )
+                words = summarise(self.talks.start("summary"), findings)
+                update["summary"] += f" In its words: {words}"
             except ModelFault as fault:
                 update["problems"] = [f"The model wrote no summary: {fault}."]
         return update

@@ -55,7 +55,7 @@ class Inquiry:
 class Investigator:
     def __init__(self, case: Case, toolbox: Toolbox, conversation: Conversation, focus: str = ""):
         self.toolbox, self.conversation, self.evidence = toolbox, conversation, Evidence()
-        self.opening = self._open(case, focus)
+        self.case, self.opening = case, self._open(case, focus)
 
     def run(self) -> Inquiry:
         """Raises `ModelFault` when the case gets no verified conclusion."""
@@ -129,7 +129,7 @@ class Investigator:
             "conclude",
             [system(prompt("conclude")), user("\n\n".join([self.opening, *gathered]))],
             Conclusion,
-            lambda answer: objections(answer, self.evidence, self.toolbox.book),
+            lambda answer: objections(answer, self.evidence, self.toolbox.book, self.case.rows),
         )
         raised = [new for new in conclusion.new_findings if is_supported(new, self.evidence)]
         is_lost = bool(state.results) and not state.has_used_a_tool

@@ -17,6 +17,7 @@ from .toolbox import Toolbox
 
 RAISED_CHANCE = 1e-3  # worth a look; no habit was measured
 MOST_REASONS = 5
+LABEL = "Review: "  # sets the model's reasons apart from those of the checks
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def with_review(book: Book, finding: Finding, review: Review, model: str) -> Fin
     if conclusion is None:
         return finding.model_copy(update={"review": f"Not reviewed: {review.fault}."})
     reasons = [cite_lines(book, reason) for reason in conclusion.reasons[:MOST_REASONS] if reason]
-    labelled = [f"Review: {reason}" for reason in reasons]
+    labelled = [LABEL + reason for reason in reasons]
     update = {
         "verdict": conclusion.verdict,
         "confidence": conclusion.confidence,

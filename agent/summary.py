@@ -13,6 +13,7 @@ from .conversation import Conversation
 from .evidence import Evidence
 from .messages import system, user
 from .rendering import quoted
+from .review import LABEL
 
 DESCRIBED = 6
 
@@ -32,9 +33,9 @@ def tally(book: Book, findings: list[Finding]) -> str:
     return f"{found}, {high:,} of high priority. {reviewed or 'No model reviewed them.'}"
 
 
-def summarise(conversation: Conversation, book: Book, findings: list[Finding]) -> str:
+def summarise(conversation: Conversation, findings: list[Finding]) -> str:
     reviewed = [finding for finding in findings if finding.verdict != "not_reviewed"]
-    results = "\n".join([tally(book, findings), *map(_describe, reviewed[:DESCRIBED])])
+    results = "\n".join(map(_describe, reviewed[:DESCRIBED]))
     evidence = Evidence()
     evidence.add(results)
     answer = conversation.structured(
@@ -52,7 +53,7 @@ def summarise(conversation: Conversation, book: Book, findings: list[Finding]) -
 
 def _describe(finding: Finding) -> str:
     exposure = f", {money(finding.exposure, finding.currency)}" if finding.exposure else ""
-    said = " ".join(reason for reason in finding.reasons if reason.startswith("Review: "))
+    said = " ".join(text.removeprefix(LABEL) for text in finding.reasons if text.startswith(LABEL))
     return (
         f"- {finding.verdict}{exposure}: {quoted(finding.title)} "
         f"{quoted(said or finding.reasons[0], 260)} Next: {quoted(finding.next_step, 120)}"

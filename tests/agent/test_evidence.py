@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from crossfoot.agent.citations import cite_lines
 from crossfoot.agent.evidence import Evidence
+from crossfoot.ledger import read
 
 SHOWN = """row 41: 2025-03-06 02:15 | "Alder" | -4120.40 | "INV-00871" | "SAVILE ROW 17"
 row 88: 2025-04-20 | 1250000.00 | 57 payments, F-3fa9c1d20b7e"""
@@ -79,3 +80,13 @@ def test_rows_are_cited_by_the_line_that_the_user_sees(refunded):
     assert (
         cite_lines(refunded, text) == "Lines 4, 5 and 9 repeat line 2, not row 99, on 2025-03-03."
     )
+
+
+def test_a_line_is_given_its_file_when_there_are_several(file_from):
+    header = "date,vendor,amount\n"
+    march = file_from(header + "2025-03-13,Alder,1.50\n2025-03-14,Birch,2.50", "march.csv")
+    april = file_from(header + "2025-04-15,Cedar,3.50", "april.csv")
+    with read([march, april]) as book:
+        first, second = (source.file for source in sorted(book.sources, key=lambda s: s.first_date))
+        assert cite_lines(book, "rows 0 and 1") == f"lines 2 and 3 of {first}"
+        assert cite_lines(book, "rows 1, 2") == f"lines 3 of {first}, 2 of {second}"

@@ -60,7 +60,7 @@ def test_rows_that_did_not_fit_are_not_evidence(refunded, script):
     ("word", "chance"), [("suspicious", 0.8), ("unclear", 0.5), ("explained", 0.2)]
 )
 def test_any_rows_can_be_judged_with_no_tools(refunded, script, word, chance):
-    model = script.Model(conclude=[script.verdict(word, "Its score is 0.37.", [8])])
+    model = script.Model(conclude=[script.verdict(word, "These tyres score 0.37.", [8])])
     judgement = investigate(model, refunded, Case([8], background="Score 0.37"), tools=())
     assert (judgement.verdict, judgement.probability) == (word, pytest.approx(chance))
     assert (judgement.requests, judgement.tokens) == (1, 110)
