@@ -11,6 +11,7 @@ import duckdb
 from .files import Text
 from .source import ReadError
 from .store import Store, quote_name, quote_path, quote_text
+from .vocabulary import meanings
 
 MAX_COLUMNS = 2_000
 MAX_RECORD_BYTES = 1_000_000
@@ -73,17 +74,27 @@ def _delimiter_of(lines: list[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         return declared[1]
 
-    def fit(delimiter: str) -> tuple[int, bool, int]:
+    def fit(delimiter: str) -> tuple[bool, int, bool, int]:
         widths = _widths(lines[:300], delimiter)
         usual = _usual(widths)
         split = sum(count for width, count in widths.items() if width > 1)
+        headed = any(_is_header(line.split(delimiter)) for line in wordy)
         # Commas also sit inside amounts and names, so on a tie another mark is likelier.
-        return (widths[usual] + split) * (usual > 1), delimiter != ",", usual
+        return headed, (widths[usual] + split) * (usual > 1), delimiter != ",", usual
 
+    wordy = [line for line in lines if len(line) < 2000 and not re.search(r"\d[.,/-]\d", line)][
+        :300
+    ]
     best = max(DELIMITERS, key=fit)
-    one_column = all(re.fullmatch(r"[^,]*|\W*\d[\d.]*,\d\d\W*", line) for line in lines[:300])
-    no_comma_above = "," not in lines[0]
-    return "\t" if best == "," and one_column and no_comma_above else best
+    amounts_only = all(re.fullmatch(r"[^,]*|\W*\d[\d.]*,\d\d\W*", line) for line in lines[:300])
+    return "\t" if best == "," and amounts_only and "," not in lines[0] else best
+
+
+def _is_header(cells: list[str]) -> bool:
+    if len(cells) < 2 or not re.search("(?i)dat", "".join(cells)):
+        return False
+    roles = [meanings(cell.strip('" ')) for cell in cells[:60] if not set(cell) & set(DELIMITERS)]
+    return any("date" in r for r in roles) and any("amount" in r or "debit" in r for r in roles)
 
 
 def _parse(store: Store, text: Text, delimiter: str, width: int) -> Grid:

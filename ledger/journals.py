@@ -1,6 +1,6 @@
 """Decide whether a table is a journal, and if so give every posting its entry and its sides."""
 
-from .layout import Layout
+from .judge import Layout
 from .signs import sign_by_account
 from .store import Store, quote_name, quote_text
 from .table import Column, Table

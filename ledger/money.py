@@ -1,7 +1,7 @@
 """A table's money: its decimal mark, its sign and its currency."""
 
 from .amounts import Mark, currency_in, currency_sql, number_sql, other_mark, written_with
-from .roles import CREDIT_WORDS
+from .shapes import CREDIT_WORDS
 from .store import Store, quote_text
 from .table import Column, Table
 

@@ -90,12 +90,14 @@ def decide_order(table: Table, days: list[str], given: Order | None, nearby: set
             if order := find():
                 table.source.notes.append(f"Dates are read {WORDING[order]}, going by {clue}.")
                 return order
-        if order := _by_spread(open_days):
-            table.warn(
-                f"Dates are read {WORDING[order]}, which puts them all in one month. "
-                "If that is wrong, give --date-order."
-            )
-            return order
+        hints: dict[str, Order | None] = {
+            "which puts them all in one month": _by_spread(open_days),
+            "as is usual with dollars": "mdy" if "$" in _wording(table) else None,
+        }
+        for hint, order in hints.items():
+            if order:
+                table.warn(f"Dates are read {WORDING[order]}, {hint}. If not, give --date-order.")
+                return order
     raise ReadError(
         f"dates such as {open_days[0]} could be day first or month first; "
         "give --date-order dmy or --date-order mdy"
@@ -138,19 +140,24 @@ def _by_title(title: str, days: list[str]) -> Order | None:
     return best if inside[best] > max(min(inside.values()), 0.7 * len(days)) else None
 
 
-def _by_locale(table: Table, days: list[str]) -> Order | None:
+def _wording(table: Table) -> str:
+    """The title, the headers and a sample of the money."""
     headers = " ".join(column.header for column in table.columns)
     money = [table.roles[r] for r in ("amount", "debit", "credit", "currency") if r in table.roles]
-    written = " ".join([table.title, headers, *(value for c in money for value in c.sample)])
+    return " ".join([table.title, headers, *(value for c in money for value in c.sample)])
+
+
+def _by_locale(table: Table, days: list[str]) -> Order | None:
+    written = _wording(table)
     currency = currency_in(written)
     if (
         all("." in day for day in days)
         or (currency in DAY_FIRST_CURRENCIES and "$" not in written)
         or currency in ("AUD", "NZD")
-        or (currency != "USD" and DAY_FIRST_WORDS.search(plain(headers)))
+        or (currency != "USD" and DAY_FIRST_WORDS.search(plain(written)))
     ):
         return "dmy"
-    dollars = "$" in written and currency is None and re.search(r"(?i)\b(check|zip)", headers)
+    dollars = "$" in written and currency is None and re.search(r"(?i)\b(check|zip)", written)
     return "mdy" if currency == "USD" or dollars else None
 
 

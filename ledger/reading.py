@@ -21,6 +21,7 @@ from .companions import (
 from .coverage import note_coverage
 from .files import copy_as_text, find_files, format_of, sha256
 from .grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
+from .headers import find_tables
 from .journals import keep_entries_apart, recognise_journal
 from .order import complete_years, proven_orders
 from .plaintext import Parsed, beancount_tables, parse_beancount
@@ -29,7 +30,7 @@ from .roles import assign_roles, check_mapping
 from .rows import read_rows
 from .source import FailedAssertion, ReadError, ReadOptions, Source
 from .store import Store, interruptible
-from .table import Table, find_tables
+from .table import Table
 from .workbook import workbook_grids
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from .dates import PLACEHOLDER
-from .layout import PENNY, Layout, figure_of
+from .judge import PENNY, Layout
+from .layout import figure_of
 from .roles import ROLES
 from .source import Source
 from .store import Store, quote_text

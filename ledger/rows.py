@@ -1,7 +1,5 @@
 """From a table with roles to its transactions, with everything else set aside."""
 
-import re
-
 from .dates import Order
 from .journals import fill_down, recognise_journal, use_headings
 from .layout import find_layout
@@ -59,13 +57,9 @@ def _distrust_shifted_rows(store: Store, table: Table) -> None:
 
 def _report_misfits(table: Table) -> None:
     """A header that promises dates or amounts, over values that are neither."""
-    for role in ("date", "amount"):
-        for column in table.columns if role not in table.values else ():
-            if (
-                meanings(column.header).get(role) == 0
-                and column.sample
-                and not column.share(str.isdecimal) == 1
-            ):
+    for role in sorted({"date", "amount"} - table.values):
+        for column in table.columns:
+            if column.header.lower().endswith(role) and column.sample:
                 table.warn(
                     f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
                     f"which cannot be read as {role}s."
@@ -73,20 +67,15 @@ def _report_misfits(table: Table) -> None:
 
 
 def _holds_only_notes(table: Table) -> bool:
-    """A nil return, a cover sheet or a page of prose: a few lines, and no figures."""
+    """A nil return or a cover sheet: a few lines under a title, and no figures."""
     if {*MONEY_ROLES, "label"} & table.roles.keys():
         return False
+    named = [(meanings(column.header), column) for column in table.columns]
     size = max((column.filled for column in table.columns), default=0)
-    expects_money = any(
-        MONEY_ROLES & meanings(c.header).keys() and not c.filled for c in table.columns
-    )
-    nil = any(c.share(lambda cell: re.match(r"(?i)nil return", cell)) for c in table.columns)
-    return not size or (
-        size < 5
-        and bool(table.title or expects_money or nil)
-        and not table.values
-        and not ("text" in table.roles and "text" in meanings(table.roles["text"].header))
-    )
+    if size > 4 or any("text" in roles and column.filled for roles, column in named):
+        return False
+    no_money = any(MONEY_ROLES & roles.keys() and not column.filled for roles, column in named)
+    return not size or bool(table.title) or no_money
 
 
 def _take_vendor_from_description(store: Store, table: Table) -> None:

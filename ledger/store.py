@@ -50,8 +50,8 @@ class Store:
                 "memory_limit": MEMORY_LIMIT,
                 "temp_directory": str(self.folder / "spill"),
                 # Hand freed memory back at once, or reading's peak stays with the process.
+                "allocator_background_threads": True,
                 "allocator_bulk_deallocation_flush_threshold": "32MB",
-                "allocator_flush_threshold": "32MB",
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
             }

@@ -6,7 +6,7 @@ from .amounts import is_number
 from .dates import Order, clock_sql, day_text_sql, time_sql
 from .money import money_values, number_columns
 from .order import days_written, decide_order, parse_days
-from .roles import BAD_OUTCOMES, GOOD_OUTCOMES
+from .shapes import BAD_OUTCOMES, GOOD_OUTCOMES
 from .store import Store, quote_name, quote_text
 from .table import Column, Table
 
