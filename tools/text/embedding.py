@@ -4,6 +4,7 @@ import logging
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -92,5 +93,7 @@ def _sentence_transformer(name: str) -> Any:
     try:
         return SentenceTransformer(name, device="cpu", local_files_only=True)
     except OSError:
+        if Path(name).is_absolute() or Path(name).exists() or name.startswith("."):
+            raise
         log.warning("Downloading the embedding model %s, once. No ledger data is sent.", name)
         return SentenceTransformer(name, device="cpu")

@@ -11,7 +11,7 @@ from .embedding import embed
 from .item_signs import THRESHOLD, Signs
 from .landmarks import landmarks
 from .nearness import Numbers
-from .purchases import STRANGEST, TYPICAL, bought, count_texts, screen, wordings
+from .purchases import bought, count_texts, screen, wordings
 from .tables import store
 
 
@@ -55,7 +55,7 @@ def survey(book: Book, criteria: Criteria) -> Survey:
 
 def _survey(book: Book, model: str, everything: bool) -> Survey:
     total = count_texts(book)
-    purchases = screen(book, everything or total <= STRANGEST + TYPICAL)
+    purchases = screen(book, everything)
     texts = {text: at for at, text in enumerate(dict.fromkeys(each.text for each in purchases))}
     private, incidental = landmarks("private"), landmarks("incidental")
     everyone = embed([*texts, *private, *incidental], model)

@@ -9,12 +9,16 @@ from .landmarks import landmarks
 HABIT = 4  # rows of one wording, from which it is simply what this vendor supplies
 STRANGEST = 4000
 TYPICAL = 1500  # more wordings to compare the strangest with
+MOST_PURCHASES = 20_000  # that share those wordings
+RARE_USES = 200_000  # of the book's rarest words; purchases with none of them are passed over
 FEW_NAMES = 60  # distinct wordings, up to which a column may be a list of categories
 FEW_STRAYS = 10
 
 # Dates, order numbers and part codes make texts differ without making them mean anything else.
-_WORDS = r"""trim(regexp_replace(lower(left(description, 200)),
-                  '([a-z]*\d[a-z]*\d[a-z\d]*|[^\pL\pM''])+', ' ', 'g'))"""
+_CODE = r"[a-z]*\d[a-z]*\d[a-z\d]*"
+_NOISE = (
+    rf" ?(?:{_CODE}|[^\pL\pM'' ]|  )(?:{_CODE}|[^\pL\pM''])*"  # a lone space is left, for speed
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,9 @@ def wordings(book: Book) -> str:
     """The table that gives each `description` its `text`."""
     return book.derive(
         "item_wordings",
-        rf"""SELECT description, {_WORDS} AS text
-             FROM (SELECT DISTINCT description FROM {bought(book)})
-             WHERE regexp_matches(text, '[a-z]{{3}}|[^[:ascii:]]{{2}}')""",
+        f"""SELECT description,
+                   trim(regexp_replace(lower(left(description, 200)), '{_NOISE}', ' ', 'g')) AS text
+            FROM (SELECT DISTINCT description FROM {bought(book)})""",
     )
 
 
@@ -64,29 +68,38 @@ def count_texts(book: Book) -> int:
 
 def screen(book: Book, everything: bool) -> list[Purchase]:
     """The purchases whose words are newest to their vendor, account and book, and some others."""
+    purchases = _purchases(book)
+    everything = everything or book.value(
+        f"""SELECT count(*) <= {MOST_PURCHASES} AND count(DISTINCT text) <= {STRANGEST + TYPICAL}
+            FROM {purchases}"""
+    )
+    scored = _strangeness(book, everything)
     chosen = f"""
-        , strangest AS (
-            FROM scored WHERE uses < {HABIT}
-            ORDER BY strangeness DESC, hash(text), purchase LIMIT {STRANGEST}
+        WITH strangest AS (
+            SELECT purchase, party, text FROM {purchases} JOIN {scored} USING (purchase)
+            WHERE uses < {HABIT} ORDER BY strangeness DESC, hash(text), purchase LIMIT {STRANGEST}
         ), shares AS (  -- most for the vendors that have most to be compared
             SELECT party, sqrt(count(*)) AS share FROM strangest GROUP BY party
         ), typical AS (
-            SELECT text, row_number() OVER (PARTITION BY party ORDER BY uses DESC, hash(text))
-                         / share / ln(2 + vendor_rows + uses) AS turn
-            FROM scored JOIN shares USING (party) ANTI JOIN strangest USING (purchase)
+            SELECT purchase, hash(text) AS wording, row_number() OVER (
+                       PARTITION BY party ORDER BY uses DESC, hash(text)
+                   ) / share / ln(2 + vendor_rows + uses) AS turn
+            FROM {purchases} JOIN shares USING (party) ANTI JOIN strangest USING (purchase)
         ), texts AS (
-            SELECT text FROM strangest
-            UNION (SELECT text FROM typical GROUP BY text
-                   ORDER BY min(turn), hash(text) LIMIT {TYPICAL})
+            SELECT hash(text) AS wording FROM strangest
+            UNION (SELECT wording FROM typical GROUP BY wording
+                   ORDER BY min(turn), wording LIMIT {TYPICAL})
         )
-        FROM scored SEMI JOIN texts USING (text)
-        WHERE purchase IN (SELECT purchase FROM strangest)
-           OR party IN (SELECT party FROM shares)"""
+        FROM {purchases} SEMI JOIN (
+            SELECT purchase FROM strangest
+            UNION (SELECT purchase FROM typical SEMI JOIN texts USING (wording)
+                   ORDER BY turn, purchase LIMIT {MOST_PURCHASES})
+        ) USING (purchase)"""
     rows = book.query(
-        f"""SELECT party, account, text, example, uses, book_uses, vendor_rows, strangeness
-            FROM ({_scored(book)} {"FROM scored" if everything else chosen})
-            ORDER BY hash(text), text, party""",
-        {"private": " ".join(landmarks("private"))},
+        f"""SELECT party, account, text, example, uses, book_uses, vendor_rows,
+                   coalesce(strangeness, 0)
+            FROM ({f"FROM {purchases}" if everything else chosen})
+            LEFT JOIN {scored} USING (purchase) ORDER BY hash(text), text, party"""
     )
     return [Purchase(*row) for row in rows]
 
@@ -100,34 +113,46 @@ def _purchases(book: Book) -> str:
                    least(count(*) OVER (PARTITION BY text), {HABIT}) AS copies,
                    if(party IS NULL, 0,
                       sum(count(*)) OVER (PARTITION BY party) - count(*))::BIGINT AS vendor_rows
-            FROM {bought(book)} JOIN {wordings(book)} USING (description) GROUP BY party, text""",
+            FROM {bought(book)} JOIN {wordings(book)} USING (description)
+            WHERE regexp_matches(text, '[a-z]{{3}}|[^[:ascii:]]{{2}}') GROUP BY party, text""",
     )
 
 
-def _scored(book: Book) -> str:
+def _strangeness(book: Book, everything: bool) -> str:
     """Sums are of whole numbers, so that they do not depend on the order of the rows."""
-    return f"""
-        WITH words AS (
+    private = " ".join(landmarks("private")).replace("'", "''")
+    return book.derive(
+        f"item_strangeness_{everything}",
+        f"""WITH words AS NOT MATERIALIZED (
             SELECT purchase, copies, hash(word) AS in_book, hash(party, word) AS at_vendor,
                    hash(account, word) AS in_account
-            FROM {_purchases(book)}, unnest(list_distinct(string_split(text, ' '))) AS each(word)
-            WHERE length(word) > 2 OR length(text) < 5
-        ), by_book AS (SELECT in_book, count(*) AS book_count FROM words GROUP BY ALL
-        ), by_vendor AS (SELECT at_vendor, count(*) AS vendor_count FROM words GROUP BY ALL
-        ), by_account AS (SELECT in_account, count(*) AS account_count FROM words GROUP BY ALL
-        ), private AS (
-            SELECT DISTINCT hash(unnest(string_split($private, ' '))) AS in_book, true AS telling
+            FROM (SELECT *, unnest(string_split(text, ' ')) AS word FROM {_purchases(book)})
+            WHERE strlen(word) > 2 OR strlen(text) < 5
+        ), by_book AS (
+            SELECT in_book, count(*) AS book_count,
+                   in_book IN (SELECT hash(unnest(string_split('{private}', ' ')))) AS telling
+            FROM words GROUP BY in_book
+        ), rare AS (
+            SELECT in_book FROM by_book QUALIFY {everything} OR {RARE_USES} >= sum(book_count)
+                OVER (ORDER BY book_count / if(telling, 20, 1), in_book)
+        ), wanted AS MATERIALIZED (
+            FROM words SEMI JOIN (FROM words SEMI JOIN rare USING (in_book)) USING (purchase)
+        ), by_vendor AS (
+            SELECT at_vendor, count(*) AS vendor_count
+            FROM words SEMI JOIN wanted USING (at_vendor) GROUP BY ALL
+        ), by_account AS (
+            SELECT in_account, count(*) AS account_count
+            FROM words SEMI JOIN wanted USING (in_account) GROUP BY ALL
         ), novelty AS (
             SELECT purchase, avg(1000 // vendor_count) AS for_vendor,
                    avg(1000 // account_count) AS for_account,
                    avg((1000 / sqrt(book_count - copies + 1))::INT) AS for_book,
                    max(if(telling, 1000 / sqrt(vendor_count * sqrt(book_count)), 0)) AS hint
-            FROM words JOIN by_book USING (in_book) JOIN by_vendor USING (at_vendor)
-                 JOIN by_account USING (in_account) LEFT JOIN private USING (in_book)
+            FROM wanted JOIN by_book USING (in_book) JOIN by_vendor USING (at_vendor)
+                 JOIN by_account USING (in_account)
             GROUP BY purchase
-        ), scored AS (
-            SELECT {_purchases(book)}.*, coalesce(
-                (for_vendor * (vendor_rows + 1) / (vendor_rows + 2)
-                 + for_account + for_book + hint) / 4000, 0) AS strangeness
-            FROM {_purchases(book)} LEFT JOIN novelty USING (purchase)
-        )"""
+        )
+        SELECT purchase, (for_vendor * (vendor_rows + 1) / (vendor_rows + 2)
+                          + for_account + for_book + hint) / 4000 AS strangeness
+        FROM novelty JOIN {_purchases(book)} USING (purchase)""",
+    )
