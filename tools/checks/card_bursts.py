@@ -55,7 +55,8 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
                    -- A geometric tail, since honest purchases come in bunches too.
                    ((expected + 0.4) / (expected + 1.4)) ** (2.5 * weight / (1 + weight / 8))
                        * if(expected > 1, expected, 1) AS chance
-            FROM windows, (SELECT count(DISTINCT day) AS book_days FROM daily)
+            FROM windows, (SELECT least(max(day) - min(day) + 1, 7 * count(DISTINCT day // 7))
+                               AS book_days FROM charges)
             WHERE merchants BETWEEN {_LEAST_MERCHANTS} AND {_MOST_MERCHANTS} AND weight >= 3 * expected
               AND book_days >= 2 * span
             QUALIFY row_number() OVER (PARTITION BY unit ORDER BY chance, day, span, currency) = 1

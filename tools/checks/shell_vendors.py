@@ -16,7 +16,7 @@ _BREAK_IN_COVER = 25  # days without any payment, after which every vendor may l
 def _rarity(sign: str, prior: float) -> str:
     """The share of other vendors that show a sign as strongly. Each step makes it rarer."""
     as_strong = f"count(*) OVER (ORDER BY {sign} DESC) - 1"
-    return f"""if({sign} > 0, ({as_strong} + 30 * {prior} * 0.6 ** least({sign}, 8))
+    return f"""if({sign} > 0, ({as_strong} + 0.1 + 30 * {prior} * 0.6 ** {sign})
                               / (count(*) OVER () + 30), 1)"""
 
 
@@ -68,6 +68,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
                ceiling,
                {_rarity("new", 0.5)} * {_rarity("serial", 0.05)} * {_rarity("round", 0.2)}
                    * {_rarity("near", 0.05)} * {_rarity("large", 0.5)}
+                   * if(near > 0 AND {not limits.amounts}, 5, 1)
                    * if(amounts = 1, if(serial > 0, 3, 30), 1) AS chance
         FROM signs
         QUALIFY sign(new) + sign(serial) + sign(round) + sign(near) 

@@ -74,10 +74,10 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
             QUALIFY over AND parts <= {_MOST_PARTS} AND NOT one_invoice
                 AND until - since <= 2 * {days}
         ), surroundings AS (
-            SELECT rows, search, sum(charged) AS charged
+            SELECT rows, search, sum(charged) AS charged, sum(spent) AS spent
             FROM (SELECT rows, search, payee, buyer, unnest(range(since, until + 1)) AS day
                   FROM habits)
-            JOIN (SELECT payee, buyer, day, count(*) AS charged FROM charges
+            JOIN (SELECT payee, buyer, day, count(*) AS charged, sum(spend) AS spent FROM charges
                   SEMI JOIN habits USING (payee) GROUP BY ALL) USING (payee, buyer, day)
             GROUP BY ALL
         ), judged AS (
@@ -86,7 +86,7 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
                    {chance_sql("purpose_parts", "purpose_charges - parts", book_size_rate, 20)}
                        AS size_rate,
                    -- How often the vendor's charges are of this size, and how often those bunch.
-                   {chance_sql("as_large", "history", "size_rate", 3)}
+                   (0.005 + {chance_sql("as_large", "history", "size_rate", 3)})
                    * {chance_sql("alike", "as_large", "bunch_rate", 5)}
                    * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
                    * [1, 1, 0.3, 0.2, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
@@ -96,7 +96,9 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
             JOIN (SELECT purpose AS main_purpose, count(*) AS purpose_charges,
                          sum(count(*)) OVER () AS book_charges FROM charges GROUP BY purpose)
                 USING (main_purpose)
-            WHERE charged <= {_MOST_PARTS} + 2 OR known AND least > 2 * usual
+            -- Among many charges, the parts must stand out from the rest.
+            WHERE charged <= {_MOST_PARTS} + 2
+               OR known AND least > 2 * usual AND spent < 2.5 * exposure
         )
         SELECT rows, exposure, chance, ceiling, known, parts, least, most, alike, history, as_large
         FROM judged WHERE if(known, chance < 0.2, chance < 0.005 AND history >= 3 AND least > usual)
@@ -118,9 +120,18 @@ def _describe(case: Candidate, limits: Limits) -> Hit:
         f"None exceeds {limits.name(facts.ceiling)}, but together they come to {total}."
         if facts.known
         else "They may be one purchase. No approval limit is known at this level.",
-        f"Of the vendor's {count(facts.history, 'other payment')}, {facts.as_large:,} are of about "
-        f"this size, and they were bunched like this on {count(facts.alike, 'other occasion')}."
-        if facts.history
-        else "The vendor has no other payments.",
+        _habit(facts.history, facts.as_large, facts.alike),
         pattern=True,
     )
+
+
+def _habit(history: int, as_large: int, bunches: int) -> str:
+    if not history:
+        return "The vendor has no other payments."
+    others = f"The vendor has {count(history, 'other payment')}"
+    if not as_large:
+        return f"{others}, none of about this size."
+    bunched = (
+        f"bunched like this on {count(bunches, 'other occasion')}" if bunches else "never bunched"
+    )
+    return f"{others}, {as_large:,} of about this size, {bunched}."

@@ -1,0 +1,44 @@
+import csv
+from random import Random
+
+import pytest
+
+from crossfoot.api import Settings, audit
+from crossfoot.evals.books.company import HEADERS, write_company
+from crossfoot.tools import all_checks
+
+CHECKS = [check.name for check in all_checks() if check.needs[:1] == ("payments|transactions",)]
+SETTINGS = Settings(only=[*CHECKS, "shared_details", "watchlist"], approval_limit=[5000])
+
+
+@pytest.fixture
+def company(tmp_path):
+    write_company(tmp_path / "company.csv", size=600)
+    with (tmp_path / "company.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def audited(path, rows, columns):
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, columns, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+    return audit(path, SETTINGS)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_check_fails_whichever_columns_there_are(company, tmp_path, seed):
+    others = [header for header in HEADERS.values() if header != "Amount"]
+    result = audited(
+        tmp_path / "some.csv", company, [*Random(seed).sample(others, 2 * seed), "Amount"]
+    )
+    assert [check for check in result.checks if check.status == "failed"] == []
+    assert not [f.title for f in result.findings if "None" in f.title or "None " in f.reasons[0]]
+
+
+def test_row_order_changes_nothing(company, tmp_path):
+    def findings(rows):
+        result = audited(tmp_path / "book.csv", rows, list(HEADERS.values()))
+        return [(f.id, f.score, f.title, f.reasons) for f in result.findings]
+
+    assert findings(company) == findings(Random(0).sample(company, len(company))) != []

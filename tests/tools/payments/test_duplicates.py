@@ -1,0 +1,91 @@
+import pytest
+
+BILLS = "vendor,invoice,amount"
+FIRST = (10, "Alder Printing", "INV-48213", "842.10")
+
+
+def lines(finding):
+    return [row.line for row in finding.rows]
+
+
+@pytest.mark.parametrize("day", [10, 13, 200])
+@pytest.mark.parametrize(
+    "invoice", ["INV-48213", "inv 48213", "48213", "INV-48213A", "INV-48213-1", "INV-42813"]
+)
+def test_same_or_altered_invoice_is_high_at_any_distance(findings_in, day, invoice):
+    [finding] = findings_in("duplicates", BILLS, [FIRST, (day, FIRST[1], invoice, "842.10")])
+    assert (sorted(lines(finding)), finding.priority) == ([2, 3], "high")
+    assert str(finding.exposure) == "842.10"
+
+
+def test_bill_without_a_number_paid_twice_in_a_week_names_the_later_first(findings_in):
+    [finding] = findings_in(
+        "duplicates", "payee,amount", [(3, "Alder Printing", 842.1), (6, "Alder Printing", 842.1)]
+    )
+    assert lines(finding) == [3, 2]
+    assert finding.priority != "low"
+
+
+@pytest.mark.parametrize("name", ["ALDER PRINTING LTD", "Alder Prnting", "Alder Printing Services"])
+def test_variant_name(findings_in, name):
+    rows = [(3, "Alder Printing", 842.1), (20, name, 842.1), (21, "Ash Haulage", 842.1)]
+    [finding] = findings_in("duplicates", "vendor,amount", rows)
+    assert lines(finding) == [3, 2]
+    assert "two vendor records" in finding.title
+
+
+def test_second_vendor_number(findings_in):
+    rows = [(3, 2002, 77120, 842.1), (40, 9014, 77120, 842.1)]
+    [finding] = findings_in("duplicates", "vendor number,invoice,amount", rows)
+    assert finding.priority == "high"
+
+
+def test_invoice_of_several_lines_paid_twice_is_one_finding(findings_in):
+    rows = [(day, "Alder", "A771", amount) for day in (3, 19) for amount in (100.5, 220.25, 80)]
+    [finding] = findings_in("duplicates", BILLS, rows)
+    assert (len(finding.rows), str(finding.exposure)) == (6, "400.75")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(31, "Quay Lettings", "", 1900), (59, "Quay Lettings", "", 1900)],
+        [(30 * month, "Quay Lettings", "LEASE-17", 1900) for month in range(12)],
+        [(7 * week, "Quay Cleaning", "", 212.4) for week in range(20)],
+        [FIRST, (12, *FIRST[1:3], "-842.10"), (14, *FIRST[1:])],
+        [FIRST, (12, *FIRST[1:]), (40, FIRST[1], "CN-9", "-842.10")],
+        [(3, "REDACTED", "", 842.1), (4, "REDACTED", "", 842.1), FIRST],
+    ],
+    ids=["rent", "standing reference", "weekly", "void and reissue", "refunded", "placeholder"],
+)
+def test_innocent_repeats(findings_in, rows):
+    assert findings_in("duplicates", BILLS, rows) == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(day, "Alder", f"INV-{5001 + day}", 249) for day in (1, 2, 3, 9, 15, 16, 30)],
+        [FIRST, (12, FIRST[1], "INV-48214", "842.10")],
+        [FIRST, FIRST, (*FIRST[:3], "19.99")],
+    ],
+    ids=["fixed price", "the next invoice", "two like lines of a longer invoice"],
+)
+def test_doubtful_repeats_are_low(findings_in, rows):
+    assert {finding.priority for finding in findings_in("duplicates", BILLS, rows)} <= {"low"}
+
+
+def test_one_invoice_spread_over_accounts(findings_in):
+    rows = [(*FIRST, account) for account in ("Marketing", "Stationery")]
+    assert findings_in("duplicates", f"{BILLS},account", rows) == []
+
+
+def test_currencies_are_never_compared(findings_in):
+    rows = [(*FIRST, "USD"), (*FIRST, "EUR")]
+    assert findings_in("duplicates", f"{BILLS},currency", rows) == []
+
+
+def test_a_vendor_who_always_repeats_ranks_below_one_who_never_does(findings_in):
+    rows = [(n, "Tyre Depot", 900.1 + n) for n in range(30) for _ in range(2)]
+    rows += [(n, "Alder", 500.3 + n) for n in range(30)] + [(5, "Alder", 505.3)]
+    assert findings_in("duplicates", "vendor,amount", rows)[0].subject == "Alder"
