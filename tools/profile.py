@@ -152,6 +152,8 @@ def _kind(
         return "number" if role in NUMBER_ROLES else "category"
     if fact.dates > fact.filled / 2:
         return "date"
+    if words_in(name)[-2:] in (["line"], ["line", "number"], ["line", "no"]) and fact.whole:
+        return "identifier"  # a place within a document
     unique = fact.different >= 0.98 * fact.filled
     if fact.numbers >= 0.9 * fact.filled:
         if not fact.whole:

@@ -1,5 +1,6 @@
 """The detectors. Each gives every row of a matrix a score, higher for stranger."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -86,5 +87,5 @@ def _nearest(rows: Floats, reference: Floats, share: float, mean: bool = False) 
     return np.concatenate(parts)
 
 
-def batches(size: int, each: int) -> list[Integers]:
-    return [np.arange(start, min(start + each, size)) for start in range(0, size, each)]
+def batches(size: int, each: int) -> Iterator[Integers]:
+    return (np.arange(start, min(start + each, size)) for start in range(0, size, each))

@@ -5,6 +5,7 @@ All are in standard deviations, measured so that the outliers themselves do not 
 
 from dataclasses import dataclass, replace
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Scale:
     centre: float = 0.0
     below: float = np.inf
     above: float = np.inf
+    grain: float = 1.0  # the deviation that one step makes, in a column of counts
     customary: tuple[float, ...] = ()  # too often seen to be odd, such as 0 for "none"
 
     @classmethod
@@ -36,7 +38,7 @@ class Scale:
         different, counts = np.unique(values, return_counts=True)
         if len(different) < 4:
             return cls()
-        filler = different[counts.argmax()] if counts.max() > 0.3 * len(values) else np.nan
+        filler: Any = different[counts.argmax()] if counts.max() > 0.3 * len(values) else np.nan
         rest = values[values != filler]
         if len(rest) < 8:  # nearly constant, so only a different order of size counts
             size = float(np.median(np.abs(different)))
@@ -48,8 +50,10 @@ class Scale:
         step = np.median(np.diff(_evened(different, power, unit)))  # a count moves in whole steps
         least = max((high - low) / 2, 2 * step)
         below, above = np.maximum([centre - low, high - centre], least) / BELL[-1]
-        scale = cls(power, unit, centre, below, above)
+        scale = cls(power, unit, centre, below, above, step / above)
         far_but_frequent = (counts > CUSTOM) & (np.abs(scale(different)) > 3)
+        if filler < marks[0]:  # then a small value is only part of the way down to "none"
+            scale = replace(scale, below=max(below, (centre - _evened(filler, power, unit)) / 3))
         return replace(scale, customary=(filler, *different[far_but_frequent]))
 
     def __call__(self, values: Floats) -> Floats:
@@ -63,7 +67,8 @@ def _evening_power(marks: Floats, unit: float, rows: int) -> float:
     if marks[0] <= 0 or len(set(marks)) < 3:
         return 1.0
     # Few rows cannot show the shape. Then a narrow range suggests no skew, and a wide one some.
-    lean = max(np.log(5 * marks[0] / marks[-1]), -0.7) / rows
+    lopsided = marks[-1] - marks[len(marks) // 2] > 0.62 * (marks[-1] - marks[0])
+    lean = max(np.log(5 * marks[0] / marks[-1]), -0.7 if lopsided else 0.5) / rows
     fits = {power: np.corrcoef(_evened(marks, power, unit), BELL)[0, 1] for power in POWERS}
     return max(POWERS, key=lambda power: fits[power] + lean * power)
 
@@ -81,8 +86,9 @@ class Deviations:
         sample = features.sample
         self.scales = [Scale.fit(column) for column in features.numbers[sample].T]
         alone = self.alone(sample)
-        self.relations = Relations(features.numbers[sample], alone)
-        self.norms = [_norms(alone, kind[sample]) for kind in features.categories]
+        grains = np.array([scale.grain for scale in self.scales])
+        self.relations = Relations(features.numbers[sample], alone, grains)
+        self.norms = [_norms(alone, kind[sample], grains) for kind in features.categories]
 
     def alone(self, rows: Integers) -> Floats:
         """Rows by columns, NaN where a value says nothing."""
@@ -96,7 +102,7 @@ class Deviations:
         return (alone - centres[kind]) / spreads[kind], centres[kind]
 
 
-def _norms(alone: Floats, kinds: Integers) -> tuple[Floats, Floats]:
+def _norms(alone: Floats, kinds: Integers, grains: Floats) -> tuple[Floats, Floats]:
     """Each category's centre and spread. A small category leans on the spread of them all."""
     import pandas as pd
 
@@ -108,6 +114,6 @@ def _norms(alone: Floats, kinds: Integers) -> tuple[Floats, Floats]:
     offsets = np.abs(alone - centres[kinds])
     own = pd.DataFrame(offsets).groupby(kinds).quantile(0.9, interpolation="lower")
     own = np.nan_to_num(own.reindex(every).to_numpy()) / 1.645
-    shared = np.maximum(column_quantile(offsets, 0.9) / 1.645, 0.02)
+    shared = np.maximum(column_quantile(offsets, 0.9) / 1.645, np.maximum(grains, 0.02))
     spreads = np.sqrt((counts * own**2 + 10 * shared**2) / (counts + 10))
     return centres, np.maximum(spreads, shared / 2) * (1 + 2 / np.maximum(counts, 1) ** 0.75)

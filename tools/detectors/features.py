@@ -77,8 +77,10 @@ def _sizes(book: Book) -> Floats:
     if book.has("currency"):
         import pandas as pd
 
-        by_currency = pd.Series(sizes).groupby(codes(book, "currency"))
-        return sizes / np.asarray(by_currency.transform("median"))
+        currencies = codes(book, "currency") + 1
+        sample = spread_sample(book.size, 10 * FITTED_ROWS)
+        usual = pd.Series(sizes[sample]).groupby(currencies[sample]).median()
+        sizes /= usual.reindex(range(currencies.max() + 1)).to_numpy()[currencies]
     return sizes
 
 

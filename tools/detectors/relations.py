@@ -42,9 +42,11 @@ class Relation:
 class Relations:
     """Each column is judged by the fit that suits it: evened out, as a product, or as a sum."""
 
-    def __init__(self, numbers: Floats, alone: Floats) -> None:
+    def __init__(self, numbers: Floats, alone: Floats, grains: Floats) -> None:
         self._positive: Flags = (numbers > 0).sum(axis=0) > 0.95 * (~np.isnan(numbers)).sum(axis=0)
         self._fits = [Relation(view) for view in self._views(numbers, alone)]
+        for fit in self._fits:
+            fit.left = np.maximum(fit.left, grains / 2)  # one step off is never a finding
         # Skewed numbers scatter unevenly about a sum, so that fit must be far tighter to win.
         self._best: Integers = np.argmin(
             [fit.left * handicap for fit, handicap in zip(self._fits, (1, 1.1, 3), strict=True)], 0

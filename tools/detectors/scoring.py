@@ -46,15 +46,18 @@ class Strangeness:
         self._pairs = odd_pairs(features)
         self._matrix = Matrix(features)
         each = max(1000, 500_000 // len(features.columns))
-        self._sizes = np.vstack([self._measure(rows)[0] for rows in batches(book.size, each)])
+        self._sizes = np.empty((book.size, len(WAYS)), np.float32)
+        for rows in batches(book.size, each):
+            self._sizes[rows] = self._measure(rows)[0]
         self._bars = self._set_bars()
         self.excess = (self._sizes / self._bars).max(axis=1)
         raw = self._detect(detector, each)
         self._voids = self._isolated(np.argsort(-raw, kind="stable")[:MOST_ISOLATED])
         for row, void in self._voids.items():
             self.excess[row] = void.excess
-        raw = np.round((raw - raw.min()) / (np.ptp(raw) + 1e-12) * 0.999, 9)
-        self.scores: Floats = raw + STANDS_CLEAR * (self.excess >= 1)
+        self.scores: Floats = np.interp(raw, [raw.min(), raw.max() + 1e-12], [0, 0.999])
+        self.scores.round(9, out=self.scores)  # sums in parallel differ in their last digits
+        self.scores[self.excess >= 1] += STANDS_CLEAR
 
     def oddities(self, rows: Integers) -> list[list[Oddity]]:
         """For each row, the ways in which it stands clear, or else the way it comes nearest to."""
@@ -128,7 +131,7 @@ class Strangeness:
         rows, columns = len(self._sizes), len(self.features.columns)
         fence = np.sqrt(2 * np.log(rows * columns / FALSE_ALARMS)) * (1 + 1.5 / np.sqrt(rows))
         bars = [_past_a_gap(self._sizes[:, way], fence) for way in range(len(WAYS) - 1)]
-        return np.array([*bars, 1.0])
+        return np.array([*bars, 1.0], np.float32)
 
     def _detect(self, detector: Detector, each: int) -> Floats:
         def matrix(rows: Integers) -> Floats:

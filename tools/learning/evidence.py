@@ -62,7 +62,7 @@ def earlier_outcomes(key: Key, outcomes: Outcomes, clock: Clock | None, rows: In
             f"{'was' if frauds == 1 else 'were'} fraud{latest}; the book's rate is {usual:.1%}."
         )
 
-    return Evidence([record.known, record.frauds, rate, *record.timing], key, words)
+    return Evidence([record.known * 1.0, record.frauds * 1.0, rate, *record.timing], key, words)
 
 
 def activity(key: Key, clock: Clock | None, rows: Integers) -> Evidence:

@@ -206,7 +206,8 @@ def _typical(honest: Floats) -> Floats:
 def _fit(matrix: Floats, fraud: Flags) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    return HistGradientBoostingClassifier(
+    trees: Any = HistGradientBoostingClassifier  # whose inferred types refuse early_stopping=False
+    return trees(
         learning_rate=0.06,
         max_iter=250,
         max_leaf_nodes=14,

@@ -1,14 +1,15 @@
 import numpy as np
 from pydantic import Field
 
-from ...ledger import Book
+from ...ledger import Book, quote_name
 from ..contract import Options, Result, ToolError, tool
 from ..network.description import describe
 from ..network.graph import Link, Network, network_of
+from ..network.keys import Key
 from ..profile import Integers
 
 
-class Around(Options):
+class Around(Options, frozen=True):
     row: int | None = Field(default=None, description="A row_id")
     party: str | None = Field(default=None, description="Or a vendor, card, device or address")
     hops: int = Field(default=1, ge=1, le=2)
@@ -34,18 +35,29 @@ def neighbourhood(book: Book, options: Around) -> Result:
 
 def _party(book: Book, network: Network, name: str) -> tuple[str, Integers]:
     """The value with that name, or else the most used one that contains it, and its rows."""
-    for test in ("lower({}) = lower($name)", "contains(lower({}), lower($name))"):
-        for key in sorted(network.keys, key=lambda key: key.parts != ('"party"',)):
-            if len(key.parts) > 1:
-                continue
-            spellings = ["party", "vendor", "vendor_id"] if key.parts == ('"party"',) else key.parts
-            found = book.query(
-                f"""SELECT min(row_id) AS first, {key.parts[0]} AS name FROM lines
-                    WHERE ({" OR ".join(map(test.format, spellings))})
-                    GROUP BY 2 HAVING {key.parts[0]} IS NOT NULL
-                    ORDER BY count(*) DESC, 1 LIMIT 1""",
-                {"name": name},
-            )
-            if found and (code := int(key.codes[network.place_of(found[0].first)])) >= 0:
-                return key.label([found[0].name]) + ":", network.members(Link(key, code))
-    raise ToolError(f"no {' or '.join(key.name for key in network.keys)} matches {name!r}")
+    keys = [key for key in network.keys if len(key.parts) == 1]
+    found = book.query(
+        f"""SELECT key, name, first FROM {_names(book, keys)}
+            WHERE contains(spellings, lower($name))
+            ORDER BY contains(spellings, '|' || lower($name) || '|') DESC, key, size DESC, first
+            LIMIT 10""",
+        {"name": name},
+    )
+    for match in found:
+        key = keys[match.key]
+        if (code := int(key.codes[network.place_of(match.first)])) >= 0:
+            return key.label([match.name]) + ":", network.members(Link(key, code))
+    raise ToolError(f"no {' or '.join(key.name for key in keys)} that links rows matches {name!r}")
+
+
+def _names(book: Book, keys: list[Key]) -> str:
+    """A table of each key's values, with a vendor's every spelling and number."""
+    selects: list[str] = []
+    for place, cell in enumerate(key.parts[0] for key in keys):
+        spellings = "party, vendor, vendor_id" if cell == quote_name("party") else cell
+        selects.append(
+            f"""SELECT {place} AS key, {cell} AS name, min(row_id) AS first, count(*) AS size,
+                       '|' || lower(concat_ws('|', {spellings})) || '|' AS spellings
+                FROM lines WHERE {cell} IS NOT NULL GROUP BY 2, 5"""
+        )
+    return book.derive("link_names", " UNION ALL ".join(selects))

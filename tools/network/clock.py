@@ -57,4 +57,4 @@ def _find(book: Book) -> Clock | None:
 
 def _times(book: Book, sql: str) -> Floats:
     times = numbers(book, sql)
-    return np.nan_to_num(times, nan=np.nanmax(times, initial=0))
+    return np.nan_to_num(times, nan=float(np.nanmax(times, initial=0)))

@@ -50,8 +50,8 @@ class Key:
     def hubs(self) -> Flags:
         """For each code, whether so many rows share it that it links nothing."""
         rows, sizes = len(self.codes), self.sizes
-        usual = np.median(sizes) if len(sizes) > FEW_VALUES else 0
-        crowded = sizes > max(25, 2 * np.sqrt(rows), 5 * usual)
+        usual = np.median(sizes) if self.declared and len(sizes) > FEW_VALUES else 0
+        crowded = sizes > max(25, 2 * np.sqrt(rows), min(5 * usual, rows / 20))
         return crowded | (sizes > max(12, rows / 5)) | (sizes == 0)
 
     def joined(self, other: "Key") -> "Key":
