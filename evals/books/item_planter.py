@@ -1,7 +1,6 @@
 """Plant private purchases, and delivery charges as decoys, in a copy of a book with memos."""
 
 import csv
-from importlib.resources import files
 from pathlib import Path
 from random import Random
 
@@ -28,7 +27,7 @@ def plant_items(
     random = Random(seed)
     payments = [dict(zip(["party", *columns], row, strict=True)) for row in rows]
     draft = Draft(payments, cents(0), random)
-    private = files(__package__).joinpath("private_purchases.txt").read_text("utf-8").splitlines()
+    private = Path(__file__).with_name("private_purchases.txt").read_text("utf-8").splitlines()
     wordings = zip(random.sample(private, each), random.choices(DECOYS, k=each), strict=True)
 
     def settled(row: Payment) -> bool:

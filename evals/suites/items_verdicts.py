@@ -57,7 +57,7 @@ def _alone(model: Model, planted: Planted, line: int) -> Answer:
         others = book.query(
             """SELECT description FROM lines
                WHERE party = $party AND line != $n AND description IS NOT NULL
-               GROUP BY ALL ORDER BY count(*) DESC, hash(description) LIMIT 15""",
+               GROUP BY description ORDER BY count(*) DESC, hash(description) LIMIT 15""",
             {"party": row.party, "n": line},
         )
     question = (

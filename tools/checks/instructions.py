@@ -1,5 +1,7 @@
 """Ledger text that tries to steer the review."""
 
+from decimal import Decimal
+
 from ...findings import Criteria, Hit
 from ...findings.score import LEAST_CHANCE
 from ...findings.wording import count
@@ -31,7 +33,7 @@ def _hit(book: Book, found: Steering) -> Hit:
     rows = book.rows(found.rows, "party, currency, abs(amount) AS amount")
     parties, currencies = {row.party for row in rows}, {row.currency for row in rows}
     summable = book.has("amount") and len(currencies) == 1
-    total = sum(row.amount or 0 for row in rows) if summable else None
+    total = sum((row.amount or 0 for row in rows), Decimal(0)) if summable else None
     return Hit(
         rows=tuple(found.rows),
         chance=LEAST_CHANCE,

@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -82,10 +83,13 @@ def load_encoder(name: str) -> Encoder:
 
 
 def _sentence_transformer(name: str) -> Any:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
     from huggingface_hub.utils import logging as hub_logging
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # or the hub is called even for a local model
     transformers_logging.disable_progress_bar()
     transformers_logging.set_verbosity_error()
     hub_logging.set_verbosity_error()
@@ -96,4 +100,7 @@ def _sentence_transformer(name: str) -> Any:
         if Path(name).is_absolute() or Path(name).exists() or name.startswith("."):
             raise
         log.warning("Downloading the embedding model %s, once. No ledger data is sent.", name)
+        with suppress(HfHubHTTPError):  # with no network, fail now and not after minutes of retries
+            url = hf_hub_url(name, "config.json")
+            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         return SentenceTransformer(name, device="cpu")

@@ -2,12 +2,12 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 
 
 @cache
 def landmarks(group: Literal["private", "incidental"]) -> dict[str, str]:
     """Each example phrase, with the kind that it stands for."""
-    kinds = tomllib.loads(files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+    kinds = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text(encoding="utf-8"))
     return {phrase: kind for kind, phrases in kinds[group].items() for phrase in phrases}

@@ -50,4 +50,4 @@ def plane(vectors: Vectors) -> Numbers:
     centred = vectors.astype(float) - vectors.mean(axis=0)
     variances, directions = np.linalg.eigh(centred @ centred.T)
     points = directions[:, :-3:-1] * np.sqrt(variances[:-3:-1].clip(min=0))
-    return np.round(points * np.where(points[0] < 0, -1, 1), 3) + 0.0
+    return np.round(points * np.where(points[0] < 0, -1, 1), 3).astype(np.float64)
