@@ -60,17 +60,16 @@ def codes(book: Book, sql: str) -> Integers:
     """A number for each distinct value of an expression, in row order, with -1 for blanks."""
     query = f"""SELECT CASE WHEN cell IS NULL THEN -1 ELSE (hash(cell) >> 1)::BIGINT END AS v
                 FROM (SELECT row_id, {sql} AS cell FROM lines) ORDER BY row_id"""
-    hashes = book.arrays(query)["v"]
-    return renumber(hashes, hashes >= 0)
+    return renumber(book.arrays(query)["v"])
 
 
-def renumber(values: NDArray[Any], filled: Flags) -> Integers:
-    """Number the filled values from 0, whatever rows they are in, and the others -1."""
+def renumber(values: Integers) -> Integers:
+    """Number the values from 0 in order of size, leaving -1 as it is."""
     import pandas as pd
 
-    result = np.full(len(values), -1, np.int32)
-    result[filled] = pd.factorize(values[filled], sort=True)[0]
-    return result
+    found, different = pd.factorize(values, size_hint=1024)
+    ranks = np.argsort(np.argsort(different)) - (different == -1).any()
+    return ranks.astype(np.int32)[found]
 
 
 def row_ids(book: Book) -> Integers:

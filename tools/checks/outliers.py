@@ -12,7 +12,7 @@ from ..profile import Column, Integers
 from ..slices import Slice
 
 
-class Outliers(Slice, frozen=True):
+class Outliers(Slice):
     detector: Detector = "blend"
     columns: list[str] | None = Field(default=None, description="Compare only these columns")
 

@@ -13,7 +13,7 @@ from ..profile import Integers
 LEAST_PROBABILITY = 0.05
 
 
-class Risk(Options, frozen=True):
+class Risk(Options):
     row: int | None = Field(default=None, description="Explain only this row_id")
 
 

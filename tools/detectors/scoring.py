@@ -150,10 +150,11 @@ class Strangeness:
                 for rows in batches(size, each)
             ]
         )
-        order = np.argsort(-(screen / (screen.max() + 1) + (self.excess >= 1)), kind="stable")
+        screen[self.excess >= 1] += screen.max()
+        order = np.argsort(-screen, kind="stable")
         close = order[:CLOSELY_SCORED]
         scores = detect(detector, matrix(close), typical)
-        screen += scores.min() - screen[order[CLOSELY_SCORED:]].max() - 1e-3
+        screen += scores.min() - screen[order[CLOSELY_SCORED]] - 1e-3
         screen[close] = scores
         return screen
 

@@ -56,11 +56,8 @@ def earlier_outcomes(key: Key, outcomes: Outcomes, clock: Clock | None, rows: In
         known, frauds = int(values[0]), int(values[1])
         if not known:
             return f"There is no {outcome} with {name} to vouch for it."
-        latest = f", the latest {clock.span(values[4])} before" if clock and frauds else ""
-        return (
-            f"Of {count(known, outcome)} with {name}, {frauds:,} "
-            f"{'was' if frauds == 1 else 'were'} fraud{latest}; the book's rate is {usual:.1%}."
-        )
+        latest = f" The latest was {clock.span(values[4])} before." if clock and frauds else ""
+        return f"Fraud in {frauds:,} of {count(known, outcome)} with {name}.{latest}"
 
     return Evidence([record.known * 1.0, record.frauds * 1.0, rate, *record.timing], key, words)
 

@@ -11,7 +11,7 @@ from ..network.rings import Ring, tight_clusters
 NAMED = 4  # values shown for each cluster
 
 
-class Clusters(Options, frozen=True):
+class Clusters(Options):
     fewest: int | None = Field(default=None, ge=2, description="Cards, vendors or devices in one")
     limit: int = Field(default=10, ge=1, le=100)
 

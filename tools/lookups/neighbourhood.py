@@ -9,7 +9,7 @@ from ..network.keys import Key
 from ..profile import Integers
 
 
-class Around(Options, frozen=True):
+class Around(Options):
     row: int | None = Field(default=None, description="A row_id")
     party: str | None = Field(default=None, description="Or a vendor, card, device or address")
     hops: int = Field(default=1, ge=1, le=2)

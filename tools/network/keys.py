@@ -56,8 +56,8 @@ class Key:
 
     def joined(self, other: "Key") -> "Key":
         both = self.codes.astype(np.int64) * len(other.sizes) + other.codes
-        filled = (self.codes >= 0) & (other.codes >= 0)
-        return Key(self.names + other.names, self.parts + other.parts, renumber(both, filled))
+        both[(self.codes < 0) | (other.codes < 0)] = -1
+        return Key(self.names + other.names, self.parts + other.parts, renumber(both))
 
 
 def key_of(book: Book, column: Column) -> Key:
