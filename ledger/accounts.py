@@ -56,7 +56,8 @@ def _listed_accounts(store: Store, lists: list[Table]) -> dict[str, tuple[str | 
             column.text if column else "NULL" for column in (account, name, _type_column(table))
         ]
         for key, title, written in store.rows(
-            f"SELECT DISTINCT {', '.join(cells)} FROM {table.relation} WHERE {cells[0]} IS NOT NULL ORDER BY ALL"
+            f"""SELECT DISTINCT {", ".join(cells)} FROM {table.relation}
+            WHERE {cells[0]} IS NOT NULL ORDER BY ALL"""
         ):
             kind = type_named(written)
             if kind or key.lower() not in exact:

@@ -49,7 +49,7 @@ def written_with(cell: str, mark: Mark) -> str:
 
 
 def number_sql(cell: str, mark: Mark, kind: str) -> str:
-    """A text cell as a number. `mark` settles 1.234 and 1,234; other values speak for themselves."""
+    """A text cell as a number. `mark` settles 1.234 and 1,234; other values need no help."""
 
     usual = rf"[£$€]?-?(?:[1-9]\d{{0,2}}(?:[{other_mark(mark)}]\d{{3}})+|\d+)(?:[{mark}]\d+)?"
     digits = f"replace(ltrim({cell}, '£$€'), '{other_mark(mark)}', '')"

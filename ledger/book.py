@@ -7,7 +7,8 @@
 - One column per role. `date` is a DATE and `posted_at` a TIMESTAMP. `amount`, `debit`, `credit`
   and `unit_price` are DECIMAL, `quantity` is DOUBLE and `label` BOOLEAN. The rest are trimmed
   text, NULL when blank. In a journal `amount` is debit minus credit, and `entry` is unique across
-  files. `unit` is the narrowest of `Book.units`. `link` has no column: see `Book.links`.
+  files. `unit` is the narrowest of `Book.units`, with its name if it is a code. `link` has no
+  column: see `Book.links`.
 - `moment`: `date` with its time of day, where the file gives one.
 - `party`: the one name for all spellings of a vendor (its number, when it has no name), NULL
   for placeholders.

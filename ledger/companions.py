@@ -1,7 +1,7 @@
 """Tables that come with a book but are not part of it, and would double it if appended."""
 
 import re
-from itertools import permutations
+from itertools import combinations
 from pathlib import Path
 
 from .store import Store
@@ -14,11 +14,14 @@ BY_TITLE = {
     ACCOUNT_LIST: r"account.?list|chart.?of.?accounts|plan.comptable|konten(plan|beschriftung)",
     "a financial statement": r"balance.sheet|profit (and|&) loss|income.statement",
 }
-DETAIL = {"vendor", "vendor_id", "account", "description", "invoice"}
 
 
 def _has_money(table: Table) -> bool:
     return bool(MONEY_ROLES & table.roles.keys()) or table.journal
+
+
+def _has_text(table: Table) -> bool:
+    return "text" in table.roles
 
 
 def _is_dated(table: Table) -> bool:
@@ -29,7 +32,7 @@ def not_transactions(tables: list[Table]) -> dict[Table, str]:
     """Going by titles and roles alone: what each table is, if it is not the book's rows."""
     found = {table: what for table in tables if (what := _by_title(table))}
     rest = [table for table in tables if table not in found and table.size]
-    for has_more in (_is_dated, _has_money, lambda table: "text" in table.roles):
+    for has_more in (_is_dated, _has_money, _has_text):
         if any(map(has_more, rest)):
             return found | {table: _by_roles(table) for table in rest if not has_more(table)}
     return found
@@ -68,8 +71,10 @@ def control_totals(store: Store, tables: list[Table]) -> dict[Table, str]:
         size, shared, differing = store.row(
             f"""SELECT count(stated), count(*) FILTER (stated IS NOT NULL AND posted IS NOT NULL),
                 list(entry ORDER BY entry) FILTER (coalesce(stated, 0) != coalesce(posted, 0))
-            FROM (SELECT {key.text} AS entry, sum({debit}) AS stated FROM {table.relation} GROUP BY 1)
-            FULL JOIN (SELECT entry, sum(debit) AS posted FROM ({postings}) GROUP BY 1) USING (entry)"""
+            FROM (SELECT {key.text} AS entry, sum({debit}) AS stated
+                FROM {table.relation} GROUP BY 1)
+            FULL JOIN (SELECT entry, sum(debit) AS posted FROM ({postings}) GROUP BY 1)
+            USING (entry)"""
         )
         if shared > size / 2:
             found[table] = "control totals for the journal's entries"
@@ -99,8 +104,8 @@ def second_exports(store: Store, tables: list[Table]) -> dict[Table, str]:
         ),
     )
     found: dict[Table, str] = {}
-    for fuller, table in permutations(ranked, 2):
-        if ranked.index(fuller) > ranked.index(table) or fuller in found or table in found:
+    for fuller, table in combinations(ranked, 2):
+        if fuller in found or table in found:
             continue
         same = [day for day, content in days[table].items() if days[fuller].get(day) == content]
         repeated = sum(days[table][day][0] for day in same)
@@ -130,13 +135,14 @@ def _days(store: Store, table: Table) -> dict[str, tuple[int, int]]:
 
 def _same_parties(store: Store, table: Table, fuller: Table) -> bool:
     """Equal amounts on equal days may still be different payments, to different vendors."""
-    for name in ("vendor", "vendor_id", "invoice", "id"):
-        if name in table.values & fuller.values:
-            known, size = store.row(
-                f"""SELECT count_if(ltrim({name}, '0') IN (SELECT ltrim({name}, '0') FROM {fuller.relation})),
-                    count(*) FROM {table.relation} WHERE {name} IS NOT NULL
-                {f"AND date IN (SELECT date FROM {fuller.relation})" if "date" in table.values & fuller.values else ""}"""
-            )
-            if size and (known or 0) < 0.8 * size:
-                return False
+    shared = table.values & fuller.values
+    same_days = f"date IN (SELECT date FROM {fuller.relation})" if "date" in shared else "true"
+    for name in sorted(shared & {"vendor", "vendor_id", "invoice", "id"}):
+        written = f"lower(ltrim({name}, '0'))"
+        (known,) = store.row(
+            f"""SELECT avg(coalesce({written} IN (SELECT {written} FROM {fuller.relation}), 0)::INT)
+            FROM {table.relation} WHERE {name} IS NOT NULL AND {same_days}"""
+        )
+        if known is not None and known < 0.8:
+            return False
     return True

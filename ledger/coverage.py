@@ -1,6 +1,7 @@
 """What an extract leaves out: everything under some amount, or whole months."""
 
 from datetime import date
+from itertools import pairwise
 
 from .book import Book
 from .reconcile import money
@@ -16,7 +17,8 @@ def note_coverage(book: Book) -> None:
 def _note_floors(book: Book) -> None:
     """Real spending thins out towards its smallest amount; an extract is crowded there."""
     floors = book.query(
-        """WITH smallest AS (SELECT file, min(spend) AS floor FROM lines WHERE spend > 0 GROUP BY file)
+        """WITH smallest AS (
+            SELECT file, min(spend) AS floor FROM lines WHERE spend > 0 GROUP BY file)
         SELECT file, floor FROM lines JOIN smallest USING (file) WHERE spend > 0 AND floor >= 100
         GROUP BY ALL HAVING count(DISTINCT spend) FILTER (spend < 2 * floor) >= 10
             AND count_if(spend < 2 * floor) > count(*) / 8 AND max(spend) > 10 * floor
@@ -37,8 +39,9 @@ def _note_floors(book: Book) -> None:
 def _note_missing_months(book: Book) -> None:
     counts: dict[int, int] = dict(
         book.query(
-            """SELECT year(date) * 12 + month(date) - 1, count(DISTINCT entry) + count_if(entry IS NULL) FROM lines
-            WHERE date IS NOT NULL GROUP BY 1"""
+            """SELECT year(date) * 12 + month(date) - 1,
+                count(DISTINCT entry) + count_if(entry IS NULL)
+            FROM lines WHERE date IS NOT NULL GROUP BY 1"""
         )
     )
     usual = sum(count * count for count in counts.values()) / sum(counts.values())
@@ -47,7 +50,7 @@ def _note_missing_months(book: Book) -> None:
         return
     gaps = [
         _name(before + 1) + f" to {_name(after - 1)}" * (after - before > 2)
-        for before, after in zip(covered, covered[1:], strict=False)
+        for before, after in pairwise(covered)
         if any(counts.get(month, 0) <= usual / 200 for month in range(before + 1, after))
     ]
     if gaps:

@@ -38,7 +38,9 @@ OTHER_FORMATS = {
     r"(?m)^\d{4}[-/.]\d\d?[-/.]\d\d?[ =][^\n\t]*\n([ \t]+;.*\n)*[ \t]+[^\s,;]+.*(  |\t)\s*\S*\d": (
         "a Ledger or hledger journal; export it with `hledger print -O csv`"
     ),
-    r"\x00[^\x00]*\x00|[\x01-\x08][^\n]*[\x01-\x08]": f"not text that can be read; {AS_CSV}, or give --encoding",
+    r"\x00[^\x00]*\x00|[\x01-\x08][^\n]*[\x01-\x08]": (
+        f"not text that can be read; {AS_CSV}, or give --encoding"
+    ),
 }
 
 

@@ -28,6 +28,7 @@ class Grid:
     headers: list[str] | None = None  # where the format itself names its columns
     sheet: str | None = None
     delimiter: str | None = None
+    stored: str | None = None  # the working table behind `relation`
 
     @property
     def cells(self) -> list[str]:
@@ -117,7 +118,8 @@ def _parse(store: Store, text: Text, delimiter: str, width: int) -> Grid:
                 - breaks)::BIGINT AS line, breaks, {tidy} FROM {table}"""
         )
         store.drop(table)
-    return Grid(relation, ["VARCHAR"] * width, delimiter=delimiter)
+        table = relation
+    return Grid(relation, ["VARCHAR"] * width, delimiter=delimiter, stored=table)
 
 
 def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
@@ -169,7 +171,7 @@ def typed_grid(store: Store, relation: str, line: str = "row_number() OVER ()") 
         for place, (name, kind) in enumerate(types.items())
     )
     table = store.save(f"SELECT {line} AS line, {cells} FROM {relation}")
-    return Grid(table, list(store.types(table).values())[1:], headers=list(types))
+    return Grid(table, list(store.types(table).values())[1:], headers=list(types), stored=table)
 
 
 def _plain_value(column: str, kind: str) -> str:
@@ -213,4 +215,4 @@ def json_grid(store: Store, text: Text) -> Grid:
             FROM {objects} POSITIONAL JOIN {lines})"""
     )
     store.drop(objects)
-    return Grid(table, ["VARCHAR"] * len(headers), headers=headers)
+    return Grid(table, ["VARCHAR"] * len(headers), headers=headers, stored=table)

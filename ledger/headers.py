@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .amounts import is_number
 from .dates import is_date
@@ -26,12 +27,14 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
     head = store.rows(
         f"SELECT line, {cells} FROM {grid.relation} WHERE line <= {PREAMBLE_ROWS} ORDER BY line"
     )
-    rows = [row[1:] for row in head]
+    rows: list[Cells] = [row[1:] for row in head]
     start, has_header = _start_of_table(rows)
     aside = {row[0]: "title" if any(row[1:]) else "blank line" for row in head[:start]}
     tables: list[Table] = []
     if start < len(head):
-        headers = {head[start][0]: rows[start]} if has_header else {head[start][0] - 1: ()}
+        headers: dict[int, Cells] = (
+            {head[start][0]: rows[start]} if has_header else {head[start][0] - 1: ()}
+        )
         if has_header:
             headers |= _later_headers(store, grid, head[start][0], rows[start])
             if start and (joined := _two_line_header(rows[start - 1], rows[start])):
@@ -52,7 +55,8 @@ def _cut_blank_tail(store: Store, grid: Grid, source: Source) -> None:
     """A spreadsheet may save a million empty rows. They are set aside as one run."""
     filled = f"coalesce({', '.join(grid.cells)}) IS NOT NULL"
     last, end = store.row(
-        f"SELECT coalesce(max(line) FILTER ({filled}), 0), coalesce(max(line), 0) FROM {grid.relation}"
+        f"""SELECT coalesce(max(line) FILTER ({filled}), 0), coalesce(max(line), 0)
+        FROM {grid.relation}"""
     )
     if end - last > PREAMBLE_ROWS:
         grid.relation = f"(FROM {grid.relation} WHERE line <= {last})"
@@ -139,6 +143,7 @@ def _later_headers(store: Store, grid: Grid, after: int, first: Cells) -> dict[i
         row[0]: row[1:]
         for row in sorted(rows, key=lambda row: row[0])
         if row[1:] == first or _names_transactions(row[1:]) or _names_summary(row[1:])
+        if row[1:] == first or row[0] > after + 1  # guidance under a header is no new table
     }
 
 
@@ -162,7 +167,7 @@ def _under(store: Store, own: list[int], every: list[int]) -> str:
     listed = store.save_rows({"line": "BIGINT"}, zip(every)) if len(every) > 1 else None
     if len(own) == len(every):
         return f"line > {own[0]}" + (f" AND line NOT IN (FROM {listed})" if listed else "")
-    ends = dict(zip(every, every[1:], strict=False))
+    ends = dict(pairwise(every))
     return " OR ".join(f"line > {n}" + (f" AND line < {ends[n]}" if n in ends else "") for n in own)
 
 

@@ -2,7 +2,7 @@
 
 from .judge import Layout
 from .signs import sign_by_account
-from .store import Store, quote_name, quote_text
+from .store import Store, quote_name
 from .table import Column, Table
 from .vocabulary import meanings
 
@@ -182,8 +182,8 @@ def keep_entries_apart(store: Store, tables: list[Table]) -> None:
         return f"concat_ws(' ', {', '.join(names)})"
 
     postings = " UNION ALL ".join(
-        f"SELECT entry, amount, {part(t)} AS part, {quote_text(t.source.file)} AS file FROM {t.relation}"
-        for t in tables
+        f"SELECT entry, amount, {part(t)} AS part, {place} AS file FROM {t.relation}"
+        for place, t in enumerate(tables)
     )
     reused = store.save(
         f"""SELECT entry AS reused FROM (
@@ -194,5 +194,5 @@ def keep_entries_apart(store: Store, tables: list[Table]) -> None:
     )
     if store.row(f"SELECT count(*) FROM {reused}")[0]:
         for table in tables:
-            name = f"CASE WHEN entry IN (FROM {reused}) THEN {part(table)} || ' ' || entry ELSE entry END"
-            table.put({"entry": name})
+            prefix = f"CASE WHEN entry IN (FROM {reused}) THEN {part(table)} || ' ' ELSE '' END"
+            table.put({"entry": f"{prefix} || entry"})

@@ -4,9 +4,10 @@ A row with a readable date and amount and no word such as "total" is plainly a t
 never leaves DuckDB. Only the rest go before the `Judge`.
 """
 
+from collections.abc import Iterator
 from decimal import Decimal
 
-from .judge import BALANCE_WORDS, IDENTITY_ROLES, TOTAL_WORDS, Judge, Layout, OddRow
+from .judge import BALANCE_WORDS, TOTAL_WORDS, Judge, Layout, OddRow
 from .store import Store, quote_text
 from .table import Table
 
@@ -20,12 +21,15 @@ def figure_of(table: Table) -> str:
 def find_layout(store: Store, table: Table) -> Layout:
     if "amount" not in table.values:
         return _blank_lines(store, table)
-    judge = Judge(table, _usually_filled(store, table))
-    rows = _odd_rows(store, table)
-    (last,) = store.row(f"SELECT max(line) FROM {table.relation} WHERE amount IS NOT NULL")
-    for row in rows:
-        judge.judge(row, is_last=row.line == last)
-    return judge.layout
+    usual = _usually_filled(store, table)
+    judge = Judge(table, usual)
+    rows = list(_odd_rows(store, table, judge.identity if judge.identity & usual else set()))
+    layout = judge.judge_all(rows)
+    if len(layout.totals) - len(layout.unmatched) > 1:
+        layout = Judge(table, usual, subtotalled=True).judge_all(rows)
+    for line in layout.doubtful:
+        table.warn(f"Line {line} may be a total, but was kept: no rows add up to it.")
+    return layout
 
 
 def _blank_lines(store: Store, table: Table) -> Layout:
@@ -36,51 +40,48 @@ def _blank_lines(store: Store, table: Table) -> Layout:
     return Layout(aside={line: "blank line" for (line,) in rows})
 
 
-def _plain(table: Table) -> str:
-    """SQL for a row that has what a transaction needs."""
-    if "date" in table.values:
-        needs = ["date IS NOT NULL"]
-    else:
-        named = [f"{table.roles[r].name} IS NOT NULL" for r in IDENTITY_ROLES if r in table.roles]
-        needs = [f"({' OR '.join(named)})"] if named else []
-    return " AND ".join(["amount IS NOT NULL", *needs])
+def _complete(table: Table) -> str:
+    return "amount IS NOT NULL" + " AND date IS NOT NULL" * ("date" in table.values)
 
 
 def _usually_filled(store: Store, table: Table) -> set[str]:
     counts = ", ".join(f"count({column.name})" for column in table.columns)
     size, *filled = store.row(
-        f"SELECT count(*), {counts} FROM {table.relation} WHERE {_plain(table)}"
+        f"SELECT count(*), {counts} FROM {table.relation} WHERE {_complete(table)}"
     )
     return {c.name for c, n in zip(table.columns, filled, strict=True) if n > size / 2}
 
 
-def _odd_rows(store: Store, table: Table) -> list[OddRow]:
-    names = [column.name for column in table.columns]
+def _odd_sql(table: Table, identity: set[str], last: int) -> str:
     texts = [column.name for column in table.columns[:40] if column.type == "VARCHAR"]
+    cells = ", ".join(["''", *texts, "''"])
     word = quote_text(rf"(?i)\|\W*(?:(?:{TOTAL_WORDS})\b|{BALANCE_WORDS})|total\W*\|")
-    worded = (
-        f"regexp_matches(concat_ws('|', '', {', '.join(texts)}, ''), {word})" if texts else "false"
-    )
-    last = f"line = (SELECT max(line) FROM {table.relation} WHERE amount IS NOT NULL)"
-    odd = f"NOT ({_plain(table)}) OR {worded} OR {last}"
+    worded = f"regexp_matches(concat_ws('|', {cells}), {word})"
     if table.grid.headers is not None:  # a typed file's rows are all records, bar a labelled total
-        odd = f"{worded} AND NOT ({_plain(table)})" if "date" in table.values else "false"
-    found = store.save(f"SELECT line FROM {table.relation} WHERE {odd}")
+        return f"date IS NULL AND {worded}" if "date" in table.values else "false"
+    nameless = " AND ".join(f"{name} IS NULL" for name in sorted(identity)) or "false"
+    return f"NOT ({_complete(table)}) OR {nameless} OR line = {last} OR {worded}"
+
+
+def _odd_rows(store: Store, table: Table, identity: set[str]) -> Iterator[OddRow]:
+    last, last_complete = store.row(
+        f"""SELECT coalesce(max(line) FILTER (amount IS NOT NULL), 0),
+            coalesce(max(line) FILTER ({_complete(table)}), 0) FROM {table.relation}"""
+    )
+    odd = store.save(f"SELECT line FROM {table.relation} WHERE {_odd_sql(table, identity, last)}")
     rows = store.rows(
         f"""WITH runs AS (
             SELECT odd.line, sum({figure_of(table)}) AS total, count(*) AS size
-            FROM (FROM {table.relation} ANTI JOIN {found} USING (line)) AS plain
-            ASOF JOIN {found} AS odd ON plain.line < odd.line GROUP BY ALL)
+            FROM (FROM {table.relation} ANTI JOIN {odd} USING (line)) AS plain
+            ASOF JOIN {odd} AS odd ON plain.line < odd.line GROUP BY ALL)
         SELECT line, {"date IS NOT NULL" if "date" in table.values else "false"},
             {figure_of(table)}, coalesce(runs.total, 0), coalesce(runs.size, 0),
             [{", ".join(column.text for column in table.columns)}]
-        FROM {table.relation} SEMI JOIN {found} USING (line) LEFT JOIN runs USING (line)
+        FROM {table.relation} SEMI JOIN {odd} USING (line) LEFT JOIN runs USING (line)
         ORDER BY line"""
     )
-    result: list[OddRow] = []
     above, count = Decimal(0), 0
     for line, dated, figure, total, size, cells in rows:
         above, count = above + total, count + size
-        filled = {name: cell for name, cell in zip(names, cells, strict=True) if cell}
-        result.append(OddRow(line, filled, dated, figure, above, count))
-    return result
+        filled = {c.name: cell for c, cell in zip(table.columns, cells, strict=True) if cell}
+        yield OddRow(line, filled, dated, figure, above, count, line == last, line > last_complete)

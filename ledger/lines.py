@@ -9,6 +9,7 @@ from .parties import with_parties
 from .source import ReadOptions
 from .store import Store, quote_name, quote_text
 from .table import Table
+from .values import code_and_name
 
 BUILT_IN = {
     "file": "VARCHAR",
@@ -48,12 +49,12 @@ def create_lines(
         for name, kind in types.items()
         if name in held
     }
-    selects = [
-        f"""SELECT {place}::INTEGER AS table_number,
-            {", ".join(f"({own.get(n, 'NULL')})::{types[n]} AS {quote_name(n)}" for n in first.values())}
-        FROM {table.relation}"""
-        for place, (table, own) in enumerate(zip(tables, values, strict=True), 1)
-    ]
+    selects: list[str] = []
+    for place, (table, own) in enumerate(zip(tables, values, strict=True), 1):
+        columns = (f"({own.get(n, 'NULL')})::{types[n]} AS {quote_name(n)}" for n in first.values())
+        selects.append(
+            f"SELECT {place} AS table_number, {', '.join(columns)} FROM {table.relation}"
+        )
     copies = "".join(
         f", {quote_name(b)} AS {quote_name(a)}" for a, b in stored_as.items() if a != b
     )
@@ -100,6 +101,8 @@ def _values(store: Store, table: Table, originals: list[Original]) -> dict[str, 
         values["spend"] = '-"amount"' if _pays_out_negative(store, table) else '"amount"'
     if table.units:
         values["unit"] = table.units[0].text
+        if name := table.roles.get("unit_name"):
+            values["unit"] = code_and_name(values["unit"], name.text)
     return values | {o.name: o.sql(table) for o in originals if table in o.columns}
 
 

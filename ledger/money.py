@@ -13,7 +13,8 @@ def _find_decimal_marks(store: Store, table: Table) -> None:
     roles = ("amount", "debit", "credit", "balance", "unit_price", "quantity")
     columns = {table.roles[r] for r in roles if r in table.roles and not table.roles[r].numeric}
     counts = {column: _count_marks(store, table, column) for column in columns}
-    points, commas = (sum(count[place] for count in counts.values()) for place in (0, 1))
+    points = sum(point for point, _, _ in counts.values())
+    commas = sum(comma for _, comma, _ in counts.values())
     continental = commas > points or (commas == points and table.grid.delimiter == ";")
     for column in table.columns:
         column.mark = "," if continental else "."

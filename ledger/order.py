@@ -24,7 +24,8 @@ from .vocabulary import meanings
 ORDERS: tuple[Order, Order] = ("dmy", "mdy")
 WORDING = {"dmy": "day first", "mdy": "month first"}
 DAY_FIRST_WORDS = re.compile(
-    r"\b(vat|post ?code|sort code|cheque|cost centre|iban|montant|libelle|fournisseur|betrag)\b|datum"
+    r"\b(vat|post ?code|sort code|cheque|cost centre|iban"
+    r"|montant|libelle|fournisseur|betrag)\b|datum"
 )
 DAY_FIRST_CURRENCIES = {"GBP", "EUR", "CHF", "AUD", "NZD", "INR", "BDT"}
 
@@ -56,8 +57,8 @@ def complete_years(table: Table) -> None:
         if short and "date" in meanings(column.header):
             year, month = starts[0]
             cell = f"lpad({column.name}, 4, '0')"
-            day = f"({year} + ({cell}[3:] < '{month}')::INTEGER) || '-' || {cell}[3:] || '-' || {cell}[:2]"
-            table.put({column.name: day})
+            own_year = f"{year} + ({cell}[3:] < '{month}')::INTEGER"
+            table.put({column.name: f"({own_year}) || '-' || {cell}[3:] || '-' || {cell}[:2]"})
             column.sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
 
 
@@ -169,6 +170,16 @@ def _by_spread(days: list[str]) -> Order | None:
         if len(set(_months(days, order))) == 1 and len(months) > 2 and not monthly:
             return order
     return None
+
+
+def year_first(days: list[str]) -> list[tuple[str, date]]:
+    """24-03-14 and 24-03-28 are two days of one month, not the same day 14 years apart."""
+    parts = [found for day in days if (found := re.fullmatch(r"(\d\d)\D(\d\d)\D(\d\d)", day))]
+    firsts, lasts = ({int(found[place]) for found in parts} for place in (1, 3))
+    if len(parts) <= len(days) / 2 or max(firsts) - min(firsts) > 3 or max(lasts) - min(lasts) < 10:
+        return []
+    read = [(p[0], day) for p in parts if (day := parse_day(f"20{p[1]}-{p[2]}-{p[3]}", "dmy"))]
+    return read if len(read) == len(parts) and len(lasts) > 2 else []
 
 
 def parse_days(days: list[str], order: Order) -> list[tuple[str, date]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from .amounts import is_number
 from .money import number_of
@@ -16,6 +17,7 @@ MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".")
 HELPING_ROLES = {
     "account_name": "account",
     "side": "amount",
+    "unit_name": "unit",
     "sign": "amount",
     "header_text": "description",
     "time": "date",
@@ -47,12 +49,15 @@ def role_of(table: Table, column: Column) -> str | None:
 def gather_originals(
     store: Store, tables: list[Table], reserved: Collection[str]
 ) -> list[Original]:
-    """Columns of different files are one when their headers agree but for spacing and case."""
+    """Columns of different files are one when their headers agree but for case or a slip."""
     by_key: dict[str, Original] = {}
     taken = set(reserved)
     for table in sorted(tables, key=lambda table: [column.header for column in table.columns]):
-        for column in table.columns:
-            key = words(column.header).replace(" ", "")
+        keys = [words(column.header).replace(" ", "") for column in table.columns]
+        unmatched = sorted(by_key.keys() - set(keys))[:100]
+        for column, key in zip(table.columns, keys, strict=True):
+            if key not in by_key:
+                key = _respelling(key, unmatched)
             while key in by_key and table in by_key[key].columns:
                 key += "+"
             if key not in by_key:
@@ -72,6 +77,12 @@ def gather_originals(
         elif kinds and all(re.match("DOUBLE|FLOAT|DECIMAL|.*INT", kind) for kind in kinds):
             original.type = "DOUBLE"
     return originals
+
+
+def _respelling(key: str, known: list[str]) -> str:
+    """`Service divison` is `Service division`, but `Address 2` is not `Address 1`."""
+    alike = [other for other in known if re.findall(r"\d", other) == re.findall(r"\d", key)]
+    return next(iter(get_close_matches(key, alike, n=1, cutoff=0.93)), key)
 
 
 def _number_types(store: Store, table: Table) -> dict[Column, str]:

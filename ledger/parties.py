@@ -25,7 +25,8 @@ PROCESSOR = re.compile(
 # Card networks print these sellers under several unrelated names.
 BRANDS = {
     r"(amazon web services|aws)\b": "Amazon Web Services",
-    r"(www\.)?(amzn|amazon(\.| ?\*|$| ?(mktp|market|prime|eu\b|uk\b|ca\b|payments|business|digital))"
+    r"(www\.)?(amzn|amazon(\.| ?\*|$| ?(mktp|market|prime|eu\b|uk\b|ca\b"
+    r"|payments|business|digital))"
     r"|amz ?\*|amzamazon)": "Amazon",
 }
 LEGAL_FORM = re.compile(
@@ -55,7 +56,8 @@ def with_parties(
     name, number = (n if n in columns else "NULL::VARCHAR" for n in ("vendor", "vendor_id"))
     written = f"coalesce({name}, {number})"
     rows = store.rows(
-        f"SELECT {written}, count(*), count({name}) FROM {relation} WHERE {written} IS NOT NULL GROUP BY 1"
+        f"""SELECT {written}, count(*), count({name}) FROM {relation}
+        WHERE {written} IS NOT NULL GROUP BY 1"""
     )
     names = {text: count for text, count, named in rows if named}
     parties = {text: None if is_placeholder(text) else text for text, _, named in rows if not named}

@@ -157,6 +157,8 @@ class _Reading:
                         read_rows(self.store, table, self.options, nearby)
                 if not any(table.size for table in tables):
                     raise ReadError("it holds no transactions")
+                if len(tables) == 1 and tables[0] not in companions and tables[0].grid.stored:
+                    self.store.drop(tables[0].grid.stored)  # its cells have been copied
 
     def _book_ledgers(self) -> tuple[list[FailedAssertion], list[str]]:
         """Book each Beancount file that no other includes."""

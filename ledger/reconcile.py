@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from .dates import PLACEHOLDER
 from .judge import PENNY, Layout
 from .layout import figure_of
 from .roles import ROLES
 from .source import Source
-from .store import Store, quote_text
+from .store import Store
 from .table import Table
 
 
@@ -52,31 +51,6 @@ def compare_with_printed(store: Store, table: Table, layout: Layout) -> None:
             f"The figure on {some_lines(unmatched)} was set aside as a total, "
             "but the rows above it do not add up to it."
         )
-
-
-def report_unreadable(store: Store, table: Table) -> None:
-    cells = {
-        "date": [table.roles[role].text for role in ("date",) if role in table.roles],
-        "amount": [table.roles[r].text for r in ("amount", "debit", "credit") if r in table.roles],
-    }
-    for role, written in cells.items():
-        if not written:
-            continue
-        cell = f"coalesce({', '.join(written)})"
-        absent = f"{cell} IS NULL"
-        if role == "date":
-            absent += f" OR regexp_full_match({cell}, {quote_text(PLACEHOLDER.pattern)})"
-        for blank, count, lines, example in store.rows(
-            f"""SELECT {absent} AS blank, count(*), min(line, 5), min_by({cell}, line)
-            FROM {table.relation} WHERE {role} IS NULL GROUP BY blank ORDER BY blank"""
-        ):
-            where = some_lines(lines, count)
-            if not blank:
-                table.warn(f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}.")
-            elif table.journal and role == "amount":
-                table.source.notes.append(f"Kept with no amount: {where}.")
-            else:
-                table.warn(f"Kept with no {role}: {where}.")
 
 
 def describe_source(

@@ -26,6 +26,8 @@ def settle_money(table: Table, chosen: set[str]) -> None:
     if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
+        elif roles["text"].share(lambda value: " " in value or not value.isascii()) < 0.3:
+            del roles["text"]
     elif (
         "text" not in roles
         and "description" in roles
@@ -91,6 +93,6 @@ def settle_names(table: Table, chosen: set[str]) -> None:
     ):
         roles["entry"] = roles.pop("id")
     identifier = roles.get("id")
-    if identifier and "id" not in chosen and words(identifier.header) == "id":
-        if identifier.distinct < identifier.filled / 2:
-            del roles["id"]
+    vague = identifier and "id" not in chosen and words(identifier.header) == "id"
+    if identifier and vague and identifier.distinct < identifier.filled / 2:
+        del roles["id"]

@@ -7,7 +7,7 @@ from .dates import PLACEHOLDER, is_date
 from .rivals import settle_money, settle_names
 from .shapes import FITS, holds_codes, holds_names, holds_numbers, holds_outcomes, matches
 from .source import ReadError, ReadOptions
-from .table import Column, Table
+from .table import MONEY_ROLES, Column, Table
 from .vocabulary import REPEATING, VOCABULARY, meanings, words
 
 ROLES = (
@@ -31,9 +31,7 @@ def assign_roles(table: Table, options: ReadOptions) -> None:
     _assign_by_values(table, taken | set(table.roles.values()), barred)
     settle_money(table, set(chosen))
     settle_names(table, set(chosen))
-    table.units = chosen.get("unit") or sorted(
-        _repeating(table, "unit", barred), key=lambda c: (-c.distinct, not holds_names(c), c.header)
-    )
+    table.units = chosen.get("unit") or _units(table, barred)
     table.links = chosen.get("link") or _repeating(table, "link", barred)
 
 
@@ -105,15 +103,8 @@ def _assign_by_values(table: Table, taken: set[Column], barred: set[str]) -> Non
 
     if "date" not in roles:
         take("date", [c for c in free if c.share(is_date) > 0.8])
-    if not {"amount", "debit", "credit"} & roles.keys() and ("date" in roles or headless):
-        numbers = [c for c in free if holds_numbers(c) and "balance" not in meanings(c.header)]
-        money = [c for c in numbers if c.share(matches(r".*\d[.,]\d\d?\D*|.*[£$€].*")) > 0.2]
-        take("amount", money or (numbers if headless and len(numbers) == 1 else []))
-        if "amount" in roles and len(money) > 1:
-            table.warn(
-                f"No header says which column is the amount, so '{roles['amount'].header}' was "
-                "used. Correct it with --map amount=COLUMN."
-            )
+    if not MONEY_ROLES & (roles.keys() | barred) and ("date" in roles or headless):
+        take("amount", _likely_amounts(table, free, headless))
     if "label" not in roles:
         worded = matches("fraud|scam|spam|ham|smish.*")
         take("label", [c for c in free if c.share(worded) and holds_outcomes(c)])
@@ -127,19 +118,41 @@ def _assign_by_values(table: Table, taken: set[Column], barred: set[str]) -> Non
         )
 
 
+def _likely_amounts(table: Table, free: list[Column], headless: bool) -> list[Column]:
+    """Columns written as money or, failing that, the last whole numbers beside a date and name."""
+    numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
+    money = [c for c in numbers if c.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2]
+    if not money and "date" in table.roles and (headless or "vendor" in table.roles):
+        money = numbers[::-1]
+        doubtful = bool(money)
+    else:
+        doubtful = len(money) > 1
+    if doubtful:
+        table.warn(
+            f"No header says which column is the amount, so '{money[0].header}' was used. "
+            "Correct it with --map amount=COLUMN."
+        )
+    return money or (numbers if headless and len(numbers) == 1 else [])
+
+
 def _repeating(table: Table, role: str, barred: set[str]) -> list[Column]:
-    headers = {words(column.header) for column in table.columns if column.filled}
     used = {column for name, column in table.roles.items() if name not in ("vendor_id", "address")}
     return [
         column
         for column in table.columns
         if role in meanings(column.header) and role not in barred
         if column.filled and column not in used and FITS.get(role, bool)(column)
-        if role == "link" or not _has_named_twin(words(column.header), headers)
     ]
 
 
-def _has_named_twin(header: str, headers: set[str]) -> bool:
-    """`Cost centre` beside `Cost centre name`."""
-    stem = re.sub(" (code|id|number)$", "", header)
-    return bool({f"{stem} description", f"{stem} name", stem} - {header} & headers)
+def _units(table: Table, barred: set[str]) -> list[Column]:
+    """Narrowest first. A code and its name are one unit, and the narrowest keeps both."""
+    pairs: dict[str, list[Column]] = {}
+    for column in _repeating(table, "unit", barred):
+        stem = re.sub(" (code|id|number|name|description)$", "", words(column.header))
+        pairs.setdefault(stem, []).append(column)
+    units = [sorted(pair, key=lambda column: not holds_codes(column)) for pair in pairs.values()]
+    units.sort(key=lambda pair: (-pair[0].distinct, pair[0].header))
+    if units and len(units[0]) > 1:
+        table.roles["unit_name"] = units[0].pop()
+    return [pair[-1] for pair in units]

@@ -1,9 +1,10 @@
 """From a table with roles to its transactions, with everything else set aside."""
 
 from .dates import Order
+from .doubts import distrust_shifted_rows, refuse_unsplit, report_misfits, report_unreadable
 from .journals import fill_down, recognise_journal, use_headings
 from .layout import find_layout
-from .reconcile import compare_with_printed, report_unreadable, some_lines
+from .reconcile import compare_with_printed
 from .source import ReadOptions
 from .store import Store
 from .table import MONEY_ROLES, Table
@@ -12,13 +13,14 @@ from .vocabulary import meanings
 
 
 def read_rows(store: Store, table: Table, options: ReadOptions, nearby: set[Order]) -> None:
+    refuse_unsplit(table)
     if _holds_only_notes(table):
         for (line,) in store.rows(f"SELECT line FROM {table.relation}"):
             table.set_aside(line, "heading or note")
         table.size = 0
         return
     read_values(store, table, options.date_order, nearby)
-    _distrust_shifted_rows(store, table)
+    distrust_shifted_rows(store, table)
     fill_down(store, table)
     layout = find_layout(store, table)
     for line, reason in layout.aside.items():
@@ -31,39 +33,9 @@ def read_rows(store: Store, table: Table, options: ReadOptions, nearby: set[Orde
     use_headings(store, table, layout)
     recognise_journal(store, table, set(options.roles))
     report_unreadable(store, table)
-    _report_misfits(table)
+    report_misfits(table)
     if "vendor" not in options.roles:
         _take_vendor_from_description(store, table)
-
-
-def _distrust_shifted_rows(store: Store, table: Table) -> None:
-    """An unquoted comma, in 1,234.56 or in a name, pushes cells out past the last header."""
-    amount = table.roles.get("amount")
-    if not amount or not amount.written or table.columns[-1].written or not table.grid.delimiter:
-        return
-    last = max(place for place, column in enumerate(table.columns) if column.written)
-    beyond, following = table.columns[last + 1], table.columns[table.columns.index(amount) + 1]
-    shifted = rf"""{beyond.name} IS NOT NULL AND regexp_full_match({amount.name}, '\D{{0,3}}\d+')
-        AND regexp_full_match({following.name}, '-?\d{{2,3}}\)?|-?[\d,]+\.\d\d?\)?')"""
-    if table.grid.sheet is None and (
-        rows := store.rows(f"SELECT line FROM {table.relation} WHERE {shifted} ORDER BY line")
-    ):
-        table.put({"amount": f"CASE WHEN {shifted} THEN NULL ELSE amount END"})
-        table.warn(
-            f"More cells than headers on {some_lines([line for (line,) in rows])}: a name or "
-            f"amount probably holds a '{table.grid.delimiter}' and needs quotes."
-        )
-
-
-def _report_misfits(table: Table) -> None:
-    """A header that promises dates or amounts, over values that are neither."""
-    for role in sorted({"date", "amount"} - table.values):
-        for column in table.columns:
-            if column.header.lower().endswith(role) and column.sample:
-                table.warn(
-                    f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
-                    f"which cannot be read as {role}s."
-                )
 
 
 def _holds_only_notes(table: Table) -> bool:

@@ -4,6 +4,7 @@ Every transaction balances, so once one account's side is known, the others foll
 """
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from itertools import product
 
@@ -27,9 +28,9 @@ def sign_by_account(store: Store, table: Table) -> bool:
         GROUP BY {key} ORDER BY count(*), {key} LIMIT {TRANSACTIONS_USED}"""
     )
     transactions: list[Sums] = [dict(zip(names, nets, strict=True)) for names, nets in rows]
-    names = [n for (n,) in store.rows(
-        f"SELECT {account} AS name FROM {table.relation} WHERE account IS NOT NULL GROUP BY 1 ORDER BY min(line)"
-    )]  # fmt: skip
+    in_report_order = f"""SELECT {account} FROM {table.relation} WHERE account IS NOT NULL
+        GROUP BY 1 ORDER BY min(line)"""
+    names: list[str] = [name for (name,) in store.rows(in_report_order)]
     signs: dict[str, int] = {}
     unsettled = transactions
     for name in sorted(names, key=lambda name: not DEBIT_NORMAL.search(name)):
@@ -48,7 +49,7 @@ def sign_by_account(store: Store, table: Table) -> bool:
     return True
 
 
-def _net(sums: Sums, signs: dict[str, int]) -> Decimal:
+def _net(sums: Sums, signs: Mapping[str, int]) -> Decimal:
     return sum((amount * signs.get(name, 0) for name, amount in sums.items()), Decimal(0))
 
 

@@ -2,10 +2,9 @@
 
 import re
 
-from .amounts import is_number
 from .dates import Order, clock_sql, day_text_sql, time_sql
 from .money import money_values, number_columns
-from .order import days_written, decide_order, parse_days
+from .order import days_written, decide_order, parse_days, year_first
 from .shapes import BAD_OUTCOMES, GOOD_OUTCOMES
 from .store import Store, quote_name, quote_text
 from .table import Column, Table
@@ -22,7 +21,7 @@ def read_values(store: Store, table: Table, given: Order | None, nearby: set[Ord
     roles = table.roles
     values = {role: _text(role, roles[role]) for role in TEXT_ROLES if role in roles}
     if "account_name" in roles:
-        values["account"] = _joined(values["account"], roles["account_name"].text)
+        values["account"] = code_and_name(values["account"], roles["account_name"].text)
     if "description" in roles and "header_text" in roles:
         values["description"] = f"coalesce({values['description']}, {roles['header_text'].text})"
     if "label" in roles:
@@ -63,7 +62,7 @@ def _text(role: str, column: Column) -> str:
     return column.text
 
 
-def _joined(number: str, name: str) -> str:
+def code_and_name(number: str, name: str) -> str:
     return f"""CASE WHEN contains({name}, {number}) THEN {name}
         ELSE nullif(concat_ws(' ', {number}, {name}), '') END"""
 
@@ -76,8 +75,11 @@ def _day_and_time(
     if column.type in ("DATE", "TIMESTAMP"):
         return f"{column.name}::DATE", f"{column.name}::TIME" if column.type != "DATE" else None, ""
     days = days_written(store, table, column)
-    order = decide_order(table, days, given, nearby)
-    lookup = store.save_rows({"written": "VARCHAR", "day": "DATE"}, parse_days(days, order))
-    timed = column.share(lambda value: ":" in value or value[5:6] == "." and is_number(value))
+    if not given and (read := year_first(days)):
+        table.warn(f"Dates such as {read[0][0]} are read year first. If not, give --date-order.")
+    else:
+        read = parse_days(days, decide_order(table, days, given, nearby))
+    lookup = store.save_rows({"written": "VARCHAR", "day": "DATE"}, read)
+    timed = column.share(lambda value: re.search(r":|^\d{5}\.", value))
     join = f" LEFT JOIN {lookup} AS {role}_of ON {role}_of.written = {day_text_sql(column.text)}"
     return f"{role}_of.day", time_sql(column.text) if timed else None, join

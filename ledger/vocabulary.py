@@ -47,16 +47,18 @@ OWN_CURRENCY = "(local|lc|loc|home|base|functional|company code|accounted|billin
 
 VOCABULARY: dict[str, tuple[str, ...]] = {
     "date": (
-        "date|datum|fecha|ecriture date|date (d )?(ecriture|operation|comptable)|buchungs(datum|tag)"
+        "date|datum|fecha|ecriture date|date (d )?(ecriture|operation|comptable)"
+        "|buchungs(datum|tag)"
         "|(transaction|payment|pay|paid|check payment|check|cheque) date( ?time)?|budat"
-        "|date (paid|of (payment|transaction))|date (de |du )?(paiement|reglement)|zahl(ungs)?datum",
+        "|date (paid|of (payment|transaction))|date (de |du )?(paiement|reglement)"
+        "|zahl(ungs)?datum",
         "(posting|accounting|gl|g l|effective|booking|journal|ledger) date|.*(paid|payment) date"
         "|date ?time|time ?stamp|posting day|paid( on)?|date de comptabilisation",
         "(document|invoice|bill|post|posted|purchase|expense|order|completed) date|bldat"
         "|(beleg|rechnungs)datum|piece date|date (de )?(la )?(facture|piece)",
         "(?!.*(due|birth|expir|scheduled|start|end|let|echeance|fallig)).*(deliver.* date)",
-        r"(?!.*(due|birth|expir|let|echeance|fallig))(.*\bdate\b.*|.*datum|day|when|buchung|time|valuta"
-        "|wertstellung|created( at)?|sent( at)?)",
+        r"(?!.*(due|birth|expir|let|echeance|fallig))(.*\bdate\b.*|.*datum|day|when|time"
+        "|buchung|valuta|wertstellung|created( at)?|sent( at)?)",
     ),
     "posted_at": (
         f"(posted|{ENTERED}) (at|on|timestamp|date ?time)|{ENTERED} date( time)?|cpudt"
@@ -74,7 +76,8 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|(zahl|buchungs|rechnungs)betrag|montant (ttc|paye|regle)",
         f"(invoice |total )?gross( {MONEY})?|(invoice|total|bill) {MONEY}|total|brutto(betrag)?"
         "|(.* )?(inc|incl|including) (vat|tax).*|amount gross|total ttc",
-        f"(invoice |total )?nett?( {MONEY})?|(check |cheque )?{MONEY}|amount net|netto(betrag)?|montant ht|summe"
+        f"(invoice |total )?nett?( {MONEY})?|(check |cheque )?{MONEY}|amount net|netto(betrag)?"
+        "|montant ht|summe"
         "|(.* )?(ex|exc|excl|excluding|net of) (vat|tax).*",
         r"(?!.*\b(vat|tax|tva|discount|balance|budget|fee|limit|date|unit|freight|debit|credit"
         rf"|centre|code|type|number|id|description)\b)(.*\b{MONEY}\b.*|.*betrag)",
@@ -93,7 +96,8 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|credit (amount )?(source|euros?|in .*)",
     ),
     "side": (
-        ".*(debit (or )?credit|credit (or )?debit|soll haben|dr cr|cr dr|drcr).*|d c|dc|s h|sh|shkzg"
+        ".*(debit (or )?credit|credit (or )?debit|soll haben|dr cr|cr dr|drcr).*|d c|dc|s h|sh"
+        "|shkzg"
         "|sens|side|sign|d c indicator|(transaction |entry |posting )?type|indicator|direction",
     ),
     "balance": ("(running |account |closing )?(balance|bal)|solde|saldo|kontostand",),
@@ -116,33 +120,41 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|(lieferanten|kreditoren) ?(nummer|nr|number)",
     ),
     "bank_account": (
-        rf"(.* )?iban|.*\bbank account( number)?|{PARTY} bank( details)?|rib|bankverbindung|bankkonto",
+        rf"(.* )?iban|.*\bbank account( number)?|{PARTY} bank( details)?|rib|bankverbindung"
+        "|bankkonto",
     ),
     "address": (
         f"({PARTY} |remit(tance)? (to )?|street )?(address|adresse|anschrift)( line)?( 1)?",
     ),
     "category": (
         "(merchant (type|category)|mcc|sic)( code)? (description|name)|merchant category( name)?",
-        "mcc( code)?|merchant (type|category code|group)|sic code",
+        "mcc( code)?|merchant (type|category code( mcc)?|group)|sic code",
         "category|categorie|kategorie",
     ),
     "account": (
-        f"{ACCOUNT}( {ID})?|(gl|g l|nominal)( code)?|n c|(sach)?konto( ?(number|nummer))?|hkont|saknr"
-        "|racct|compte( number| general)?|number (de )?compte|(account|code) combination|cuenta",
+        f"{ACCOUNT}( {ID})?|(gl|g l|nominal)( code)?|n c|(sach)?konto( ?(number|nummer))?|hkont"
+        "|saknr"
+        "|racct|compte( number| general)?|number (de )?compte|(account|code) combination|cuenta"
+        "|(debit|dr) account|sollkonto|compte debite?",
     ),
     "account_name": (
         f"({ACCOUNT}|gl|nominal)( code)? (full )?(name|description|title|text)|compte lib"
-        "|(libelle|intitule) (du |de )?compte|konto(name|bezeichnung)|kontenbe(schriftung|zeichnung)",
+        "|(libelle|intitule) (du |de )?compte|konto(name|bezeichnung)"
+        "|kontenbe(schriftung|zeichnung)",
         "detailed expen\\w+ type|expen\\w+ (type|description)( .*)?|commit\\w* item( name)?"
         "|subjective( description)?|kostenart|full name|object( description)?",
         "(expen\\w+|spend|cost) category|type of expen\\w+|.* category",
     ),
-    "contra": ("gegenkonto.*|(contra|offset(ting)?) account|compte de contrepartie",),
+    "contra": (
+        "gegenkonto.*|(contra|offset(ting)?) account|compte de contrepartie|(credit|cr) account"
+        "|habenkonto|compte credite?",
+    ),
     "split": ("(item )?split( account.*)?",),
     "account_type": (f"{ACCOUNT} (type|class|category|group)|kontoart|type de compte",),
     "description": (
         "((je |journal )?line |item |transaction |payment )?(description|memo|narrative|narration)"
-        "|memo description|purpose( of .*)?|particulars|libelle( .*(ecriture|operation))?"
+        "|memo description|(business )?purpose( of .*)?|particulars"
+        "|libelle( .*(ecriture|operation))?"
         "|ecriture lib|verwendungszweck|beschreibung|sgtxt|item text|concepto|vwz 1",
         "buchungstext|reason|objet|(transaction |payment )?details?|(payment|invoice) purpose"
         "|item|product( name)?",
@@ -157,7 +169,8 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "piece reference|reference( number)?|referenz|number",
     ),
     "entry": (
-        f"{ENTRY} (header )?(number|id)|entry|voucher|journal entry|je|ecriture number|number (d )?ecriture|belnr|txnidx"
+        f"{ENTRY} (header )?(number|id)|entry|voucher|journal entry|je|ecriture number"
+        "|number (d )?ecriture|belnr|txnidx"
         "|(beleg|buchungs) ?(nummer|nr|number)|beleg",
         f"(accounting )?document( {ID})?|transaction( {ID})?|internal id|(number (de )?)?piece"
         f"|journal( name)?|{ENTRY} (reference|key)",
@@ -195,7 +208,7 @@ VOCABULARY: dict[str, tuple[str, ...]] = {
         "|isfraud|outcome|insp|inspection( result)?|y",
     ),
     "unit": (
-        "(card ?holder|employee|claimant|sales ?(person|man|rep))( name| id| number)?"
+        "(card ?holder|employee|claimant|sales ?(person|man|rep))( (last )?name| id| number)?"
         "|card (number|member)|(cost|profit) centre.*|(business )?unit( code| name)?|expense area.*"
         "|(.* )?(department|divisi?on|directorate)( name| description| label| code| id)?"
         "|service( area| label)?|branch|team|agency( name)?|kostenstelle|kost 1.*|kostl|abteilung"
@@ -215,10 +228,12 @@ def words(header: str) -> str:
     text = re.sub(rf"\((?:[A-Z]|(?:in )?(?:{CURRENCY_CODES}))\)|^\d{{1,2}}\W+(?=\D)", " ", header)
     text = re.sub(rf"(?<=\w)[ _]+(?:in )?(?i:{CURRENCY_CODES})\b", " ", text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z])(?=\d)", " ", text)
-    parts = re.findall(r"[^\W_]+", plain(text.replace("#", " number ").replace("º", "°")))
+    parts: list[str] = re.findall(
+        r"[^\W_]+", plain(text.replace("#", " number ").replace("º", "°"))
+    )
     if parts == ["n", "c"]:
         return "n c"
-    if not parts and re.search("[£$€]", header):
+    if re.fullmatch(rf"\W*([£$€]|{CURRENCY_CODES})\W*", header):
         return "amount"
     return " ".join(ABBREVIATIONS.get(part, part) for part in parts)
 
@@ -235,4 +250,4 @@ def meanings(header: str) -> dict[str, int]:
             if re.fullmatch(pattern, text):
                 ranks[role] = rank
                 break
-    return ranks
+    return ranks or (meanings(header.rpartition("/")[2]) if "/" in header else {})

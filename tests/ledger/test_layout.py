@@ -66,6 +66,43 @@ def test_a_payment_with_no_date_is_not_taken_for_a_subtotal(book_from):
     assert book.sources[0].warnings == ["Kept with no date: line 3."]
 
 
+def test_unlabelled_subtotals_even_of_one_row(book_from):
+    book = book_from("""unit,date,vendor,amount,currency
+        Parks,2024-03-14,Alder,60.00,CAD
+        Parks,,,60.00,CAD
+        Roads,2024-03-15,Quay,1.00,CAD
+        Roads,2024-03-15,Oak,2.00,CAD
+        Roads,,,3.00,CAD
+        Water,2024-03-15,Quay,4.00,CAD
+        ,,,4.00,CAD""")
+    [source] = book.sources
+    assert (source.rows, source.printed_total, source.reconciled) == (4, 67, True)
+
+
+def test_dated_subtotals_with_no_name(book_from):
+    rows = "2024-03-15,Alder,5.00\n2024-03-15,Quay,6.00\n2024-03-15,,11.00\n"
+    assert book_from("date,vendor,amount\n" + rows * 2).sources[0].total == 22
+
+
+def test_further_lines_of_a_payment_are_kept(book_from):
+    book = book_from("""date,vendor,invoice,fund,amount
+        2024-03-14,Alder,17,A,60.00
+        ,,,B,60.00
+        ,,,C,7.00
+        2024-03-15,Quay,18,A,1.00""")
+    assert book.sources[0].total == 128
+
+
+def test_columns_that_were_never_split_are_refused(book_from):
+    with pytest.raises(ReadError, match="fixed widths"):
+        book_from("Date        Supplier   Amount\n14/03/2024  Alder       10.00")
+
+
+def test_tables_side_by_side_are_reported(book_from):
+    book = book_from("Date,Amount,,Date,Amount\n2024-03-14,1.00,,2024-04-14,2.00")
+    assert "side by side" in book.sources[0].warnings[0]
+
+
 def test_a_bare_column_of_amounts_and_its_sum(book_from):
     assert book_from("amount\n10.50\n20.00\n31.00\n61.50").sources[0].total == Decimal("61.50")
 
