@@ -13,8 +13,7 @@ from .hit import Hit
 from .merging import merge, rows_of
 from .score import held_to, priority_of, raised_to, score, surprise
 
-PRIORITIES: tuple[Priority, ...] = ("low", "medium", "high")
-SECOND_OPINION = 0.15  # of the surprise of another check on the same rows; they seldom are apart
+SECOND_OPINION = 0.15  # of the surprise of another check on the same rows, as they overlap
 # The n-th finding about a subject or from a check loses 2 points when n is ten times this.
 SAME_SUBJECT, SAME_CHECK = 1.5, 3
 
@@ -37,8 +36,7 @@ def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Find
     _discount_repeats(cases, lambda hit: hit.subject, SAME_SUBJECT)
     _discount_repeats(cases, lambda hit: hit.check, SAME_CHECK)
     for case in cases:
-        at_least = max((hit.at_least for hit in case.hits), key=PRIORITIES.index)
-        case.points = raised_to(at_least, case.points)
+        case.points = raised_to(_highest({hit.at_least for hit in case.hits}), case.points)
     _sort(cases)
     kept = cases[: criteria.max_findings] + [
         case
@@ -55,6 +53,10 @@ def _limited(hit: Hit, book: Book, criteria: Criteria) -> Hit:
     return replace(hit, at_most="low") if trivial or merely_unusual else hit
 
 
+def _highest(priorities: set[str]) -> Priority:
+    return "high" if "high" in priorities else "medium" if "medium" in priorities else "low"
+
+
 def _standing(hit: Hit) -> float:
     return raised_to(hit.at_least, held_to(hit.at_most, score(hit)))
 
@@ -62,7 +64,7 @@ def _standing(hit: Hit) -> float:
 def _points(group: list[Hit]) -> float:
     """The best hit's score. Other checks can only add to it, so none is averaged away."""
     lead = group[0]
-    at_most = max((hit.at_most for hit in group), key=PRIORITIES.index)
+    at_most = _highest({hit.at_most for hit in group})
     if lead.probability is not None:
         return held_to(lead.at_most, score(lead))
     others = [
@@ -70,7 +72,9 @@ def _points(group: list[Hit]) -> float:
         for hit in group
         if hit.check != lead.check and hit.probability is None and hit.at_most != "low"
     ]
-    return held_to(at_most, score(lead) + SECOND_OPINION * max(others, default=0))
+    # A lead that is held down cannot borrow the freedom of a weaker hit.
+    points = score(lead) if lead.at_most == at_most else held_to(lead.at_most, score(lead))
+    return held_to(at_most, points + SECOND_OPINION * max(others, default=0))
 
 
 def _sort(cases: list[_Case]) -> None:

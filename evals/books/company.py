@@ -137,7 +137,7 @@ def _invoices(random: Random, vendor: Payment, most: int) -> Iterator[Payment]:
     count = min(int(random.lognormvariate(2.4, 1.1)) + 1, most)
     for day in sorted(random.choices(_WORKDAYS, k=count)):
         description, price = random.choice(list(goods.items()))
-        row = vendor | {"date": day, "invoice": next(numbers), "description": description}
+        row: Payment = vendor | {"date": day, "invoice": next(numbers), "description": description}
         if trade in SUPPLIERS:
             quantity = round(order * random.lognormvariate(0, 0.55)) + 1
             unit_price = cents(price * level * (1.04 if day.month > 6 else 1))

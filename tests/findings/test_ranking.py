@@ -72,6 +72,11 @@ def test_priorities_honour_their_bounds_and_follow_the_order(book):
     assert [f.priority for f in findings[2:]] == ["low", "low"]
 
 
+def test_an_outlier_does_not_become_high_by_meeting_a_weak_hit(book):
+    [finding] = ranked(book, hit(0, chance=1e-7, check="outliers"), hit(0, chance=0.5))
+    assert finding.priority == "low"
+
+
 def test_trivial_sums_are_low_unless_the_pattern_is_the_point(book):
     hits = hit(0, chance=1e-7, exposure=40), hit(1, chance=1e-6, exposure=40, pattern=True)
     findings = ranked(book, *hits, trivial=Decimal(50))

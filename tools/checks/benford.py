@@ -34,7 +34,8 @@ def benford(book: Book) -> Result:
     pairs: dict[int, int] = dict(
         book.query(
             f"""SELECT left(spend::TEXT, 2)::INTEGER, count(*) FROM lines
-                WHERE spend >= {_SMALLEST} AND currency IS NOT DISTINCT FROM $currency GROUP BY 1""",
+                WHERE spend >= {_SMALLEST} AND currency IS NOT DISTINCT FROM $currency
+                GROUP BY 1""",
             {"currency": currency},
         )
     )

@@ -45,7 +45,7 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
             FROM visits WINDOW kind AS (PARTITION BY unit, category)
         ), daily AS (
             SELECT unit, currency, day, sum(weight::DECIMAL(9, 4))::DOUBLE AS weight,
-                   count_if(passing) AS merchants, sum(charged) AS charged
+                   count_if(passing) AS merchants
             FROM weighed GROUP BY ALL
         ), windows AS (
             {" UNION ALL ".join(_windows(span) for span in sorted({min(3, days), days}))}
@@ -57,8 +57,8 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
                        * if(expected > 1, expected, 1) AS chance
             FROM windows, (SELECT least(max(day) - min(day) + 1, 7 * count(DISTINCT day // 7))
                                AS book_days FROM charges)
-            WHERE merchants BETWEEN {_LEAST_MERCHANTS} AND {_MOST_MERCHANTS} AND weight >= 3 * expected
-              AND book_days >= 2 * span
+            WHERE merchants BETWEEN {_LEAST_MERCHANTS} AND {_MOST_MERCHANTS}
+              AND weight >= 3 * expected AND book_days >= 2 * span
             QUALIFY row_number() OVER (PARTITION BY unit ORDER BY chance, day, span, currency) = 1
         )
         SELECT list_sort(flatten(list(rows))) AS rows, sum(spent) AS exposure, merchants,

@@ -17,8 +17,7 @@ def changed_bank_account(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for the change request, and confirm it by calling a number already on file.
     """
-    account = r"regexp_replace(upper(bank_account), '[ .-]', '', 'g')"
-    departures = departures_sql(book, account, prior=1e-4, least_history=3)
+    departures = departures_sql(book, "bank_account", prior=1e-4, least_history=3)
     sql = f"SELECT * REPLACE (chance * if(resumed, 0.05, 0.3) AS chance) FROM ({departures})"
     return payment_hits(book, criteria, sql, _describe)
 

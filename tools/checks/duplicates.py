@@ -15,11 +15,13 @@ from ..payments.repeats import repeats_sql
 _PRIOR = """CASE WHEN evidence IN ('same invoice', 'altered invoice') THEN 1e-3
     WHEN evidence = 'similar invoice' THEN 2e-2 WHEN renamed THEN 1e-2
     WHEN evidence = 'no invoice' AND same_details THEN 4e-2 ELSE 0.2 END"""
-# How much of the suspicion each kind of match leaves unproved.
+# What the kind of match leaves in doubt, and more where the amount is a set price or fields differ.
 _DOUBT = """CASE evidence WHEN 'similar invoice' THEN 0.3 WHEN 'other invoice' THEN 0.5
-    WHEN 'no invoice' THEN if(renamed, 0.002, 0.004) ELSE 0.005 END"""
+    WHEN 'no invoice' THEN if(renamed, 0.002, 0.004) ELSE 0.005 END
+    * (copies - 1) * greatest(times - 1, 1) ** if(by_invoice, 0.3, 1)
+    * if(same_details, 1, if(by_invoice, 5, 30)) * if(vague, 5, 1) * if(itemised, 30, 1)"""
 # Gaps of 0, up to 7, 24 and 35 days, and longer; and the share of true duplicates in each.
-_SPAN = "1 + (gap > 0)::INT + (gap > 7)::INT + (gap > 24)::INT + (gap > 35)::INT"
+_SPAN = "1 + " + " + ".join(f"(min(gap) > {days})::INT" for days in (0, 7, 24, 35))
 _SPAN_SHARE = "if(by_invoice, [0.2, 0.25, 0.2, 0.15, 0.2], [0.15, 0.5, 0.22, 0.06, 0.07])[span]"
 # Small items repeat far more readily than large bills, so habit counts those of a like size.
 _AS_LARGE = "ORDER BY ln(exposure::DOUBLE) RANGE BETWEEN 1.5 PRECEDING AND UNBOUNDED FOLLOWING"
@@ -29,76 +31,84 @@ class Repeats(Options):
     within_days: int = Field(
         default=14,
         ge=0,
-        description="Longest gap when no invoice number ties the two payments together. "
-        "A vendor with enough history to judge by is searched over 100 days.",
+        description="Longest gap, for a seldom-paid vendor with no invoice number to match",
     )
 
 
 @check(needs=(*PAYMENTS, "party|description|invoice"))
 def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
-    """Find a bill paid twice: under the same or an altered invoice number, days or months apart,
-    or under a variant name or second vendor number. Repeats that were refunded are left out.
+    """Find a bill paid twice. It may have the same or an altered invoice number, be days or months
+    apart, or go to a variant name or second vendor number. Repeats that were refunded are left out.
 
     Innocent explanation: two real orders at one price, or a failed payment sent again.
 
     Next step: ask for the invoice behind each payment, and for the vendor's statement.
     """
-    form_rate = chance_sql("book_as_large", "book_amounts", _PRIOR, lean=200)
-    like_this = "if(by_invoice, as_large, 0.6 * as_large + 0.35 * alike + 0.05 * akin)"
-    vendor_rate = chance_sql(like_this, "history", form_rate, lean=20)
-    # Paying one invoice twice is not made innocent by doing it again.
-    vendor_rate = f"least({vendor_rate}, if(evidence = 'same invoice', 2 * {form_rate}, 1))"
-    span_share = chance_sql("book_in_span - 1", "book_alike - 1", _SPAN_SHARE)
     sql = f"""
-        WITH repeats AS (
-            SELECT *, evidence NOT IN ('no invoice', 'other invoice') AS by_invoice,
-                   hash(evidence, same_details, renamed, other_payee, vague) AS form
-            FROM ({repeats_sql(book)})
-            -- One invoice spread over several accounts is no repeat.
-            WHERE NOT (evidence = 'same invoice' AND gap = 0 AND NOT same_details AND NOT renamed)
-        ), causes AS (
-            SELECT payee, form, evidence, same_details, renamed, other_payee, by_invoice,
-                   if(by_invoice, reference, spend::TEXT) AS matter,
-                   list(later) AS laters, list(earlier) AS earliers,
-                   sum(spend) AS exposure, min(gap) AS gap, min(day) AS day, max(times) AS times,
-                   count(DISTINCT spend) AS lines, 1 + count(*) // lines AS copies,
-                   count(DISTINCT day) FILTER (gap > 0) AS later_days,
-                   bool_or(vague) AS vague, min(refunds) AS refunds, bool_and(spend % 1 = 0) AS whole
-            FROM repeats GROUP BY payee, form, evidence, same_details, renamed, other_payee,
-                                  by_invoice, matter
-        ), counted AS (
+        WITH causes AS ({_causes_sql(book)}), counted AS (
             SELECT *, count(*) OVER (PARTITION BY payee, whole, form) - 1 AS alike,
                    count(*) OVER (PARTITION BY payee, whole, form, span) - 1 AS in_span,
                    count(*) OVER (PARTITION BY payee, whole, by_invoice) - 1 AS akin,
                    count(*) OVER (PARTITION BY payee, whole, form {_AS_LARGE}) - 1 AS as_large,
                    count(*) OVER (PARTITION BY whole, form {_AS_LARGE}) - 1 AS book_as_large,
-                   count(*) OVER (PARTITION BY whole, form) AS book_alike,
-                   count(*) OVER (PARTITION BY whole, form, span) AS book_in_span
-            FROM (SELECT *, {_SPAN} AS span FROM causes WHERE refunds < copies - 1)
-        ), itemised AS (
+                   count(*) OVER (PARTITION BY whole, form) - 1 AS book_alike,
+                   count(*) OVER (PARTITION BY whole, form, span) - 1 AS book_in_span
+            FROM causes
+        ), longer_invoices AS (
             SELECT DISTINCT payee, reference AS matter, day, true AS has_other_lines
             FROM {charges(book)} WHERE times = 1 AND (payee, reference) IN (
                 SELECT (payee, matter) FROM causes WHERE evidence = 'same invoice' AND gap = 0)
         ), judged AS (
-            SELECT *, greatest(if(whole, whole_amounts, amounts - whole_amounts) - lines, 0) AS history,
-                   if(whole, book_whole, book_all - book_whole) AS book_amounts,
-                   gap = 0 AND coalesce(has_other_lines, false) AS itemised
+            SELECT *, if(whole, book_whole, book_all - book_whole) AS book_history,
+                   greatest(if(whole, whole_amounts, amounts - whole_amounts) - lines, 0)
+                       AS history,
+                   gap = 0 AND coalesce(has_other_lines, false) AS itemised,
+                   later_days > 2 OR later_days = 2 AND gap BETWEEN 27 AND 32 AS instalments
             FROM counted JOIN {payees(book)} USING (payee)
-            LEFT JOIN itemised USING (payee, matter, day),
+            LEFT JOIN longer_invoices USING (payee, matter, day),
                  (SELECT sum(amounts) AS book_all, sum(whole_amounts) AS book_whole FROM payees)
-            -- What recurs on many days is a standing charge, whatever its reference.
-            WHERE if(by_invoice, later_days <= 2, later_days <= 1 AND (gap <= {options.within_days}
-                     OR gap <= 100 AND (amounts >= 8 OR renamed)))
+            WHERE by_invoice OR later_days <= 1 AND (
+                gap <= {options.within_days} OR gap <= 100 AND (amounts >= 8 OR renamed))
         )
         SELECT list_reverse_sort(list_distinct(laters || earliers)) AS rows, exposure, evidence,
-               same_details, renamed, gap, lines, copies, refunds, alike, history, whole, itemised,
-               ({vendor_rate} + 0.4 * {form_rate})
-                   * {chance_sql("in_span", "alike", span_share, lean=2)} / {_SPAN_SHARE}
-                   * (copies - 1) * greatest(times - 1, 1) ** if(by_invoice, 0.3, 1)
-                   * {_DOUBT} * if(same_details, 1, if(by_invoice, 5, 30)) * if(vague, 5, 1)
-                   * if(itemised, 30, 1) AS chance
+               renamed, lines, copies, refunds, alike, history, whole, itemised, instalments,
+               {_habit_sql()} * {_DOUBT} AS chance
         FROM judged"""
     return payment_hits(book, criteria, sql, _describe)
+
+
+def _causes_sql(book: Book) -> str:
+    """The unrefunded repeats of one invoice, or else of one amount, taken together."""
+    return f"""
+        WITH pairs AS MATERIALIZED (
+            SELECT *, evidence NOT IN ('no invoice', 'other invoice') AS by_invoice,
+                   if(by_invoice, reference, spend::TEXT) AS matter
+            FROM ({repeats_sql(book)})
+        )
+        SELECT payee, evidence, same_details, renamed, vague, by_invoice, matter,
+               hash(evidence, same_details, renamed, other_payee, vague) AS form,
+               list(later) AS laters, list(earlier) AS earliers, sum(spend) AS exposure,
+               count(DISTINCT spend) AS lines, 1 + count(*) // lines AS copies,
+               count(DISTINCT day) FILTER (gap > 0) AS later_days, min(day) AS day,
+               min(gap) AS gap, {_SPAN} AS span, max(times) AS times, min(refunds) AS refunds,
+               bool_and(spend % 1 = 0) AS whole
+        FROM pairs
+        -- One invoice spread over several accounts is no repeat.
+        WHERE evidence <> 'same invoice' OR gap > 0 OR same_details OR renamed
+        GROUP BY payee, evidence, same_details, renamed, other_payee, vague, by_invoice, matter
+        HAVING min(pairs.refunds) < copies - 1"""
+
+
+def _habit_sql() -> str:
+    """How often this vendor's amounts repeat on these same fields, and at this interval."""
+    book_rate = chance_sql("book_as_large", "book_history", _PRIOR, lean=200)
+    alike = "if(by_invoice, as_large, 0.6 * as_large + 0.35 * alike + 0.05 * akin)"
+    rate = chance_sql(alike, "history", book_rate, lean=20)
+    # Paying one invoice twice is not made innocent by doing it again.
+    rate = f"least({rate}, if(evidence = 'same invoice', 2 * {book_rate}, 1))"
+    book_in_span = chance_sql("book_in_span", "book_alike", _SPAN_SHARE)
+    in_span = chance_sql("in_span", "alike", book_in_span, lean=2)
+    return f"({rate} + 0.4 * {book_rate}) * {in_span} / {_SPAN_SHARE}"
 
 
 def _describe(case: Candidate) -> Hit:
@@ -120,6 +130,7 @@ def _describe(case: Candidate) -> Hit:
         _evidence(case),
         _names(case) if facts.renamed else "",
         "The invoice has other lines, so these may be two like items." if facts.itemised else "",
+        "They recur like instalments." if facts.instalments else "",
         f"Of this payee's {others}, {f'{facts.alike:,}' if facts.alike else 'none'} "
         "repeated in this way."
         if facts.history
@@ -127,7 +138,7 @@ def _describe(case: Candidate) -> Hit:
         f"Only {count(facts.refunds, 'credit')} for this amount followed."
         if facts.refunds
         else "No credit for this amount followed.",
-        at_most="low" if facts.itemised else "high",
+        at_most="low" if facts.itemised or facts.instalments else "high",
     )
 
 

@@ -22,16 +22,15 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH members AS (
-            SELECT hash(payee, spend) AS series, true AS fixed, row_id, day, spend, size, refunds
+            SELECT hash(payee, spend) AS series, true AS fixed, row_id, day, spend, refunds
             FROM {charges(book)} WHERE times BETWEEN 4 AND 600 AND payee IS NOT NULL
             UNION ALL  -- a vendor's only bill, whose amount varies
-            SELECT payee, false, row_id, day, spend, size, refunds
+            SELECT payee, false, row_id, day, spend, refunds
             FROM charges JOIN {payees(book)} USING (payee)
             WHERE payments BETWEEN 7 AND 600 AND amounts > 1 AND pay_days >= payments - 2
               AND last_day - first_day >= 5 * payments AND spend BETWEEN usual / 2 AND usual * 2
         ), spaced AS (
-            SELECT *, lag(row_id) OVER in_turn AS previous, day - lag(day) OVER in_turn AS gap,
-                   lead(day) OVER in_turn - day AS next_gap
+            SELECT *, lag(row_id) OVER in_turn AS previous, day - lag(day) OVER in_turn AS gap
             FROM members WINDOW in_turn AS (PARTITION BY series ORDER BY row_id)
         ), rhythms AS (
             SELECT series, quantile_disc(gap, 0.6) AS usual_gap, {_PERIOD} AS period,
@@ -42,7 +41,7 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
                    count_if(abs(gap - period) <= 0.25 * period) AS on_time,
                    count_if(gap < 0.7 * period) AS early,
                    payments - refunded - 1 - round(days / period - 0.2) AS surplus,
-                   min((gap, row_id, previous, spend, next_gap)) FILTER (gap IS NOT NULL) AS closest
+                   min((gap, row_id, previous, spend)) FILTER (gap IS NOT NULL) AS closest
             FROM spaced JOIN rhythms USING (series)
             GROUP BY series, period, payments, fixed, refunded, days
             HAVING early BETWEEN 1 AND 2 + payments // 12 AND on_time >= if(period < 30, 6, 2)
@@ -53,7 +52,8 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
                {chance_sql("greatest(payments - 3 - on_time, 0)", "on_time", "0.1", lean=1)}
                    * if(fixed, 0.0003, 0.01) * (1 + 30 / on_time ** 2)
                    * if(period < 30, 5, 1) * if(gap = 0, 10, 1) * surplus ** 2 AS chance
-        FROM regular QUALIFY row_number() OVER (PARTITION BY rows ORDER BY chance, fixed DESC) = 1"""
+        FROM regular
+        QUALIFY row_number() OVER (PARTITION BY rows ORDER BY chance, fixed DESC) = 1"""
     return payment_hits(book, criteria, sql, _describe)
 
 

@@ -22,7 +22,8 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH priced AS (
             SELECT row_id, hash(payee, description) AS item, charges.spend, quantity,
-                   coalesce(unit_price::DOUBLE, charges.spend::DOUBLE / nullif(quantity, 0)) AS price
+                   coalesce(unit_price::DOUBLE, charges.spend::DOUBLE / nullif(quantity, 0))
+                       AS price
             FROM {charges(book)} JOIN lines USING (row_id)
             WHERE payee IS NOT NULL AND refunds = 0 AND price > 0
         ), compared AS (

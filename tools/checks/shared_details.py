@@ -27,16 +27,17 @@ def _sharing(role: str) -> str:
     """The smaller vendors' payments come first, then one to the vendor that was paid most often."""
     book_rate = chance_sql("count_if(vendors > 1) OVER () - 1", "count(*) OVER ()", "0", 100)
     return rf"""
-        WITH written AS (
+        WITH written AS MATERIALIZED (
             SELECT party, {role} AS written, count(*) AS payments, max(row_id) AS latest,
                    regexp_replace(upper({role}), '[^\pL\pN]', '', 'g') AS detail
             FROM lines WHERE party IS NOT NULL AND spend > 0 GROUP BY party, {role}
-            -- Placeholders such as "n/a" and "0000" are short, or have no real number.
-            HAVING length(detail) >= 5 AND (regexp_matches(detail, '[1-9]') OR length(detail) >= 15)
         ), shared AS (
             SELECT detail, count(DISTINCT party) AS vendors, max((payments, party, latest)) AS main,
                    {book_rate} AS rate
-            FROM written GROUP BY detail QUALIFY vendors BETWEEN 2 AND {_MOST_VENDORS}
+            FROM written
+            -- Placeholders such as "n/a" and "0000" are short, or have no real number.
+            WHERE length(detail) >= 5 AND (regexp_matches(detail, '[1-9]') OR length(detail) >= 15)
+            GROUP BY detail QUALIFY vendors BETWEEN 2 AND {_MOST_VENDORS}
         )
         SELECT list(row_id ORDER BY turn, spend DESC, row_id)[:9] || [main[3]]
                    || list(row_id ORDER BY turn, spend DESC, row_id)[10:] AS rows,

@@ -22,8 +22,9 @@ def _rarity(sign: str, prior: float) -> str:
 
 @check(needs=(*PAYMENTS, "party", "date"))
 def shell_vendors(book: Book, criteria: Criteria) -> Result:
-    """Find a vendor with the signs of a shell: new after months of continuous cover, invoice
-    numbers that run on as if it had no other customer, and round or near-limit sums.
+    """Find a vendor with the signs of a shell company. They are: being new after months of
+    continuous cover, invoice numbers that run on as if it had no other customer, and round or
+    near-limit sums.
 
     Innocent explanation: a new sole trader or consultant, who bills agreed fees to few clients.
 
@@ -31,6 +32,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
     """
     limits = approval_limits(book, criteria)
     figures = ", ".join(f"{figure:f}" for figure in limits.amounts or ROUND_FIGURES)
+    may_be_near = "true" if limits.amounts else "amounts >= 3 AND ceiling > 500"
     sql = rf"""
         WITH cover AS (
             SELECT day AS first_day,
@@ -56,23 +58,25 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         ), signs AS (
             SELECT *, least(amounts, pay_days + 1) AS bills,
                    if(days_unseen >= {_NEW_AFTER_DAYS}, pay_days, 0) AS new,
-                   if(steps >= 2 AND steps >= 0.7 * (payments - 1), least(steps, pay_days), 0) AS serial,
-                   if(round_sums >= 0.8 * payments, bills + (very_round = payments)::INT, 0) AS round,
-                   if(near_limit >= 0.7 * payments AND ({bool(limits.amounts)} OR amounts >= 3 AND ceiling > 500),
-                      bills, 0) AS near,
-                   if(like_sized AND bills >= 3 AND percent_rank() OVER (ORDER BY usual) > 0.6, 1, 0)
+                   if(steps >= greatest(2, 0.7 * (payments - 1)), least(steps, pay_days), 0)
+                       AS serial,
+                   if(round_sums >= 0.8 * payments, bills + (very_round = payments)::INT, 0)
+                       AS round,
+                   if(near_limit >= 0.7 * payments AND {may_be_near}, bills, 0) AS near,
+                   (like_sized AND bills >= 3 AND percent_rank() OVER (ORDER BY usual) > 0.6)::INT
                        AS large
             FROM vendors JOIN cover USING (first_day)
         )
-        SELECT rows, exposure, days_unseen, new, serial, round, near, steps, round_sums, near_limit,
-               ceiling,
+        SELECT rows, exposure, new, serial, round, near,
+               days_unseen, steps, round_sums, near_limit, ceiling,
                {_rarity("new", 0.5)} * {_rarity("serial", 0.05)} * {_rarity("round", 0.2)}
                    * {_rarity("near", 0.05)} * {_rarity("large", 0.5)}
-                   * if(near > 0 AND {not limits.amounts}, 5, 1)
+                   * if(near > 0, {1 if limits.amounts else 5}, 1)
                    * if(amounts = 1, if(serial > 0, 3, 30), 1) AS chance
         FROM signs
-        QUALIFY sign(new) + sign(serial) + sign(round) + sign(near) 
-                + (greatest(round, near, serial * large) >= 4)::INT >= 2
+        -- Two signs, or one that is marked. A single recurring sum is usually rent.
+        QUALIFY (sign(new) + sign(serial) + sign(round) + sign(near) >= 2
+                 OR greatest(round, near, serial * large) >= 4)
             AND (amounts > 1 OR serial > 0 AND new > 0 OR near > 0)"""
     parameters = {"currency": limits.currency}
     return payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)

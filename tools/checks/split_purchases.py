@@ -14,98 +14,104 @@ from ..payments.hits import Candidate, payment_hits
 from ..payments.limits import ROUND_FIGURES, Limits, approval_limits, limits_sql
 
 _MOST_PARTS = 6  # more is a payment run
+_IN_TURN = "PARTITION BY payee, buyer, search ORDER BY row_id"
+# Least for three or four parts near a known limit, on one day and one account, and on their own.
+_DOUBT = """(1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
+    * [1, 1, 0.3, 0.2, 1, 4][parts] * (1 + (until - since) / 2) * sqrt(charged / parts)
+    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 3, if(parts = 2, 100, 10))"""
 
 
 class Splits(Options):
-    within_days: int = Field(default=3, ge=0, description="Longest gap between two parts")
+    within_days: int = Field(default=3, ge=0, le=60, description="Longest gap between two parts")
 
 
 @check(needs=(*PAYMENTS, "party", "date"))
 def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
-    """Find a few charges by one buyer at one vendor, close together, each under an approval limit
-    and together over it. Where no limit is known, find like-sized charges that are bunched together
-    and large for their vendor.
+    """Find a purchase split to stay under an approval limit. That is a few charges by one buyer at
+    one vendor, close together, each within the limit and together over it. Where no limit is known,
+    find like-sized charges that are bunched together and large for their vendor.
 
     Innocent explanation: separate needs that fell due together, or one order sent in parts.
 
     Next step: ask for the order or quotation, and who would have had to approve the whole.
     """
     limits = approval_limits(book, criteria)
-    known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
-    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *ROUND_FIGURES})
-    book_rate = chance_sql("book_alike", "book_parts", "0.02", 100)
-    book_size_rate = chance_sql("book_parts - parts", "book_charges", "0.05", 100)
-    days = options.within_days
     sql = f"""
-        WITH searches AS (
-            -- Several, since a vendor's ordinary small bills can hide the parts among them.
-            SELECT ceiling, (ceiling * share)::DECIMAL(18, 2) AS smallest, pause, {known} AS known,
-                   hash(ceiling, share, pause) AS search
-            FROM {limits_sql(ceilings)},
-                 (VALUES (0.5, {days}), (0.25, {days}), (0.8, {days}), (0.5, 0)) AS ways(share, pause)
-            WHERE known OR share = 0.5 AND pause = {days}
-        ), parts AS (
-            SELECT row_id, payee, buyer, day, spend, invoice_key, times, purpose,
-                   ceiling, known, search, pause
-            FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
-            WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
-        ), starts AS (
-            SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts
-            FROM parts WINDOW in_turn AS (PARTITION BY payee, buyer, search ORDER BY row_id)
-        ), occasions AS (
-            SELECT payee, buyer, search, ceiling, known, min(row_id, {_MOST_PARTS}) AS rows, count(*) AS parts,
-                   sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
-                   arg_max(row_id, (spend, row_id)) AS largest, min(day) AS since, max(day) AS until, max(times) AS times,
-                   min(purpose) AS main_purpose, min(purpose) <> max(purpose) AS mixed,
-                   parts > 1 AND exposure > ceiling AS over,
-                   count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
-            FROM (SELECT *, sum(starts::INT) OVER (PARTITION BY payee, buyer, search ORDER BY row_id)
-                      AS occasion FROM starts)
-            GROUP BY payee, buyer, search, ceiling, known, occasion
-        ), habits AS (
-            SELECT *, sum(over::INT) OVER vendor - 1 AS alike, sum(parts) OVER vendor - parts AS as_large,
-                   sum(over::INT) OVER whole_book - 1 AS book_alike,
-                   sum(parts) OVER whole_book AS book_parts,
+        WITH occasions AS ({_occasions_sql(book, limits, options.within_days)}), bunches AS (
+            SELECT *, sum(over::INT) OVER vendor - 1 AS alike,
+                   sum(parts) OVER vendor - parts AS as_large,
                    sum(over::INT) OVER same_purpose - 1 AS purpose_alike,
-                   sum(parts) OVER same_purpose - parts AS purpose_parts
+                   sum(parts) OVER same_purpose - parts AS purpose_as_large,
+                   sum(over::INT) OVER whole_book - 1 AS book_alike,
+                   sum(parts) OVER whole_book - parts AS book_as_large
             FROM occasions
             WINDOW vendor AS (PARTITION BY payee, search), whole_book AS (PARTITION BY search),
                    same_purpose AS (PARTITION BY main_purpose, search)
             QUALIFY over AND parts <= {_MOST_PARTS} AND NOT one_invoice
-                AND until - since <= 2 * {days}
+                AND until - since <= {2 * options.within_days}
         ), surroundings AS (
             SELECT rows, search, sum(charged) AS charged, sum(spent) AS spent
             FROM (SELECT rows, search, payee, buyer, unnest(range(since, until + 1)) AS day
-                  FROM habits)
+                  FROM bunches)
             JOIN (SELECT payee, buyer, day, count(*) AS charged, sum(spend) AS spent FROM charges
-                  SEMI JOIN habits USING (payee) GROUP BY ALL) USING (payee, buyer, day)
+                  SEMI JOIN bunches USING (payee) GROUP BY ALL) USING (payee, buyer, day)
             GROUP BY ALL
-        ), judged AS (
-            SELECT *, payments - parts AS history,
-                   {chance_sql("purpose_alike", "purpose_parts", book_rate, 20)} AS bunch_rate,
-                   {chance_sql("purpose_parts", "purpose_charges - parts", book_size_rate, 20)}
-                       AS size_rate,
-                   -- How often the vendor's charges are of this size, and how often those bunch.
-                   (0.005 + {chance_sql("as_large", "history", "size_rate", 3)})
-                   * {chance_sql("alike", "as_large", "bunch_rate", 5)}
-                   * (1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
-                   * [1, 1, 0.3, 0.2, 1, 4][parts] * if(times > parts, 5, 1) * sqrt(charged / parts)
-                   * if(mixed, 5, 1) * (1 + (until - since) / 2)
-                   * if(known, 3, if(parts = 2, 100, 10)) AS chance
-            FROM habits JOIN surroundings USING (rows, search) JOIN {payees(book)} USING (payee)
-            JOIN (SELECT purpose AS main_purpose, count(*) AS purpose_charges,
-                         sum(count(*)) OVER () AS book_charges FROM charges GROUP BY purpose)
-                USING (main_purpose)
-            -- Among many charges, the parts must stand out from the rest.
-            WHERE charged <= {_MOST_PARTS} + 2
-               OR known AND least > 2 * usual AND spent < 2.5 * exposure
+        ), purposes AS (
+            SELECT purpose AS main_purpose, count(*) AS purpose_charges,
+                   sum(count(*)) OVER () AS book_charges
+            FROM charges GROUP BY purpose
         )
-        SELECT rows, exposure, chance, ceiling, known, parts, least, most, alike, history, as_large
-        FROM judged WHERE if(known, chance < 0.2, chance < 0.005 AND history >= 3 AND least > usual)
-        QUALIFY row_number() OVER (PARTITION BY largest ORDER BY chance, ceiling, rows, as_large) = 1"""
+        SELECT rows, exposure, ceiling, known, parts, least, most, alike, as_large,
+               payments - parts AS history, {_habit_sql()} * {_DOUBT} AS chance
+        FROM bunches JOIN surroundings USING (rows, search) JOIN purposes USING (main_purpose)
+        JOIN {payees(book)} USING (payee)
+        WHERE if(known, chance < 0.2, chance < 0.005 AND history >= 3 AND least > usual)
+          -- Among many charges, the parts must stand out from the rest.
+          AND (charged <= {_MOST_PARTS + 2}
+               OR known AND least > 2 * usual AND spent < 2.5 * exposure)
+        QUALIFY row_number() OVER (PARTITION BY largest ORDER BY chance, rows, search) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
     return replace(result, notes=limits.notes)
+
+
+def _occasions_sql(book: Book, limits: Limits, days: int) -> str:
+    """Each run of one buyer's sizeable charges at one vendor, for each limit and way of looking."""
+    known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
+    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *ROUND_FIGURES})
+    ways = ", ".join(map(str, {(0.5, days), (0.25, days), (0.8, days), (0.5, 0)}))
+    return f"""
+        WITH searches AS (
+            -- Several, since a vendor's ordinary small bills can hide the parts among them.
+            SELECT ceiling, (ceiling * share)::DECIMAL(18, 2) AS smallest, pause, {known} AS known,
+                   hash(ceiling, share, pause) AS search
+            FROM {limits_sql(ceilings)}, (VALUES {ways}) AS ways(share, pause)
+            WHERE known OR share = 0.5 AND pause = {days}
+        ), sizeable AS (
+            SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts
+            FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
+            WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
+            WINDOW in_turn AS ({_IN_TURN})
+        )
+        SELECT payee, buyer, search, ceiling, known, count(*) AS parts, sum(spend) AS exposure,
+               min(row_id, {_MOST_PARTS}) AS rows, max((spend, row_id)) AS largest,
+               min(spend) AS least, max(spend) AS most, min(day) AS since, max(day) AS until,
+               min(purpose) AS main_purpose, min(purpose) <> max(purpose) AS mixed,
+               max(times) > parts AS set_price, parts > 1 AND exposure > ceiling AS over,
+               count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
+        FROM (SELECT *, sum(starts::INT) OVER ({_IN_TURN}) AS occasion FROM sizeable)
+        GROUP BY payee, buyer, search, ceiling, known, occasion"""
+
+
+def _habit_sql() -> str:
+    """How often charges are of this size, and how often those bunch: vendor, account, then book."""
+    large = chance_sql("book_as_large", "book_charges", "0.05", lean=100)
+    large = chance_sql("purpose_as_large", "purpose_charges - parts", large, lean=20)
+    large = chance_sql("as_large", "history", large, lean=3)
+    bunched = chance_sql("book_alike", "book_as_large", "0.02", lean=100)
+    bunched = chance_sql("purpose_alike", "purpose_as_large", bunched, lean=20)
+    bunched = chance_sql("alike", "as_large", bunched, lean=5)
+    return f"(0.005 + {large}) * {bunched}"
 
 
 def _describe(case: Candidate, limits: Limits) -> Hit:

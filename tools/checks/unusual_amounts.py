@@ -25,7 +25,8 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
     levels = [_stand_outs("payee", "vendor", 1)]
     if book.has("party") and book.roles & {"unit", "account", "description"}:
         levels.append(_stand_outs("hash(payee, details)", "purpose", 30))
-    coded = book.roles & {"account", "category"}
+    whole_share = chance_sql("whole_amounts - whole::INT", "amounts - 1", "0.4", lean=2)
+    usual_for_account = "(30 * as_large) ** 0.8" if book.roles & {"account", "category"} else "1"
     sql = f"""
         WITH stand_outs AS (
             FROM ({" UNION ALL ".join(levels)})
@@ -50,7 +51,7 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
             FROM charges GROUP BY purpose, band
         ), judged AS (
             SELECT *, best[1] AS paid_before, spend % 1 = 0 AS whole,
-                   {chance_sql("whole_amounts - whole::INT", "amounts - 1", "0.4", 2)} AS whole_share
+                   {whole_share} AS whole_share
             FROM candidates LEFT JOIN unslipped USING (row_id)
             JOIN coding USING (payee, purpose) JOIN sizes USING (purpose)
             WHERE band = floor(2 * size)
@@ -59,7 +60,7 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
                place AS rank, best[2] AS factor, paid_before,
                whole AND whole_share < 0.2 AS lost_its_cents,
                -- Under an account of its own, it is probably another kind of purchase.
-               tail * times ** 4 * if(coded_alike = 1, 10, 1) * {"(30 * as_large) ** 0.8" if coded else 1}
+               tail * times ** 4 * if(coded_alike = 1, 10, 1) * {usual_for_account}
                * CASE WHEN paid_before > 0 THEN if(spend % 500 = 0, 0.3, 0.03)
                    WHEN whole THEN least(1, 2 * whole_share)
                    WHEN spend % 0.1 = 0 THEN 0.3 ELSE 1 END AS chance
@@ -74,32 +75,32 @@ def _stand_outs(group: str, peers: str, doubt: float) -> str:
     of a heavy tail.
     """
     return f"""
-        SELECT top[place][2] AS row_id, '{peers}' AS peers, payments - place AS others, typical,
-               place, top[place + 1][3] AS next_largest,
+        SELECT row_id, '{peers}' AS peers, payments - place AS others, typical,
+               place, exp(top[place + 1]) AS next_largest,
                {doubt} * place ** 3 * (0.001 + 0.02 / (payments - 3))
                    * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
                    ** -(len(below) - 1 + {_LEAN}) AS tail
         FROM (
-            SELECT *, top[place][1] - top[place + 1][1] AS gap,
-                   [entry[1] FOR entry IN top[place + 1:place + 2 + payments // 2]] AS below,
+            SELECT *, top[place] - top[place + 1] AS gap,
+                   top[place + 1:place + 2 + payments // 2] AS below,
                    list_sum(below) - len(below) * below[-1] AS excess
             FROM (
-                SELECT count(*) AS payments, max((size, row_id, spend), {_LARGEST}) AS top,
+                SELECT {group} AS peer_group, count(*) AS payments, max(size, {_LARGEST}) AS top,
                        quantile_disc(spend, 0.5) AS typical
-                FROM charges WHERE payee IS NOT NULL GROUP BY {group} HAVING payments >= 4
+                FROM charges WHERE payee IS NOT NULL GROUP BY peer_group HAVING payments >= 4
             ), (VALUES (1), (2), (3)) AS places(place)
             WHERE gap >= ln({_LEAST_RATIO}) AND payments >= 4 * place ** 2
-              AND (place = 1 OR top[place - 1][1] - top[place][1] >= ln(1.3))
-        )"""
+              AND (place = 1 OR top[place - 1] - top[place] >= ln(1.3))
+        ) JOIN charges ON {group} = peer_group AND size = top[place]"""
 
 
 def _describe(case: Candidate) -> Hit:
     facts, row = case.facts, case.first
-    amount = case.money(row.spend)
+    amount, ratio = case.money(row.spend), times(float(row.spend) / facts.next_largest)
     alike = " with this coding and description" if facts.peers == "purpose" else ""
     others = count(facts.others, "smaller payment" if facts.rank > 1 else "other payment")
     return case.hit(
-        f"{amount} to {case.payee} is {times(row.spend / facts.next_largest)} the next largest"
+        f"{amount} to {case.payee} is {ratio} the next largest"
         + (" of its kind" if alike else " payment"),
         f"{amount} was paid{on(row)}. The payee's {others}{alike} are typically "
         f"{case.money(facts.typical)}, and the largest is {case.money(facts.next_largest)}.",

@@ -6,7 +6,8 @@ PAYMENTS = ("payments|transactions", "amount")  # a journal's two sides would lo
 
 
 def charges(book: Book) -> str:
-    """Refunds are not charges: they show as `refunds` on the charges of the same amount.
+    """Refunds are not charges: they show as `refunds` on earlier charges of the same amount,
+    and only on recent ones where that amount recurs.
 
     `payee` is a party in one currency, and NULL for a placeholder. `times` counts the payee's
     charges of that amount. `reference` is the invoice number even where it is only a date or an
@@ -27,11 +28,15 @@ def charges(book: Book) -> str:
             FROM lines WHERE spend <> 0
         ), amounts AS (
             SELECT payee, abs(spend) AS spend, count_if(spend > 0)::INTEGER AS times,
-                   count_if(spend < 0)::INTEGER AS refunds, max(day) FILTER (spend < 0) AS refund_day
+                   count_if(spend < 0)::INTEGER AS credits,
+                   max(if(spend < 0, day, NULL), 20) AS credit_days
             FROM paid GROUP BY payee, abs(paid.spend) HAVING count(*) > 1
         )
         SELECT paid.*, ln(spend::DOUBLE) AS size, coalesce(times, 1) AS times,
-               if(refund_day >= day, refunds, 0) AS refunds
+               CASE WHEN coalesce(credits, 0) = 0 THEN 0 WHEN credits > 20 THEN credits
+                   ELSE len([credited FOR credited IN credit_days
+                             IF credited >= day AND (times <= 3 OR credited <= day + 90)])
+                   END::INTEGER AS refunds
         FROM paid LEFT JOIN amounts USING (payee, spend) WHERE paid.spend > 0""",
     )
 

@@ -59,9 +59,8 @@ def _inferred(book: Book, currency: str | None) -> tuple[Decimal, ...]:
     The figure itself and prices such as 999.99 are popular anyway, so they count for neither side.
     """
     cliffs = book.query(
-        f"""SELECT ceiling,
-                   count(DISTINCT payee) FILTER (spend BETWEEN 0.9 * ceiling AND 0.995 * ceiling) AS under,
-                   count(DISTINCT payee) FILTER (spend BETWEEN 1.005 * ceiling AND 1.11 * ceiling) AS above
+        f"""SELECT ceiling, count(DISTINCT payee) FILTER (spend <= 0.995 * ceiling) AS under,
+                   count(DISTINCT payee) FILTER (spend >= 1.005 * ceiling) AS above
             FROM {charges(book)} JOIN {limits_sql(_COMMON_LIMITS)}
                 ON spend BETWEEN 0.9 * ceiling AND 1.11 * ceiling
             WHERE currency IS NOT DISTINCT FROM $currency GROUP BY ceiling ORDER BY ceiling""",

@@ -13,9 +13,12 @@ _INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
 
 def repeats_sql(book: Book) -> str:
     """Yields `later`, `earlier`, `gap`, `evidence`, `same_details`, `renamed` and their amount."""
-    pairs = _same_payee(book) + (f" UNION ALL {_other_payee(book)}" if book.has("party") else "")
+    searches = [_same_payee(book)]
+    searches += [_same_invoice()] if book.has("party", "invoice") else []
+    searches += [_similar_name()] if book.has("vendor") else []
+    pairs = " UNION ".join(searches)
     return f"""
-        WITH pairs AS ({pairs}), compared AS (
+        WITH found AS ({pairs}), compared AS (
             SELECT later, earlier, b.day, b.day - a.day AS gap, a.payee, a.spend, a.reference,
                    a.invoice_key IS NULL AND a.reference IS NOT NULL AS vague,
                    greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
@@ -24,7 +27,7 @@ def repeats_sql(book: Book) -> str:
                    other_payee OR a.spelling <> b.spelling AND spellings = 2 AS renamed,
                    a.reference = b.reference AS same_invoice,
                    {_bare("a.reference")} AS one, {_bare("b.reference")} AS other
-            FROM pairs JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
+            FROM found JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
             JOIN {payees(book)} ON payees.payee = a.payee
         )
         SELECT * EXCLUDE (one, other, same_invoice), CASE
@@ -50,7 +53,7 @@ def _bare(invoice: str) -> str:
 def _same_payee(book: Book) -> str:
     likeness = ["details", "payee"]  # the closest match first
     if book.has("invoice"):
-        likeness.insert(0, f"if(reference IS NULL, row_id, hash({_INVOICE_STEM}))")
+        likeness.insert(0, f"if(reference IS NULL, hash(row_id), hash({_INVOICE_STEM}))")
     before = ", ".join(
         f"lag(row_id) OVER (PARTITION BY payee, spend, {field} ORDER BY row_id)"
         for field in likeness
@@ -59,35 +62,37 @@ def _same_payee(book: Book) -> str:
                FROM {charges(book)} WHERE times > 1 AND payee IS NOT NULL"""
 
 
-def _other_payee(book: Book) -> str:
-    """The same amount under a name that is nearly the same, or for the same invoice number."""
+def _same_invoice() -> str:
+    """The same amount for the same invoice number, to another payee."""
+    return f"""SELECT later, earlier FROM ({_across_payees("charges.reference")})
+               WHERE length(label) >= 3"""
+
+
+def _similar_name() -> str:
+    """The same amount under a name that is nearly the same, and not by its digits alone."""
     return rf"""
-        SELECT * FROM (
-            WITH named AS (
-                SELECT row_id, payee, spend, charges.currency, charges.reference,
-                       lower(lines.vendor[:60]) AS name
-                FROM (FROM charges WHERE times <= 12) AS charges
-                JOIN (SELECT row_id, vendor FROM lines) AS lines USING (row_id)
-                SEMI JOIN (SELECT spend FROM charges GROUP BY spend HAVING min(payee) < max(payee))
-                    USING (spend)
-                WHERE payee IS NOT NULL
-            ), by_invoice AS (
-                SELECT row_id AS later, lag(row_id) OVER alike AS earlier
-                FROM named WHERE length(reference) >= 3
-                WINDOW alike AS (PARTITION BY currency, spend, reference ORDER BY row_id)
-                QUALIFY lag(payee) OVER alike <> payee
-            ), by_name AS (
-                SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
-                       name, lag(name) OVER alike AS other
-                FROM named WHERE length(name) >= 4
-                WINDOW alike AS (PARTITION BY currency, spend, name[1] ORDER BY row_id)
-                QUALIFY lag(payee) OVER alike <> payee
-            )
-            FROM by_invoice UNION SELECT later, earlier FROM by_name
-            WHERE CASE WHEN jaro_winkler_similarity(name, other) < 0.8 THEN false
-                WHEN regexp_replace(name, '\d', '', 'g') = regexp_replace(other, '\d', '', 'g')
-                    THEN false
-                WHEN starts_with(name, other) OR starts_with(other, name) THEN true
-                ELSE jaro_winkler_similarity(name, other) >= 0.92
-                    AND (length(name) <> length(other) OR damerau_levenshtein(name, other) <= 2) END
-        )"""
+        SELECT later, earlier FROM ({_across_payees("lower(vendor[:60])", sorted_by="label[:2]")})
+        WHERE CASE WHEN least(length(label), length(other)) < 4 THEN false
+            WHEN jaro_winkler_similarity(label, other) < 0.8 THEN false
+            WHEN regexp_replace(label, '\d', '', 'g') = regexp_replace(other, '\d', '', 'g')
+                THEN false
+            WHEN starts_with(label, other) OR starts_with(other, label) THEN true
+            ELSE jaro_winkler_similarity(label, other) >= 0.92
+                AND (length(label) <> length(other) OR damerau_levenshtein(label, other) <= 2)
+            END"""
+
+
+def _across_payees(label: str, sorted_by: str = "label") -> str:
+    return f"""
+        WITH labelled AS NOT MATERIALIZED (
+            SELECT row_id, payee, {label} AS label, hash(currency, spend, {sorted_by}) AS likeness
+            FROM charges JOIN (SELECT row_id, vendor FROM lines) USING (row_id)
+            WHERE times <= 12 AND payee IS NOT NULL AND label IS NOT NULL
+        )
+        SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
+               label, lag(label) OVER alike AS other
+        FROM labelled
+        SEMI JOIN (SELECT likeness FROM labelled GROUP BY ALL HAVING min(payee) < max(payee))
+            USING (likeness)
+        WINDOW alike AS (PARTITION BY likeness ORDER BY row_id)
+        QUALIFY lag(payee) OVER alike <> payee"""

@@ -68,11 +68,18 @@ def test_innocent_repeats(findings_in, rows):
         [(day, "Alder", f"INV-{5001 + day}", 249) for day in (1, 2, 3, 9, 15, 16, 30)],
         [FIRST, (12, FIRST[1], "INV-48214", "842.10")],
         [FIRST, FIRST, (*FIRST[:3], "19.99")],
+        [(10 + 30 * month, *FIRST[1:]) for month in range(3)],
     ],
-    ids=["fixed price", "the next invoice", "two like lines of a longer invoice"],
+    ids=["fixed price", "the next invoice", "two like lines of a longer invoice", "instalments"],
 )
 def test_doubtful_repeats_are_low(findings_in, rows):
     assert {finding.priority for finding in findings_in("duplicates", BILLS, rows)} <= {"low"}
+
+
+def test_a_refund_long_after_does_not_excuse_a_recurring_amount_paid_twice(findings_in):
+    rows = [(30 * n, "Quay Lettings", f"R{4100 + 37 * n}", 1900) for n in range(12)]
+    rows += [(3, *rows[0][1:]), (335, "Quay Lettings", "CN-7", -1900)]
+    assert lines(findings_in("duplicates", BILLS, rows)[0]) == [14, 2]
 
 
 def test_one_invoice_spread_over_accounts(findings_in):
