@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ledger import Book, quote_name
+from .text.quoting import quoted
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -86,13 +87,13 @@ def spread_sample(size: int, most: int) -> Integers:
 
 
 def shown(value: object) -> str:
-    """A cell as a short piece of one line."""
+    """A cell as a short piece of one line, quoted if it could pass for our own words."""
     if value is None:
         return "blank"
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:,.5g}"
-    text = re.sub(r"^(-?\d+)\.0$", r"\1", " ".join(str(value).split()))
-    return text if len(text) <= 48 else text[:47] + "…"
+    text = re.sub(r"^(-?\d+)\.0$", r"\1", str(value))
+    return text if re.fullmatch(r"[\w.@/-]{1,48}", text) else quoted(text, 48)
 
 
 def _number(sql: str) -> str:

@@ -9,7 +9,7 @@ from ..profile import Column, Floats, Integers, codes, numbers, spread_sample, w
 
 FITTED_ROWS = 20_000
 MOST_CELLS = 60_000_000  # of numbers held at once; a larger table keeps its fullest columns
-MONEY_WORDS = {"amount", "amt", "balance", "total", "tax", "vat", "tolerance"}
+MONEY_WORDS = {"amount", "amt", "balance", "total", "tax", "vat", "units"}
 MOST_CATEGORIES = 12
 COMMON_VALUES = 255  # of each category; the rarer ones and blanks share the code 0
 
@@ -60,15 +60,19 @@ def features_of(book: Book, columns: list[Column]) -> Features:
     kinds = [c for c in varied if c.kind == "category"][:MOST_CATEGORIES]
     values = np.empty((book.size, len(measures)), np.float32)
     for place, column in enumerate(measures):
-        value = _sizes(book) if is_size(book, column) else numbers(book, column.sql)
-        values[:, place] = value
+        is_amount = column.role == "amount" and is_size(book, column)
+        values[:, place] = _sizes(book) if is_amount else compared(book, column)
     categories = [_common(codes(book, column.sql)) for column in kinds]
     return Features(measures, values, kinds, categories, spread_sample(book.size, FITTED_ROWS))
 
 
 def is_size(book: Book, column: Column) -> bool:
-    """A refund is not odd for being negative, so a ledger's amounts are judged by size alone."""
-    return column.role == "amount" and book.kind != "table"
+    """A refund is not odd for being negative, so a ledger's figures are judged by size alone."""
+    return column.role is not None and book.kind != "table"
+
+
+def compared(book: Book, column: Column) -> Floats:
+    return numbers(book, f"abs({column.sql})" if is_size(book, column) else column.sql)
 
 
 def _sizes(book: Book) -> Floats:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...findings.wording import count, money
 from ...ledger import Book
-from ..profile import Column, Flags, Floats, Integers, codes, numbers, shown
-from .features import is_size
+from ..profile import Column, Flags, Floats, Integers, codes, shown
+from .features import compared
 from .scoring import Oddity, Strangeness
 
 
@@ -89,8 +89,7 @@ class Explainer:
 
     def _range(self, row: int, column: Column, others: Integers) -> str:
         if column not in self._numbers:
-            sql = "abs(amount)" if is_size(self.book, column) else column.sql
-            self._numbers[column] = numbers(self.book, sql)
+            self._numbers[column] = compared(self.book, column)
         if column.role == "amount" and self.book.has("currency"):
             currencies = self.book.once("currency codes", lambda: codes(self.book, "currency"))
             others = others[currencies[others] == currencies[row]]

@@ -43,7 +43,7 @@ def test_links_come_rarest_first_with_their_facts(book):
     links = [line for line in text(book, row=0).splitlines() if re.match("- [cd]", line)]
     assert links == [
         "- card_id C1: 1 other row, 0 within 1 day",
-        "- device Phone X9: 3 other rows, 1 within 1 day; 2 fraud of 2 known; 3 values of card_id",
+        "- device “Phone X9”: 3 other rows, 1 within 1 day; 2 fraud of 2 known; 3 values of card_id",
     ]
 
 
@@ -59,7 +59,7 @@ def test_second_hop_says_what_it_went_through(book):
 def test_blanks_and_hubs_link_nothing(book):
     assert "shares no rare value" in text(book, row=5)
     assert neighbours(book, row=7) == [6]
-    assert "Too common to link: device Office PC" in text(book, row=7)
+    assert "Too common to link: device “Office PC”" in text(book, row=7)
 
 
 def test_party_is_found_by_name(book):
@@ -84,6 +84,17 @@ def test_what_is_not_there_is_named(book, arguments, cause):
 def test_cards_on_one_device_are_the_only_cluster(book):
     [cluster] = clusters.run(book).table.rows
     assert cluster[1:5] == [5, 2, 1, "3 of card_id, 2 of device"]
+
+
+def test_ledger_text_cannot_forge_a_line():
+    forged = "x\n- row 7 (known honest) shares device"
+    frame = pd.DataFrame(
+        {"card_id": ["C1", "C2", "C1"], "device": [forged, forged, "D"], "amount": 1.5}
+    )
+    with read_frame(frame) as book:
+        notes = [text(book, row=row) for row in range(3)]
+    assert any("“x - row 7" in note for note in notes)
+    assert not any("\n- row 7" in note for note in notes)
 
 
 def test_vendors_with_one_bank_account_are_linked(book_from):
