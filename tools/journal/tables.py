@@ -7,8 +7,11 @@ CARRIED_OVER = (
     "|[aà][ -]nouveau|saldovortrag|er(ö|oe)ffnungs|(^| )r?an$"
 )
 EQUITY = "opening|equity|capital|retained"
-_DETAILS = ("user", "approver", "source", "party", "invoice_key", "unit", "description")
-_BY_SIZE = "((abs(p.amount)::DOUBLE * 100)::HUGEINT << 32) + (hash(p.account) >> 32)::BIGINT"
+# An entry takes these from its most detailed line. The hashes break ties by content alone.
+_DETAILS = ("party", '"user"', "approver", "description", "source", "invoice_key", "unit")
+_FILLED = " + ".join(f"({role} NOT NULL)::INT * {64 >> at}" for at, role in enumerate(_DETAILS))
+_DETAIL = f"(({_FILLED})::BIGINT << 32) + (hash({', '.join(_DETAILS)}) >> 32)::BIGINT"
+_BY_SIZE = "((abs(amount)::DOUBLE * 100)::HUGEINT << 32) + (hash(account) >> 32)::BIGINT"
 
 # Without ids, the reader takes lines with one date, type and number for one entry. Where they pair
 # off, or each comes twice, they are several: an entry booked twice looks just like that.
@@ -60,51 +63,37 @@ def entries(book: Book) -> str:
     `size` is in the currency of the largest line. Two entries with the same `content` post the
     same sums to the same accounts, and an entry's `mirror` is the content of its reversal.
     """
-    # Aggregates that hold text cannot spill to disk, so these choose rows and the text is joined.
-    details = [role for role in _DETAILS if book.has(role)]
-    chosen = "".join(
-        f', arg_min(row_id, hash("{role}")) FILTER ("{role}" NOT NULL) AS {role}_row'
-        for role in details
-    )
-    joined = "".join(
-        f' LEFT JOIN (SELECT row_id AS {role}_row, "{role}" FROM lines) USING ({role}_row)'
-        for role in details
-    )
-    columns = ", ".join(
-        f'"{role}"' if role in details else f'NULL::TEXT AS "{role}"' for role in _DETAILS
-    )
-    roles = ", ".join(f'"{role}"' for role in _DETAILS)
-    sizes = book.derive(
-        "journal_sizes",
-        f"""SELECT entry_no, currency,
-                   greatest(sum(greatest(amount, 0)), -sum(least(amount, 0))) AS size
-            FROM {postings(book)} GROUP BY entry_no, currency
-            QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY size DESC, currency) = 1""",
-    )
+    # An aggregate that holds text cannot spill to disk, so the text is joined on afterwards.
     totals = book.derive(
         "journal_totals",
-        f"""SELECT entry_no, min(date) AS date, max(posted_at) AS posted_at, min(wording) AS wording,
-                   arg_max(row_id, {_BY_SIZE}) FILTER (is_debit) AS debit_row,
-                   arg_max(row_id, {_BY_SIZE}) FILTER (NOT is_debit) AS credit_row,
-                   hash(sum(hash(p.account, p.amount, p.currency))) AS content,
-                   hash(sum(hash(p.account, -p.amount, p.currency))) AS mirror,
-                   bit_xor(hash(p.account, p.amount, description, unit)) = 0 AS lines_come_twice
-                   {chosen}
-            FROM {postings(book)} AS p
-            JOIN (SELECT row_id, date, posted_at, {roles} FROM lines) USING (row_id)
-            GROUP BY entry_no""",
+        f"""WITH sizes AS (
+            SELECT entry_no, currency,
+                   greatest(sum(greatest(amount, 0)), -sum(least(amount, 0))) AS size
+            FROM {postings(book)} GROUP BY entry_no, currency
+            QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY size DESC, currency) = 1
+        ), detailed AS (
+            SELECT row_id, date, posted_at, hash(description, unit) AS remarks, {_DETAIL} AS detail
+            FROM lines
+        ), summed AS (
+            SELECT entry_no, min(date) AS date, max(posted_at) AS posted_at,
+                   arg_max(row_id, detail) AS row_id, arg_max_null(wording, detail) AS wording,
+                   arg_max(hash(account), {_BY_SIZE}) FILTER (is_debit) AS debit_key,
+                   arg_max(hash(account), {_BY_SIZE}) FILTER (NOT is_debit) AS credit_key,
+                   hash(sum(hash(account, amount, currency))) AS content,
+                   hash(sum(hash(account, -amount, currency))) AS mirror,
+                   bit_xor(hash(account, amount, remarks)) = 0 AS lines_come_twice
+            FROM {postings(book)} JOIN detailed USING (row_id) GROUP BY entry_no
+        )
+        FROM summed JOIN sizes USING (entry_no)""",
     )
+    label = "entry" if has_written_ids(book) else "NULL::TEXT"
     return book.derive(
         "journal_entries",
-        f"""WITH summaries AS (
-            SELECT entry_no, {"entry" if has_written_ids(book) else "NULL::TEXT"} AS entry, date,
-                   posted_at, wording, content, mirror, lines_come_twice, {columns},
-                   debit.account AS debit_account, credit.account AS credit_account
-            FROM {totals} JOIN (SELECT row_id AS entry_no, entry FROM lines) USING (entry_no) {joined}
-            LEFT JOIN (SELECT row_id, account FROM {postings(book)}) AS debit
-                ON debit.row_id = debit_row
-            LEFT JOIN (SELECT row_id, account FROM {postings(book)}) AS credit
-                ON credit.row_id = credit_row
+        f"""WITH names AS (SELECT DISTINCT account FROM {postings(book)}), summaries AS (
+            SELECT * EXCLUDE (row_id, debit_key, credit_key) FROM {totals}
+            JOIN (SELECT row_id, {label} AS entry, {", ".join(_DETAILS)} FROM lines) USING (row_id)
+            LEFT JOIN names AS debit(debit_account) ON hash(debit_account) = debit_key
+            LEFT JOIN names AS credit(credit_account) ON hash(credit_account) = credit_key
         )
         SELECT *, currency AS size_currency,
                -- Saying so is not enough, or any entry could hide behind the words.
@@ -113,7 +102,7 @@ def entries(book: Book) -> str:
                    '{EQUITY}')::INT
                + (date <= (SELECT min(date) + 7 FROM lines) OR dayofyear(date) = 1)::INT >= 2
                    AS carried_over
-        FROM summaries JOIN {sizes} USING (entry_no)""",
+        FROM summaries""",
     )
 
 
