@@ -29,7 +29,7 @@ _AS_LARGE = "ORDER BY ln(exposure::DOUBLE) RANGE BETWEEN 1.5 PRECEDING AND UNBOU
 
 class Repeats(Options):
     within_days: int = Field(
-        default=14,
+        default=24,
         ge=0,
         description="Longest gap, for a seldom-paid vendor with no invoice number to match",
     )

@@ -18,7 +18,7 @@ _IN_TURN = "PARTITION BY payee, buyer, search ORDER BY row_id"
 # Least for three or four parts near a known limit, on one day and one account, and on their own.
 _DOUBT = """(1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
     * [1, 1, 0.3, 0.2, 1, 4][parts] * (1 + (until - since) / 2) * sqrt(charged / parts)
-    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 3, if(parts = 2, 100, 10))"""
+    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 1.5, if(parts = 2, 100, 10))"""
 
 
 class Splits(Options):

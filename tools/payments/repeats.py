@@ -31,12 +31,13 @@ def repeats_sql(book: Book) -> str:
             JOIN {payees(book)} ON payees.payee = a.payee
         )
         SELECT * EXCLUDE (one, other, same_invoice), CASE
+            WHEN least(length(one), length(other)) >= 3 AND one <> other
+                AND (contains(one, other) OR contains(other, one)) THEN 'altered invoice'
             WHEN vague AND (gap BETWEEN 27 AND 32 OR times > 3 AND gap > 0) THEN 'no invoice'
             WHEN same_invoice THEN 'same invoice'
             WHEN one IS NULL OR other IS NULL THEN 'no invoice'
             WHEN one = other THEN 'altered invoice'
             WHEN least(length(one), length(other)) < 3 THEN 'other invoice'
-            WHEN contains(one, other) OR contains(other, one) THEN 'altered invoice'
             WHEN abs(length(one) - length(other)) > 1 OR damerau_levenshtein(one, other) > 1
                 THEN 'other invoice'
             WHEN length(one) <> length(other) OR levenshtein(one, other) = 2 THEN 'altered invoice'
