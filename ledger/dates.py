@@ -109,14 +109,16 @@ def order_shown_by(text: str) -> Order | Literal["either"] | None:
 
 
 def day_text_sql(cell: str) -> str:
-    return f"""CASE WHEN contains({cell}, ':') THEN regexp_replace({cell}, '{TIME_OF_DAY}', '')
+    return f"""CASE WHEN {cell} LIKE '____-__-__ __:%' THEN {cell}[:10]
+        WHEN contains({cell}, ':') THEN regexp_replace({cell}, '{TIME_OF_DAY}', '')
         WHEN {cell}[6] = '.' AND try_cast({cell} AS DOUBLE) > 0 THEN {cell}[:5] ELSE {cell} END"""
 
 
 def time_sql(cell: str) -> str:
     """The time of day in a cell: after a date, alone, or as the fraction of an Excel serial."""
     clock, half = (f"regexp_extract({cell}, '{TIME_OF_DAY}', {group})" for group in (1, 2))
-    return f"""CASE WHEN contains({cell}, ':') THEN CASE WHEN {half} = ''
+    return f"""CASE WHEN {cell} LIKE '____-__-__ __:__:__' THEN try_cast({cell}[12:] AS TIME)
+        WHEN contains({cell}, ':') THEN CASE WHEN {half} = ''
             THEN try_cast({clock} AS TIME)
             ELSE try_strptime({clock} || {half}, ['%I:%M:%S%p', '%I:%M%p'])::TIME END
         WHEN regexp_full_match({cell}, '(0|\\d{{5}})\\.\\d*[1-9]\\d*')

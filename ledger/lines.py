@@ -66,7 +66,7 @@ def create_lines(
         relation = with_invoice_keys(store, relation, set(stored_as))
         stored_as["invoice_key"] = "invoice_key"
     kept = ", ".join(map(quote_name, dict.fromkeys(stored_as.values())))
-    store.run(
+    store.run_sparingly(
         f"""CREATE TABLE stored_lines AS SELECT row_number() OVER () - 1 AS row_id, *
         FROM (SELECT table_number, {kept} FROM {relation}
             ORDER BY {_content_order(held, originals)})"""

@@ -34,7 +34,7 @@ def days_written(store: Store, table: Table, column: Column) -> list[str]:
     """The distinct dates in a text column, without their times."""
     rows = store.rows(
         f"""SELECT DISTINCT {day_text_sql("cell")} AS day
-        FROM (SELECT DISTINCT {column.text} AS cell FROM {table.relation}) WHERE day IS NOT NULL"""
+        FROM (SELECT {column.text} AS cell FROM {table.relation}) WHERE day IS NOT NULL"""
     )
     return sorted(day for (day,) in rows)
 

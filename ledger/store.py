@@ -13,6 +13,8 @@ from typing import Any
 import duckdb
 
 MEMORY_LIMIT = "2GB"
+SORTING_LIMIT = "700MB"
+MAX_THREADS = 4  # each needs its own share of the memory
 
 
 def quote_name(column: str) -> str:
@@ -57,6 +59,8 @@ class Store:
             }
         )
         self.run("SET enable_progress_bar = false; CREATE SCHEMA reading")
+        (threads,) = self.row("SELECT current_setting('threads')")
+        self.run(f"SET threads = {min(threads, MAX_THREADS)}")
         self._numbers = count()
 
     def run(self, sql: str) -> None:
@@ -90,6 +94,16 @@ class Store:
             {"rows": json.dumps(list(rows), default=str)},
         ).fetchall()
         return name
+
+    def run_sparingly(self, sql: str) -> None:
+        """Spill early, for a sort that would otherwise hold three copies of every row."""
+        try:
+            self.run(f"SET memory_limit = '{SORTING_LIMIT}'")
+            self.run(sql)
+        except duckdb.OutOfMemoryException:  # hundreds of columns need the room
+            self.run(f"SET memory_limit = '{MEMORY_LIMIT}'")
+            self.run(sql)
+        self.run(f"SET memory_limit = '{MEMORY_LIMIT}'")
 
     def drop(self, table: str) -> None:
         self.run(f"DROP TABLE IF EXISTS {table}")
