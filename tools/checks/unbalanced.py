@@ -35,7 +35,8 @@ def unbalanced(book: Book, criteria: Criteria) -> Result:
                    abs(difference) <= {ROUNDING} AND NOT {strict} AS rounding
             FROM differences AS d
             JOIN (SELECT DISTINCT entry, entry_no FROM (SELECT row_id, entry FROM lines)
-                  JOIN {postings(book)} USING (row_id) SEMI JOIN differences USING (entry)) USING (entry)
+                  JOIN {postings(book)} USING (row_id)
+                  SEMI JOIN differences USING (entry)) USING (entry)
             LEFT JOIN main.entry_tolerances AS t USING (entry, currency)
             WHERE abs(difference) > coalesce(tolerance, 0)
             WINDOW whole AS (PARTITION BY entry_no)
