@@ -41,3 +41,12 @@ def test_verdicts_are_scored_apart_for_lookalikes_and_schemes(tmp_path):
         for case, (verdict, rejected) in zip(cases, answers, strict=True)
     ]
     assert [m.value for m in schemes.score(records).metrics["agent"].values()] == [0.5, 1, 0.25]
+
+
+def test_the_model_arm_investigates_real_rows(tmp_path, script):
+    model = script.Model()
+    setup = Setup(tmp_path, model=model, cases=2, arms=("agent",))
+    metrics = evaluate("schemes", setup, print).scores.metrics["agent"]
+    assert metrics["missing_answers"].value == metrics["lookalikes_explained"].value == 0
+    assert len(model.asked("conclude")) == 2
+    assert INNOCENT not in str(model.requests)

@@ -27,6 +27,8 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
     Next step: ask the cardholder for the receipts, and whether the card was lost or copied.
     """
     days = options.within_days
+    # A department takes on many vendors at once far more readily than a card does.
+    cards = book.has("category") or any("card" in column.lower() for column in book.units)
     sql = f"""
         WITH visits AS (
             SELECT unit, payee, charges.currency, min(day) AS day, max(day) AS until,
@@ -63,13 +65,13 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         )
         SELECT list_sort(flatten(list(rows))) AS rows, sum(spent) AS exposure, merchants,
                all_merchants - merchants AS other_merchants, sum(reversed)::INTEGER AS reversals,
-               chance * {1 if book.has("category") else 30}
+               chance * {1 if cards else 30}
                    * 0.3 ** least(greatest(reversals - 1, 0), 5) AS chance
         FROM judged JOIN weighed ON weighed.unit = judged.unit AND passing
             AND weighed.currency IS NOT DISTINCT FROM judged.currency
             AND weighed.day - judged.day BETWEEN 0 AND span - 1
         WHERE chance < 0.02 GROUP BY judged.unit, merchants, all_merchants, judged.chance"""
-    return payment_hits(book, criteria, sql, _describe)
+    return payment_hits(book, criteria, sql, lambda case: _describe(case, cards))
 
 
 def _windows(span: int) -> str:
@@ -81,7 +83,7 @@ def _windows(span: int) -> str:
             burst AS (card ORDER BY day RANGE BETWEEN CURRENT ROW AND {span - 1} FOLLOWING)"""
 
 
-def _describe(case: Candidate) -> Hit:
+def _describe(case: Candidate, cards: bool) -> Hit:
     facts, first, last = case.facts, case.first, case.last
     when = f"On {first.date}" if first.date == last.date else f"From {first.date} to {last.date}"
     return case.hit(
@@ -94,4 +96,5 @@ def _describe(case: Candidate) -> Hit:
         else "",
         subject=first.unit,
         pattern=True,
+        at_most="high" if cards else "low",
     )

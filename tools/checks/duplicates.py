@@ -160,7 +160,7 @@ def _evidence(case: Candidate) -> str:
 
 def _names(case: Candidate) -> str:
     one, other = (
-        f"{name_of(row)} ({row.vendor_id})" if row.vendor and row.vendor_id else name_of(row)
+        f'"{name_of(row)}"' + (f" ({row.vendor_id})" if row.vendor and row.vendor_id else "")
         for row in (case.last, case.first)
     )
     return f"They went to two vendor records: {one} and {other}."

@@ -10,7 +10,7 @@ from ..payments.limits import ROUND_FIGURES, Limits, approval_limits
 
 _MOST_PAYMENTS = 60
 _NEW_AFTER_DAYS = 60
-_BREAK_IN_COVER = 25  # days without any payment, after which every vendor may look new
+_BREAK_IN_COVER = 35  # days without payments, after which every vendor may look new
 
 
 def _rarity(sign: str, prior: float) -> str:
@@ -34,12 +34,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
     figures = ", ".join(f"{figure:f}" for figure in limits.amounts or ROUND_FIGURES)
     may_be_near = "true" if limits.amounts else "amounts >= 3 AND ceiling > 500"
     sql = rf"""
-        WITH cover AS (
-            SELECT day AS first_day,
-                   day - max(if(pause, day, NULL)) OVER (ORDER BY day) AS days_unseen
-            FROM (SELECT day, coalesce(day - lag(day) OVER (ORDER BY day) > {_BREAK_IN_COVER}, true)
-                      AS pause FROM (SELECT DISTINCT day FROM {charges(book)}))
-        ), bills AS (
+        WITH cover AS ({_cover_sql(book)}), bills AS (
             SELECT *, number - lag(number) OVER (PARTITION BY payee ORDER BY day, number) AS step
             FROM (SELECT *, try_cast(regexp_extract(invoice_key, '(\d{{1,15}})\D*$', 1) AS BIGINT)
                       AS number,
@@ -65,7 +60,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
                    if(near_limit >= 0.7 * payments AND {may_be_near}, bills, 0) AS near,
                    (like_sized AND bills >= 3 AND percent_rank() OVER (ORDER BY usual) > 0.6)::INT
                        AS large
-            FROM vendors JOIN cover USING (first_day)
+            FROM vendors LEFT JOIN cover USING (first_day)
         )
         SELECT rows, exposure, new, serial, round, near,
                days_unseen, steps, round_sums, near_limit, ceiling,
@@ -80,6 +75,21 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
             AND (amounts > 1 OR serial > 0 AND new > 0 OR near > 0)"""
     parameters = {"currency": limits.currency}
     return payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
+
+
+def _cover_sql(book: Book) -> str:
+    """For each day, how long the records have run unbroken. A few stragglers are not cover."""
+    return f"""
+        WITH days AS (
+            SELECT day, sum(count(*)) OVER (PARTITION BY day // 7) AS in_week
+            FROM {charges(book)} GROUP BY day
+        ), covered AS (
+            SELECT day, coalesce(day - lag(day) OVER (ORDER BY day) > {_BREAK_IN_COVER}, true)
+                       AS resumes
+            FROM days WHERE in_week >= (SELECT quantile_disc(in_week, 0.9) / 10 FROM days)
+        )
+        SELECT day AS first_day, day - max(day) FILTER (resumes) OVER (ORDER BY day) AS days_unseen
+        FROM covered"""
 
 
 def _describe(case: Candidate, limits: Limits) -> Hit:

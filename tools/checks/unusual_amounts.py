@@ -99,9 +99,11 @@ def _describe(case: Candidate) -> Hit:
     amount, ratio = case.money(row.spend), times(float(row.spend) / facts.next_largest)
     alike = " with this coding and description" if facts.peers == "purpose" else ""
     others = count(facts.others, "smaller payment" if facts.rank > 1 else "other payment")
+    nearest = (
+        "largest of its kind" if alike else "one down" if facts.rank > 1 else "largest payment"
+    )
     return case.hit(
-        f"{amount} to {case.payee} is {ratio} the next largest"
-        + (" of its kind" if alike else " payment"),
+        f"{amount} to {case.payee} is {ratio} the next {nearest}",
         f"{amount} was paid{on(row)}. The payee's {others}{alike} are typically "
         f"{case.money(facts.typical)}, and the largest is {case.money(facts.next_largest)}.",
         f"It is exactly {facts.factor:,} times {case.money(row.spend / facts.factor)}, which the "
@@ -111,5 +113,6 @@ def _describe(case: Candidate) -> Hit:
         "It is a whole number, unlike most of the payee's amounts: the decimal point may be lost."
         if facts.lost_its_cents and not facts.paid_before
         else "",
+        f"It also has {count(facts.rank - 1, 'still larger one')}." if facts.rank > 1 else "",
         "No credit for this amount followed.",
     )
