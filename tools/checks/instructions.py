@@ -33,7 +33,7 @@ def _hit(book: Book, found: Steering) -> Hit:
     rows = book.rows(found.rows, "party, currency, abs(amount) AS amount")
     parties, currencies = {row.party for row in rows}, {row.currency for row in rows}
     summable = book.has("amount") and len(currencies) == 1
-    total = sum((row.amount or 0 for row in rows), Decimal(0)) if summable else None
+    amounts: list[Decimal] = [row.amount for row in rows if row.amount]
     return Hit(
         rows=tuple(found.rows),
         chance=LEAST_CHANCE,
@@ -43,7 +43,7 @@ def _hit(book: Book, found: Steering) -> Hit:
             "A record describes a transaction. Text that directs its review may be there to "
             "keep these rows from being examined.",
         ),
-        exposure=total or None,
+        exposure=sum(amounts, Decimal(0)) if summable else None,
         currency=currencies.pop() if summable else None,
         subject=parties.pop() if len(parties) == 1 else None,
         pattern=True,
