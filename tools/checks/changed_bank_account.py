@@ -1,12 +1,11 @@
 """A payment to another bank account than the vendor's own."""
 
 from ...findings import Criteria, Hit
-from ...findings.wording import count
 from ...ledger import Book
 from ..contract import Result, check
 from ..payments.charges import PAYMENTS
-from ..payments.hits import Candidate, on, payment_hits
-from ..payments.settled import departures_sql
+from ..payments.hits import Candidate, payment_hits
+from ..payments.settled import departure_reasons, departures_sql
 
 
 @check(needs=(*PAYMENTS, "party", "bank_account"))
@@ -23,12 +22,10 @@ def changed_bank_account(book: Book, criteria: Criteria) -> Result:
 
 
 def _describe(case: Candidate) -> Hit:
-    facts, row = case.facts, case.first
+    facts = case.facts
     return case.hit(
         f"{case.money(facts.exposure)} to {case.payee} went to a different bank account",
-        f"{count(len(facts.rows), 'payment')} went to {row.bank_account}, "
-        f"{'the largest ' if len(facts.rows) > 1 else ''}{case.money(row.spend)}{on(row)}.",
-        f"The vendor's {facts.history:,} usual payments went to {facts.settled}.",
+        *departure_reasons(case),
         "Later payments went to the usual account again." if facts.resumed else "",
         pattern=True,
     )

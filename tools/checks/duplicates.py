@@ -25,6 +25,7 @@ _SPAN = "1 + " + " + ".join(f"(min(gap) > {days})::INT" for days in (0, 7, 24, 3
 _SPAN_SHARE = "if(by_invoice, [0.2, 0.25, 0.2, 0.15, 0.2], [0.15, 0.5, 0.22, 0.06, 0.07])[span]"
 # Small items repeat far more readily than large bills, so habit counts those of a like size.
 _AS_LARGE = "ORDER BY ln(exposure::DOUBLE) RANGE BETWEEN 1.5 PRECEDING AND UNBOUNDED FOLLOWING"
+_PETTY = 20  # two coffees or bus fares are no finding, however short the book
 
 
 class Repeats(Options):
@@ -115,7 +116,8 @@ def _describe(case: Candidate) -> Hit:
     facts, later, earlier = case.facts, case.first, case.last
     amount = case.money(facts.exposure / (facts.copies - 1))
     times = "twice" if facts.copies == 2 else f"{facts.copies:,} times"
-    when = on(later) if later.date == earlier.date else f"{on(earlier)} and again{on(later)}"
+    days = " and again".join(dict.fromkeys(on(row) for row in (earlier, later) if row.date))
+    petty = facts.evidence == "no invoice" and facts.exposure < _PETTY
     what = f"{amount} in {facts.lines} lines" if facts.lines > 1 else amount
     others = count(facts.history, "other whole amount" if facts.whole else "other amount")
     how = {
@@ -126,7 +128,7 @@ def _describe(case: Candidate) -> Hit:
         how += ", under two vendor records"
     return case.hit(
         f"{amount} paid {times} to {name_of(earlier)}{how}",
-        f"{what} was paid {times}{',' if later.date != earlier.date else ''}{when}.",
+        f"{what} was paid {times}{',' if 'again' in days else ''}{days}.",
         _evidence(case),
         _names(case) if facts.renamed else "",
         "The invoice has other lines, so these may be two like items." if facts.itemised else "",
@@ -138,7 +140,7 @@ def _describe(case: Candidate) -> Hit:
         f"Only {count(facts.refunds, 'credit')} for this amount followed."
         if facts.refunds
         else "No credit for this amount followed.",
-        at_most="low" if facts.itemised or facts.instalments else "high",
+        at_most="low" if facts.itemised or facts.instalments or petty else "high",
     )
 
 

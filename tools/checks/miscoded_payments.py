@@ -1,12 +1,11 @@
 """A payment charged to another account than the vendor's usual one."""
 
 from ...findings import Criteria, Hit
-from ...findings.wording import count
 from ...ledger import Book
 from ..contract import Result, check
 from ..payments.charges import PAYMENTS
-from ..payments.hits import Candidate, on, payment_hits
-from ..payments.settled import departures_sql
+from ..payments.hits import Candidate, payment_hits
+from ..payments.settled import departure_reasons, departures_sql
 
 
 @check(needs=(*PAYMENTS, "party", "account"))
@@ -40,11 +39,9 @@ def miscoded_payments(book: Book, criteria: Criteria) -> Result:
 
 
 def _describe(case: Candidate) -> Hit:
-    facts, row = case.facts, case.first
+    facts = case.facts
     return case.hit(
         f"{case.money(facts.exposure)} to {case.payee} was charged to {facts.value}",
-        f"{count(len(facts.rows), 'payment')} went to {facts.value}, "
-        f"{'the largest ' if len(facts.rows) > 1 else ''}{case.money(row.spend)}{on(row)}.",
-        f"The vendor's {facts.history:,} usual payments went to {facts.settled}.",
+        *departure_reasons(case),
         "" if facts.both_ways else "No other vendor is charged to both accounts.",
     )

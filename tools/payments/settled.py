@@ -1,8 +1,10 @@
 """Payments that depart from the one value that a vendor otherwise always has."""
 
+from ...findings.wording import count
 from ...ledger import Book
 from ..habit import chance_sql
 from .charges import charges
+from .hits import Candidate, on
 
 
 def departures_sql(book: Book, role: str, prior: float, least_history: int) -> str:
@@ -41,3 +43,12 @@ def departures_sql(book: Book, role: str, prior: float, least_history: int) -> s
              (SELECT {book_rate} AS rate FROM settled)
         WHERE bare <> settled_bare AND refunds = 0
         GROUP BY payee, bare, settled, history, last_settled, settled_days, strays, rate"""
+
+
+def departure_reasons(case: Candidate) -> tuple[str, str]:
+    facts, row = case.facts, case.first
+    return (
+        f"{count(len(facts.rows), 'payment')} went to {facts.value}, "
+        f"{'the largest ' if len(facts.rows) > 1 else ''}{case.money(row.spend)}{on(row)}.",
+        f"The vendor's {facts.history:,} usual payments went to {facts.settled}.",
+    )

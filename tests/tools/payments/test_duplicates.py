@@ -69,8 +69,15 @@ def test_innocent_repeats(findings_in, rows):
         [FIRST, (12, FIRST[1], "INV-48214", "842.10")],
         [FIRST, FIRST, (*FIRST[:3], "19.99")],
         [(10 + 30 * month, *FIRST[1:]) for month in range(3)],
+        [(day, "Cafe", "", 4.5) for day in (1, 2)],
     ],
-    ids=["fixed price", "the next invoice", "two like lines of a longer invoice", "instalments"],
+    ids=[
+        "fixed price",
+        "the next invoice",
+        "two like lines of a longer invoice",
+        "instalments",
+        "coffee",
+    ],
 )
 def test_doubtful_repeats_are_low(findings_in, rows):
     assert {finding.priority for finding in findings_in("duplicates", BILLS, rows)} <= {"low"}
