@@ -60,15 +60,16 @@ def backdating(book: Book, criteria: Criteria) -> Result:
                    count(*) OVER (ORDER BY longest DESC) / {usual.total + 20} AS rate
             FROM noticed GROUP BY cause
         ), users AS (
-            SELECT hash("user") AS person, count(*) AS history, median(delay) AS user_delay
+            SELECT hash("user", source) AS work, count(*) AS history
             FROM timed GROUP BY ALL
         )
         SELECT *, size AS exposure,
-               {settled_chance_sql("alike", "history - count(*) OVER (PARTITION BY cause)", "rate")}
+               greatest(history - count(*) OVER (PARTITION BY cause), 0) AS other_entries,
+               greatest(rate / 30, {settled_chance_sql("alike", "other_entries", "rate")})
                    * CASE WHEN delay < 0 THEN 3 WHEN crosses AND delay > {late} THEN 0.02
                           WHEN crosses THEN 0.05
                           WHEN delay > {2 * late} THEN 0.3 ELSE 1 END AS chance
-        FROM noticed JOIN sittings USING (cause) JOIN users ON person = hash("user")"""
+        FROM noticed JOIN sittings USING (cause) JOIN users ON work = hash("user", source)"""
     result = entry_hits(book, criteria, sql, lambda entry: _describe(entry, usual.long_delay))
     return replace(result, notes=notes)
 

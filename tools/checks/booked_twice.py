@@ -69,7 +69,7 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
                 ON undoes = content AND undone >= earlier
             WHERE NOT coalesce(undone <= date + 45, false) AND gap <= {WITHIN_DAYS}
               AND CASE WHEN copies = 2 OR usual_gap IS NULL THEN true
-                       WHEN gap < 0.55 * usual_gap THEN gap > 0 OR NOT usual_twins
+                       WHEN gap < 0.75 * usual_gap - 1 THEN gap > 0 OR NOT usual_twins
                        ELSE copies = 3 AND (same_paper OR twin_days = 0 AND gap < 28
                                             AND gap <> usual_gap) END
         )
@@ -80,7 +80,7 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
                           WHEN NOT same_paper OR NOT same_words THEN 3 ELSE 1 END
                    * CASE WHEN same_paper OR gap <= 10 THEN 0.1 WHEN gap <= 27 THEN 0.3
                           WHEN gap <= 31 THEN 100 ELSE 20 END
-                   AS chance,
+                   * IF(fixed_price, 1, 0.4) AS chance,
                CASE WHEN count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH}
                     THEN hash(likeness, last_day(date)) ELSE hash(content, party) END AS cause
         FROM standing"""

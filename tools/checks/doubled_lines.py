@@ -4,7 +4,7 @@ from ...ledger import Book, Row
 from ..contract import Result, check
 from ..journal import entries, entry_hit, entry_hits
 
-MANY = 5  # more such entries than this have one cause
+MANY = 2  # more such entries than this have one cause
 
 
 @check(needs=("journal", "date", "amount", "account", "entry"))
@@ -19,7 +19,7 @@ def doubled_lines(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         SELECT *, size * 0.5 AS exposure, count(*) OVER () AS doubled,
                hash(IF(doubled > {MANY}, NULL, entry_no)) AS cause,
-               0.1 * doubled / (SELECT count(*) + 100 FROM {entries(book)}) AS chance
+               0.3 * doubled / (SELECT count(*) + 100 FROM {entries(book)}) AS chance
         FROM {entries(book)} WHERE lines_come_twice"""
     return entry_hits(book, criteria, sql, _describe)
 

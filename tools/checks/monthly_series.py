@@ -98,4 +98,5 @@ def _describe(entry: Row) -> Hit:
         "The rows shown are from the months on either side.",
         subject=subject,
     )
-    return hit if entry.doubled or entry.widespread else replace(hit, at_most="medium")
+    loose = entry.odd_months > 1 and not entry.widespread
+    return replace(hit, at_most="medium") if loose else hit

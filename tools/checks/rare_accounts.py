@@ -30,7 +30,7 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
         )
         SELECT e.* REPLACE (noticed.currency AS currency), account, times, row_id AS telling,
                abs(amount) AS exposure, hash(account) AS cause,
-               times * sqrt(rate * {settled_chance_sql("alike", "history", "rate")})
+               times * times * sqrt(rate * {settled_chance_sql("alike", "history", "rate")})
                    * IF(regexp_matches(lower(account), '{HOLDING}'), 0.1, 1) AS chance
         FROM noticed JOIN {entries(book)} AS e USING (entry_no)"""
     return entry_hits(book, criteria, sql, lambda entry: _describe(entry, total))

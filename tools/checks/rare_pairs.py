@@ -50,7 +50,7 @@ def rare_pairs(book: Book, criteria: Criteria) -> Result:
             FROM (SELECT *, unnest([debited, credited]) AS account FROM rare) GROUP BY ALL
         ), noticed AS (
             SELECT entry_no, row_id, amount, currency, rare.*,
-                   {both_sql(for_debit, for_credit)} * times * times
+                   {both_sql(for_debit, for_credit)} * pow(times, 3)
                        * IF(least(debit_usual, credit_usual) < 0.2, 0.3, 1)
                        * IF(refund, 100, 1) * IF(abs(amount) < size / 4, 30, 1) AS chance
             FROM ({legs(book)}) JOIN rare USING (debited, credited)

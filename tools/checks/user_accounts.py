@@ -27,11 +27,12 @@ def user_accounts(book: Book, criteria: Criteria) -> Result:
             SELECT "user", count(*) AS user_entries FROM {entries(book)} GROUP BY ALL
         ), shares AS (
             SELECT "user", account, count(*) AS times, min(sitting) AS sitting,
+                   min(entry_no) AS first_entry,
                    sum(times) OVER (PARTITION BY account) - times AS by_others,
                    arg_max("user", (times, "user")) OVER (PARTITION BY account) AS usual_user
             FROM work GROUP BY "user", account
         ), visits AS MATERIALIZED (
-            SELECT *, count(DISTINCT sitting) OVER (PARTITION BY "user") - 1 AS other_visits,
+            SELECT *, count(DISTINCT first_entry) OVER (PARTITION BY "user") - 1 AS other_visits,
                    count(*) OVER (PARTITION BY account) - 1 AS other_visitors,
                    count(DISTINCT sitting) OVER ()
                        / (SELECT sum(user_entries) FROM users) AS rate
