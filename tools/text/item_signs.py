@@ -6,6 +6,7 @@ vendor, its account and the book otherwise hold. The weights were fitted to purc
 a real card book, and the chances set by how often that book's own purchases score as high.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -91,7 +92,11 @@ class Signs:
             by_vendor * self.vendor_rows / (self.vendor_rows + 2),
             0.7 * by_account,
         )
-        gap = np.where(self._echoes_vendor(), 0, gap - 0.08 * self.familiar)
+        gap = np.where(
+            np.logical_or(self._echoes_vendor(), self._usual_in_trade()),
+            0,
+            gap - 0.08 * self.familiar,
+        )
         # Carelessly kept descriptions often stray, so in such a book it takes a wider gap.
         widest = np.sort(np.where(judged, gap, 0))[::-1]
         bar = np.clip(widest[min(10 + rows // 10_000, len(gap) - 1)], 0.2, 0.3)
@@ -113,6 +118,21 @@ class Signs:
         """Such as traffic signals from Northern Traffic, whatever else it has supplied."""
         return [
             any(len(word) > 3 and word in (each.party or "").lower() for word in each.text.split())
+            for each in self.purchases
+        ]
+
+    def _usual_in_trade(self) -> list[bool]:
+        """Such as boots from a seller of gloves, when its main account often buys boots."""
+        in_account: Counter[tuple[str | None, str]] = Counter()
+        for each in self.purchases:
+            in_account[each.account, each.text] += each.uses
+        main_account = {
+            party: self.purchases[members[self.uses[members].argmax()]].account
+            for party, members in self.vendors.items()
+        }
+        return [
+            (account := main_account.get(each.party or "")) is not None
+            and in_account[account, each.text] >= HABIT + each.uses
             for each in self.purchases
         ]
 

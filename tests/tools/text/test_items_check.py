@@ -69,6 +69,13 @@ def test_a_charge_does_not_hide_an_odd_item_beside_it(book_from, lines_of):
     assert [lines_of(book, hit) for hit in items.run(book).hits] == [[2]]
 
 
+@pytest.mark.parametrize(("account", "flagged"), [("Food", False), ("IT", True)])
+def test_what_others_in_the_same_trade_supply_belongs(book_from, account, flagged):
+    others = [f"Greens,Wooden crates,{account},8.00"] * 6
+    book = book_from(ledger(f"Orchard,Wooden crates,{account},8.00", *others))
+    assert bool(items.run(book).hits) == flagged
+
+
 def test_a_refund_is_not_a_purchase(book_from):
     assert items.run(book_from(ledger("Orchard,Compiler licence,Food,-950.00"))).hits == []
 
