@@ -88,7 +88,7 @@ def control_totals(store: Store, tables: list[Table]) -> dict[Table, str]:
 
 
 def second_exports(store: Store, tables: list[Table]) -> dict[Table, str]:
-    """Tables whose every date and amount is in a fuller one. A partial overlap gets a warning."""
+    """Tables whose every date and amount is in a fuller one. Of an overlap, one copy stays."""
     tables = [table for table in tables if "amount" in table.values]
     if len(tables) < 2:
         return {}
@@ -111,16 +111,36 @@ def second_exports(store: Store, tables: list[Table]) -> dict[Table, str]:
         repeated = sum(days[table][day][0] for day in same)
         if not repeated or not _same_parties(store, table, fuller):
             continue
-        name = f"sheet {fuller.grid.sheet}" if fuller.source is table.source else fuller.source.file
+        name = (
+            f"sheet {fuller.grid.sheet}"
+            if fuller.source is table.source
+            else Path(fuller.source.file).name
+        )
         whole = len(same) == len(days[table])
         if whole and (repeated > 4 or days[table] == days[fuller]):
             found[table] = f"a second export of rows in {name}"
-        elif repeated > 4:
-            table.warn(
-                f"{repeated:,} rows from {min(same)} to {max(same)} are also in {name}, and count "
-                "twice. If the exports overlap, export them again without the overlap."
-            )
+        elif repeated > 4 and repeated > 0.8 * _rows_between(days[table], min(same), max(same)):
+            _drop_overlap(store, table, same, name)
+            days[table] = {day: held for day, held in days[table].items() if day not in set(same)}
     return found
+
+
+def _rows_between(days: dict[str, tuple[int, int]], first: str, last: str) -> int:
+    return sum(size for day, (size, _) in days.items() if first <= day <= last)
+
+
+def _drop_overlap(store: Store, table: Table, days: list[str], other: str) -> None:
+    listed = store.save_rows({"day": "VARCHAR"}, zip(days))
+    repeated = f"coalesce(date::VARCHAR IN (FROM {listed}), false)"
+    lines = store.rows(f"SELECT DISTINCT line FROM {table.relation} WHERE {repeated}")
+    for (line,) in lines:
+        table.set_aside(line, f"also in {other}")
+    table.relation = f"(FROM {table.relation} WHERE NOT {repeated})"
+    table.size -= len(lines)
+    table.warn(
+        f"Set aside {len(lines):,} rows from {min(days)} to {max(days)} that are also in {other}. "
+        "A day on which the two differ is loaded from both."
+    )
 
 
 def _days(store: Store, table: Table) -> dict[str, tuple[int, int]]:

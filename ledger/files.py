@@ -70,6 +70,8 @@ def sha256(path: Path) -> str:
 
 
 def format_of(path: Path, encoding: str | None) -> Format:
+    if path.exists() and not path.is_file():
+        raise ReadError("it is a pipe or a device; save its content to a file")
     with path.open("rb") as file:
         head = file.read(1 << 16)
     if head.startswith(b"PAR1"):

@@ -127,7 +127,12 @@ def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
     lines = cell.split("\n")
     if len(lines) < 2 or width < 2:
         return False
-    marks = cell.count(delimiter) - cell.count(delimiter + " ") * (delimiter == ",")
+    mark = re.escape(delimiter)
+    if re.search(
+        rf"{mark}-?\d+\.\d\d({mark}[^\n]*)?\n[^\n]*?\d[-/.]\w+[-/.]\d+{mark}", cell[:5000]
+    ):
+        return True  # the end of one row, with its amount, and the start of the next
+    marks = cell.count(delimiter) - cell.count(delimiter + " ") * (delimiter in ",;")
     return marks >= (width - 1) * (len(lines) - 1) and (width > 2 or delimiter != ",")
 
 

@@ -52,6 +52,7 @@ class Layout:
     headings: dict[int, str] = field(default_factory=dict[int, str])
     totals: dict[int, Decimal] = field(default_factory=dict[int, Decimal])
     unmatched: list[int] = field(default_factory=list[int])  # totals of no run of rows
+    proven: int = 0  # totals of several rows, which is no coincidence
     doubtful: list[int] = field(default_factory=list[int])  # kept, though called a total
 
 
@@ -69,7 +70,7 @@ class Signs:
 
 
 class Judge:
-    def __init__(self, table: Table, usually_filled: set[str], subtotalled: bool = False) -> None:
+    def __init__(self, table: Table, usually_filled: set[str], subtotalled: bool) -> None:
         self.subtotalled = subtotalled  # then a row that repeats the one above may be its total
         self.layout = Layout()
         self.table = table
@@ -122,6 +123,7 @@ class Judge:
         self.breaks.setdefault(round(above, 2), count)
         if reason == TOTAL_ROW and row.figure is not None:
             self.layout.totals[row.line] = row.figure
+            self.layout.proven += signs.sums > 1
             if start is None:
                 self.layout.unmatched.append(row.line)
         elif reason == NOTE and len(row.cells) <= 2:

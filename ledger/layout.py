@@ -22,11 +22,11 @@ def find_layout(store: Store, table: Table) -> Layout:
     if "amount" not in table.values:
         return _blank_lines(store, table)
     usual = _usually_filled(store, table)
-    judge = Judge(table, usual)
+    judge = Judge(table, usual, subtotalled=True)
     rows = list(_odd_rows(store, table, judge.identity if judge.identity & usual else set()))
     layout = judge.judge_all(rows)
-    if len(layout.totals) - len(layout.unmatched) > 1:
-        layout = Judge(table, usual, subtotalled=True).judge_all(rows)
+    if layout.totals and layout.proven <= len(layout.unmatched):
+        layout = Judge(table, usual, subtotalled=False).judge_all(rows)
     for line in layout.doubtful:
         table.warn(f"Line {line} may be a total, but was kept: no rows add up to it.")
     return layout

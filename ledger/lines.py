@@ -41,7 +41,8 @@ def create_lines(
     """Returns the built-in columns that the files supply."""
     tables = sorted(tables, key=lambda table: table.source.file)
     types = BUILT_IN | _money_types(store, tables) | {o.name: o.type for o in originals}
-    values = [_values(store, table, originals) for table in tables]
+    negative = _paying_out_negative(store, tables)
+    values = [_values(table, originals, table in negative) for table in tables]
     held = {name for own in values for name in own}
     first: dict[tuple[str, ...], str] = {}
     stored_as = {
@@ -90,7 +91,7 @@ def _create_view(
     store.run(f"CREATE VIEW lines AS SELECT row_id, {columns} FROM main.stored_lines")
 
 
-def _values(store: Store, table: Table, originals: list[Original]) -> dict[str, str]:
+def _values(table: Table, originals: list[Original], pays_out_negative: bool) -> dict[str, str]:
     """SQL for each column of `lines` that a table can fill."""
     values = {name: quote_name(name) for name in table.values & BUILT_IN.keys()}
     values |= {name: cell for name, cell in table.copies.items() if name in values}
@@ -98,7 +99,7 @@ def _values(store: Store, table: Table, originals: list[Original]) -> dict[str, 
     if "date" in values:
         values.setdefault("moment", "date")
     if "amount" in values:
-        values["spend"] = '-"amount"' if _pays_out_negative(store, table) else '"amount"'
+        values["spend"] = '-"amount"' if pays_out_negative else '"amount"'
     if table.units:
         values["unit"] = table.units[0].text
         if name := table.roles.get("unit_name"):
@@ -124,16 +125,26 @@ def _money_types(store: Store, tables: list[Table]) -> dict[str, str]:
     return types
 
 
-def _pays_out_negative(store: Store, table: Table) -> bool:
-    """Bank statements and some ledgers show a payment with a minus."""
-    if table.journal or "amount" not in table.roles or "side" in table.roles:
-        return False
-    negative, positive = store.row(
-        f"SELECT count(*) FILTER (amount < 0), count(*) FILTER (amount > 0) FROM {table.relation}"
-    )
-    if "balance" in table.roles:
-        return negative > positive / 4
-    return negative > 1.5 * positive and (negative > 1 or not positive)
+def _paying_out_negative(store: Store, tables: list[Table]) -> set[Table]:
+    """Bank statements and some ledgers show a payment with a minus.
+
+    Tables with the same headers are judged together, since one of them may hold only refunds.
+    """
+    layouts: dict[tuple[str, ...], list[Table]] = {}
+    for table in tables:
+        if not table.journal and "amount" in table.roles and "side" not in table.roles:
+            layouts.setdefault(tuple(c.written for c in table.columns if c.written), []).append(
+                table
+            )
+    found: set[Table] = set()
+    for alike in layouts.values():
+        amounts = " UNION ALL ".join(f"SELECT amount FROM {table.relation}" for table in alike)
+        negative, positive = store.row(
+            f"SELECT count(*) FILTER (amount < 0), count(*) FILTER (amount > 0) FROM ({amounts})"
+        )
+        if negative > positive * (0.25 if "balance" in alike[0].roles else 1.5):
+            found.update(alike)
+    return found
 
 
 def _content_order(held: set[str], originals: list[Original]) -> str:

@@ -1,6 +1,7 @@
 """Files in, one `Book` out: bytes, grid, table, roles, values."""
 
 import codecs
+import re
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +58,8 @@ def read_frame(frame: "DataFrame", options: ReadOptions | None = None) -> Book:
         with reading.attempt("dataframe"):
             named = any(name is not None for name in frame.index.names)
             table = frame.reset_index(drop=not named, allow_duplicates=True).rename(columns=str)
+            for column in table.select_dtypes("datetimetz"):  # keep the local day
+                table[column] = table[column].dt.tz_localize(None)
             reading.store.connection.register("frame", table)
             grid = typed_grid(reading.store, "frame")
             reading.store.connection.unregister("frame")
@@ -96,7 +99,8 @@ class _Reading:
             yield
         except (ReadError, OSError, duckdb.InvalidInputException, duckdb.IOException) as error:
             cause = error.strerror if isinstance(error, OSError) else None
-            self.failures[name] = (cause or str(error)).split("\n")[0]
+            cause = re.sub(r'^\w[\w ]* Error: | in file "[^"]*"', "", cause or str(error))
+            self.failures[name] = cause.split("\n")[0].strip()
             self.sources.pop(name, None)
             self.tables = [table for table in self.tables if table.source.file != name]
 

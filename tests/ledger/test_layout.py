@@ -123,6 +123,13 @@ def test_a_stray_quote_swallows_no_rows(book_from):
     assert vendors == ['"Best" Foods', '"Alder', "Quay", 'Pipes 12"']
 
 
+def test_a_quote_closed_early_in_the_next_row_swallows_nothing(book_from):
+    book = book_from("""date,vendor,fund,note,amount
+        2024-03-14,Alder,A,"see file,1.00
+        2024-03-15,Pipes 12",B,x,2.00""")
+    assert book.sources[0].total == 3
+
+
 def test_a_late_row_that_is_wider_loses_nothing(book_from):
     rows = "2024-03-14,Alder,1.00\n" * 2500
     book = book_from(f"date,vendor,amount\n{rows}2024-03-15,Quay,2.00,,see note")

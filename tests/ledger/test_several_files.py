@@ -99,10 +99,17 @@ def test_a_month_inside_a_longer_export_is_not_counted_twice(file_from):
         assert [source.rows for source in book.sources] == [0, 19]
 
 
-def test_an_overlap_is_reported(file_from):
+def test_an_overlap_is_counted_once(file_from):
     files = [file_from(payments(range(1, 12)), "a.csv"), file_from(payments(range(5, 20)), "b.csv")]
     with read(files) as book:
         assert "7 rows from 2024-03-05 to 2024-03-11" in book.sources[0].warnings[0]
+        assert [source.rows for source in book.sources] == [4, 15]
+
+
+def test_a_file_of_refunds_stays_refunds(file_from):
+    refunds = "date,vendor,amount\n2024-04-01,Alder,-1.00\n2024-04-02,Alder,-2.00"
+    with read([file_from(payments(range(1, 9)), "a.csv"), file_from(refunds, "b.csv")]) as book:
+        assert book.value("SELECT count(*) FROM lines WHERE spend < 0") == 2
 
 
 def test_equal_amounts_to_other_vendors_are_no_second_export(file_from):

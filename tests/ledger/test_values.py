@@ -134,6 +134,12 @@ def test_evidence_settles_the_date_order(book_from, text, settings, first):
     assert (source.first_date, source.warnings) == (first, [])
 
 
+def test_two_digit_years_may_come_first(book_from):
+    [source] = book_from("date,amount\n24-03-02,1.00\n24-03-14,2.00\n24-03-28,4.00").sources
+    assert source.last_date == date(2024, 3, 28)
+    assert "year first" in source.warnings[0]
+
+
 def test_a_neighbouring_file_settles_the_date_order(file_from):
     other = file_from("date,vendor,amount\n03/20/2024,Oak,1.00", "other.csv")
     with read([file_from(AMBIGUOUS.format("")), other]) as book:
