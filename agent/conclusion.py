@@ -82,7 +82,7 @@ def _only_restates(conclusion: Conclusion, book: Book, flagged: list[int]) -> bo
         return False
     table = row_table(book, conclusion.cited)
     wordy = [at for at, name in enumerate(table.columns) if name not in (*PLACE, *WEIGHED)]
-    cells = " ".join(row[at] for row in table.rows for at in wordy if isinstance(row[at], str))
+    cells = " ".join(text for row in table.rows for at in wordy if isinstance(text := row[at], str))
     said = " ".join(conclusion.reasons).casefold()
     return not any(word in said for word in WORD.findall(cells.casefold()))
 

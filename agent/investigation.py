@@ -46,7 +46,7 @@ class Inquiry:
     results: dict[str, str] = field(default_factory=dict[str, str])  # by the call, written out
     steps: list[Step] = field(default_factory=list[Step])
     rounds: int = 0
-    idle_rounds: int = 0  # those that brought nothing new
+    idle_rounds: int = 0  # in a row, that brought nothing new
     has_used_a_tool: bool = False
     stumble: str | None = None  # why gathering ended badly; the verdict rests on what there was
     conclusion: Conclusion | None = None
@@ -99,27 +99,27 @@ class Investigator:
 
     def look(self, state: Inquiry) -> dict[str, Any]:
         messages, results, steps = [*state.messages], {**state.results}, [*state.steps]
-        has_used_a_tool = state.has_used_a_tool
+        has_learnt = False
         for call in state.waiting:
             asked = clip(f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}", 1_500)
             text = prompt("enough")
             if asked not in results and (room := self._room(results)) > 0:
                 outcome = self.toolbox.run(call, self.evidence, min(max(room, 600), ROOM))
-                has_used_a_tool |= outcome.tool is not None
                 if len(outcome.text) < SHORT_RESULT or outcome.text not in results.values():
                     text = results[asked] = outcome.text
+                    has_learnt |= outcome.tool is not None
                     if outcome.result:
                         steps.append(reported(call, text, self.evidence, self.toolbox.book))
             self.conversation.trace.note("tool", **call.model_dump(), result=text)
             messages.append(call.answer(text))
-        idle_rounds = state.idle_rounds + (len(results) == len(state.results))
+        idle_rounds = 0 if has_learnt else state.idle_rounds + 1
         return {
             "messages": messages,
             "results": results,
             "steps": steps,
-            "has_used_a_tool": has_used_a_tool,
+            "has_used_a_tool": state.has_used_a_tool or has_learnt,
             "idle_rounds": idle_rounds,
-            "stumble": "kept repeating its tool calls" if idle_rounds > 1 else None,
+            "stumble": "kept repeating or misusing its tool calls" if idle_rounds > 1 else None,
         }
 
     def conclude(self, state: Inquiry) -> dict[str, Any]:

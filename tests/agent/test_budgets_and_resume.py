@@ -25,6 +25,13 @@ def test_a_loop_is_cut_short_and_reported(paid_twice, audit, script):
     assert len(model.asked("investigate")) == 3 and "repeating" in result.problems[0]
 
 
+def test_wrong_arguments_are_not_tried_for_ever(paid_twice, audit, script):
+    rows = itertools.count()
+    model = script.Model(investigate=lambda _: script.call("rows", number=next(rows)))
+    result = audit(paid_twice, model)
+    assert len(model.asked("investigate")) == 2 and "misusing" in result.problems[0]
+
+
 def test_a_slip_that_the_model_corrects_is_no_problem(paid_twice, audit, script):
     calls = [script.call("histroy"), script.call("history", row=3), script.call("history", row=3)]
     result = audit(paid_twice, script.Model(investigate=calls))
