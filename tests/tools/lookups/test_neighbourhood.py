@@ -43,7 +43,8 @@ def test_links_come_rarest_first_with_their_facts(book):
     links = [line for line in text(book, row=0).splitlines() if re.match("- [cd]", line)]
     assert links == [
         "- card_id C1: 1 other row, 0 within 1 day",
-        "- device “Phone X9”: 3 other rows, 1 within 1 day; 2 fraud of 2 known; 3 values of card_id",
+        "- device “Phone X9”: 3 other rows, 1 within 1 day; 2 fraud of 2 known; "
+        "3 values of card_id",
     ]
 
 
