@@ -26,6 +26,7 @@ Count = click.IntRange(min=1)
 @click.option("--seeds", type=Count, metavar="N", help="How many times to repeat the draw.")
 @click.option("--arm", "arms", metavar="NAME", multiple=True, help="Run just this arm. Repeatable.")
 @click.option("--rescore", is_flag=True, help="Score the saved log again, and run nothing.")
+@click.option("--judge", metavar="NAME", help="A model to grade the reasons in `schemes`.")
 @options.connecting
 @click.option("--no-model", is_flag=True, help="Use no model, even if one is named.")
 def evaluate(
@@ -36,6 +37,7 @@ def evaluate(
     seeds: int | None,
     arms: tuple[str, ...],
     rescore: bool,
+    judge: str | None,
     **flags: Any,
 ) -> None:
     """Score crossfoot against labels and baselines.
@@ -49,11 +51,15 @@ def evaluate(
     from ..report import terminal
     from .screen import console, working
 
-    model = None if suite == "offline" else named_model(options.settings_from(flags))
-    if model:
-        click.echo(f"Rows will be sent to {model.host} (model {model.name}).", err=True)
+    if judge and suite != "schemes":
+        raise click.UsageError("--judge goes with the suite `schemes`")
+    settings = options.settings_from(flags)
+    model = None if suite == "offline" else named_model(settings)
+    grader = named_model(settings.model_copy(update={"model": judge}))
+    for each in filter(None, [model, grader]):
+        click.echo(f"Rows will be sent to {each.host} (model {each.name}).", err=True)
     folder = Path(out) if out else Path("crossfoot-eval", suite)
-    setup = Setup(folder, data, model=model, cases=cases, seeds=seeds, arms=arms)
+    setup = Setup(folder, data, model=model, judge=grader, cases=cases, seeds=seeds, arms=arms)
     with working() as progress:
         outcome = run(suite, setup, progress, rescore=rescore)
     scores = outcome.scores

@@ -25,6 +25,7 @@ class Setup:
     data: Path | None = None  # None asks for generated data
     small: bool = False  # the offline form: generated data, no download, seconds to run
     model: Model | None = None  # None leaves out the model's arms
+    judge: Model | None = None  # grades written reasons
     cases: int | None = None  # for each model arm; None for the suite's own default
     seeds: int | None = None  # None for the suite's own default
     arms: tuple[str, ...] = ()  # empty for all

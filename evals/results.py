@@ -51,6 +51,7 @@ def write_results(name: str, scores: Scores, setup: Setup) -> None:
     summary = {
         "suite": name,
         "model": setup.model.name if setup.model else None,
+        "judge": setup.judge.name if setup.judge else None,
         "arms": {
             arm: {metric: e.value for metric, e in own.items() if math.isfinite(e.value)}
             for arm, own in scores.metrics.items()
@@ -62,6 +63,8 @@ def write_results(name: str, scores: Scores, setup: Setup) -> None:
     }
     (setup.folder / "summary.json").write_text(json.dumps(summary, indent=2), encoding="utf-8")
     parts = [f"# Suite `{name}`", "Brackets hold 95% confidence intervals.", *scores.notes]
+    models = {"Model": setup.model, "Judge, whose grades are opinions": setup.judge}
+    parts += [f"{part}: {model.name}." for part, model in models.items() if model]
     tables, pictures = scores.tables, list[str]()
     if name != "offline":
         tables = [_metrics_table(scores, "Metrics", _metric_names(scores)), *tables]

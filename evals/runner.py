@@ -88,5 +88,5 @@ def _run_namer(name: str, setup: Setup) -> Callable[[Arm], str]:
                 with path.open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
     run = digest.hexdigest()[:12]
-    model = setup.model
-    return lambda arm: f"{run} {model.name} at {model.host}" if model and arm.uses_model else run
+    models = [f"{model.name} at {model.address}" for model in (setup.model, setup.judge) if model]
+    return lambda arm: ", ".join([run, *models]) if arm.uses_model else run

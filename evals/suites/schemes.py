@@ -39,13 +39,12 @@ def build(setup: Setup) -> Suite:
         Arm("pyod", _baseline(lambda book, _: pyod_cases(book)), _KINDS),
         Arm("largest", _baseline(lambda book, _: largest_first(book)), _KINDS),
     ]
-    only_the_model = setup.arms == ("agent",)
-    cases = () if only_the_model else _books(setup, settings)
-    if setup.model:
-        arms.append(schemes_verdicts.arm(setup.model))
-        if not setup.arms or "agent" in setup.arms:
-            cases = chain(cases, schemes_verdicts.cases(setup))
-    return Suite(cases, arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
+    model_arms = schemes_verdicts.arms(setup)
+    parts = [(arms, _books(setup, settings)), (model_arms, schemes_verdicts.cases(setup))]
+    cases = chain.from_iterable(
+        cases for own, cases in parts if any(a.name in (setup.arms or [a.name]) for a in own)
+    )
+    return Suite(cases, arms + model_arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
 
 
 def _books(setup: Setup, settings: Settings) -> Iterator[Case]:

@@ -1,7 +1,8 @@
 """The model's arm of `schemes`: does it explain the innocent look-alikes, and only those?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -13,6 +14,7 @@ from ...findings import Table
 from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.lookalikes import INNOCENT
 from ..harness import Answer, Arm, Case, Record, Scores, Setup
+from ..judge import grade, judged_rates
 from ..stats import proportion
 
 _USUAL_CASES = 20
@@ -43,17 +45,39 @@ def _in_turn(folder: Path) -> Iterator[Case]:
                 yield Case(name, Given(path, scheme.lines), truth, "verdicts")
 
 
-def arm(model: Model) -> Arm:
-    def answer(given: Given) -> Answer:
-        with Session(given.path, _SETTINGS) as session:
-            case = _as_raised(session, given.lines)
-            judged = direct.investigate(model, session.book, case, criteria=session.criteria)
+def arms(setup: Setup) -> list[Arm]:
+    answers = {
+        "agent": setup.model and partial(_verdict, setup.model, setup.judge),
+        "tool_wording": setup.judge and partial(_graded_wording, setup.judge),
+    }
+    return [Arm(name, f, ("verdicts",), uses_model=True) for name, f in answers.items() if f]
+
+
+def _verdict(model: Model, judge: Model | None, given: Given) -> Answer:
+    with Session(given.path, _SETTINGS) as session:
+        case = _as_raised(session, given.lines)
+        judged = direct.investigate(model, session.book, case, criteria=session.criteria)
         if judged.fault and not judged.rejected:
             return Answer(None, judged.tokens, str(judged.fault))
-        value = {"verdict": judged.verdict, "rejected": judged.rejected, "reasons": judged.reasons}
-        return Answer(value | {"requests": judged.requests}, judged.tokens)
+        value: dict[str, object] = {
+            "verdict": judged.verdict,
+            "rejected": judged.rejected,
+            "reasons": judged.reasons,
+        }
+        if judge and judged.reasons:
+            rows = [*dict.fromkeys([*judged.rows, *case.rows])]
+            value["grades"] = grade(judge, session.book, rows, judged.reasons).value
+    return Answer(value | {"requests": judged.requests}, judged.tokens)
 
-    return Arm("agent", answer, ("verdicts",), uses_model=True)
+
+def _graded_wording(judge: Model, given: Given) -> Answer:
+    """The checks' own reasons, as the mark for the agent's to beat."""
+    with Session(given.path, _SETTINGS) as session:
+        case = _as_raised(session, given.lines)
+        if not case.reasons:
+            return Answer({})
+        graded = grade(judge, session.book, case.rows, case.reasons)
+    return replace(graded, value=graded.value and {"grades": graded.value})
 
 
 def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
@@ -71,6 +95,15 @@ def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
 
 
 def score(records: list[Record]) -> Scores:
+    scores = _score_verdicts([record for record in records if record.arm == "agent"])
+    for arm in ("agent", "tool_wording"):
+        values = [record.value or {} for record in records if record.arm == arm]
+        if grades := [value["grades"] for value in values if "grades" in value]:
+            scores.metrics.setdefault(arm, {}).update(judged_rates(grades))
+    return scores
+
+
+def _score_verdicts(records: list[Record]) -> Scores:
     if not records:
         return Scores({})
     verdicts = [record.value["verdict"] if record.value else "missing" for record in records]
