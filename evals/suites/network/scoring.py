@@ -29,7 +29,7 @@ def score(records: list[Record]) -> Scores:
             f"of both kinds. Chance is {chance:.3f}."
         )
     if "graphsage" not in metrics:
-        notes.append("GraphSAGE did not run. It needs the `graph` extra.")
+        notes.append("GraphSAGE did not run. If it is missing, run `pip install torch-geometric`.")
     tables = [_against_graphsage(judged)] if judged.get("graphsage") else []
     curves = {record.arm: _curve(record) for record in ranked if record.arm != "majority"}
     plots = [Plot("All scored rows", "recall", "precision", {**curves})] if curves else []
