@@ -30,10 +30,17 @@ def fingerprints_sql(columns: Mapping[str, str | None], buckets: str) -> str:
     rest = f"array_to_string(list_sort([{', '.join(spare)}]::VARCHAR[]), chr(31))"
     # Other columns only tell twins apart, unless there is nothing else to go by.
     thin = "date IS NULL AND id IS NULL AND text IS NULL"
-    return f"""WITH digests AS (
-            SELECT row_id, {BUCKET} AS bucket, md5({rest}) AS rest_digest,
-                md5(concat_ws(chr(31), {named}, CASE WHEN {thin} THEN rest_digest END)) AS digest
-            FROM main.lines WHERE {BUCKET} IN ({buckets}))
+    return f"""WITH named AS (
+            SELECT *, count(*) OVER (PARTITION BY naming) > 1 AS twin FROM (
+                SELECT row_id, {BUCKET} AS bucket, concat_ws(chr(31), {named}) AS naming,
+                    {thin} AS thin
+                FROM main.lines WHERE {BUCKET} IN ({buckets}))),
+        rests AS (
+            SELECT row_id, md5({rest}) AS rest_digest FROM main.lines
+            WHERE row_id IN (SELECT row_id FROM named WHERE thin OR twin)),
+        digests AS (
+            SELECT *, md5(concat_ws(chr(31), naming, CASE WHEN thin THEN rest_digest END)) AS digest
+            FROM named LEFT JOIN rests USING (row_id))
         SELECT row_id, printf('%06x-%s-%d', bucket, digest[:24], row_number() OVER (
             PARTITION BY bucket, digest ORDER BY rest_digest, row_id)) AS fingerprint
         FROM digests"""

@@ -16,6 +16,7 @@ from .vocabulary import meanings, words
 Cells = Sequence[str | None]
 PREAMBLE_ROWS = 1_000
 SAMPLE_SIZE = 100
+SAMPLED_COLUMNS = 60
 
 
 def find_tables(store: Store, grid: Grid, source: Source) -> list[Table]:
@@ -187,13 +188,19 @@ def _table(store: Store, grid: Grid, source: Source, headers: Cells, condition: 
     return table
 
 
+def _measures(column: Column, place: int) -> str:
+    cell = column.name
+    filled = f"FILTER ({cell} IS NOT NULL)"
+    if place < SAMPLED_COLUMNS or meanings(column.header):
+        sample = f"min_by({cell}, content, {SAMPLE_SIZE}) {filled}::VARCHAR[]"
+        return f"count({cell}), approx_count_distinct({cell}), {sample}"
+    # Hundreds of features can play no role, and only need a hint of whether they are numbers.
+    return f"count({cell}), 0, list_distinct([min({cell})])::VARCHAR[]"
+
+
 def _profile(store: Store, table: Table) -> None:
     content = f"hash({', '.join(column.name for column in table.columns[:30])})"
-    measures = ", ".join(
-        f"""count({c.name}), approx_count_distinct({c.name}),
-        min_by({c.name}, content, {SAMPLE_SIZE}) FILTER ({c.name} IS NOT NULL)::VARCHAR[]"""
-        for c in table.columns
-    )
+    measures = ", ".join(_measures(column, place) for place, column in enumerate(table.columns))
     table.size, *found = store.row(
         f"SELECT count(*), {measures} FROM (SELECT *, {content} AS content FROM {table.relation})"
     )
