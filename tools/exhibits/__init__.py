@@ -1,11 +1,11 @@
 """Add to an audit everything that the report shows but must not work out for itself."""
 
-from ..findings import Audit, Criteria, Exhibit, Finding
-from ..ledger import Book
-from .exhibits_overview import overview
-from .exhibits_stake import Stakes
-from .exhibits_timeline import timelines
-from .registry import all_tools
+from ...findings import Audit, Criteria, Exhibit, Finding
+from ...ledger import Book
+from ..registry import all_tools
+from .overview import overview
+from .stake import Stakes
+from .timeline import timelines
 
 
 def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:

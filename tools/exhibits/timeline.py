@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..findings import Finding, Point, Series
-from ..findings.wording import money
-from ..ledger import Book, Row, quote_name
+from ...findings import Finding, Point, Series
+from ...findings.wording import money
+from ...ledger import Book, Row, quote_name
 
 MARKED = 60
 CONTEXT = 250

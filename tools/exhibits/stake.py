@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..findings import Finding, Priority
-from ..ledger import Book, Row
+from ...findings import Finding, Priority
+from ...ledger import Book, Row
 
 # A row id; a journal entry, whose two sides are the same money; or a finding with no rows.
 Holder = int | str
