@@ -27,7 +27,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
             WHERE NOT carried_over
         ), uses AS MATERIALIZED (
             SELECT by_party, context, entry_no, account, min(row_id) AS telling,
-                   abs(sum(amount)) AS exposure, any_value(currency) AS line_currency,
+                   abs(sum(amount)) AS exposure, currency AS line_currency,
                    exposure / any_value(size) AS share
             FROM (SELECT *, true AS by_party, hash(party, side) AS context
                   FROM lines_in_context WHERE party IS NOT NULL
@@ -38,7 +38,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         ), contexts AS (
             SELECT context, count(DISTINCT entry_no) AS history FROM uses GROUP BY context
         ), accounts AS MATERIALIZED (
-            SELECT context, account, history, count(*) AS times, median(share) AS usual_share,
+            SELECT context, account, history, count(*) AS times, avg(share) AS usual_share,
                    times >= {LEAST_HISTORY} AND times >= {USUAL} * history AS usual,
                    times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
             FROM uses JOIN contexts USING (context) GROUP BY context, account, history
