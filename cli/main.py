@@ -1,5 +1,8 @@
 """The `crossfoot` command. Commands import the library only once they run, to keep help quick."""
 
+import atexit
+import gc
+
 import click
 
 from .audit import audit
@@ -22,3 +25,6 @@ from .train_scams import train_scams
 @click.version_option(package_name="crossfoot")
 def main() -> None:
     """Audit the export you already have, and get a short ranked list of findings."""
+    # Imports make a million long-lived objects, and searching them for cycles costs seconds.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
