@@ -92,7 +92,7 @@ class Auditor:
         hits: list[Hit] = []
         overview: list[Exhibit] = []
         cut = 0
-        for check in self.checks:
+        for check in sorted(self.checks, key=lambda check: check.runs_last):
             self.context.progress(f"Checking {check.name}")
             run, result = run_check(check, self.book, self.context.criteria)
             runs.append(run)
@@ -104,7 +104,7 @@ class Auditor:
         followed = [follow(look, self.book, self.context.criteria) for look in state.looks]
         return {
             "plan": list(dict.fromkeys(step.line for step in followed)),
-            "checks": runs,
+            "checks": sorted(runs, key=lambda run: run.name),
             "overview": overview,
             "findings": with_new(findings, [new for step in followed for new in step.findings]),
             "left_out": cut + left_out,

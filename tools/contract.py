@@ -6,6 +6,7 @@ The audit plan, the model's tool list, the chat's commands and the reference all
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import get_type_hints
 
 from pydantic import BaseModel
@@ -68,6 +69,7 @@ class Tool:
     needs: tuple[str, ...]  # roles, or kinds of book; "a|b" is met by either
     is_check: bool  # every audit runs it
     picture: Picture | None  # for a finding's rows, in place of the usual timeline
+    runs_last: bool  # what it loads stays in memory, and should not add to other checks' peaks
 
     @property
     def name(self) -> str:
@@ -150,19 +152,21 @@ DECLARED: dict[str, Tool] = {}
 
 
 def tool(
-    needs: tuple[str, ...] = (), picture: Picture | None = None, *, is_check: bool = False
+    needs: tuple[str, ...] = (),
+    picture: Picture | None = None,
+    *,
+    is_check: bool = False,
+    runs_last: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declare a tool that runs when the model or the user asks for it."""
 
     def declare(function: Function) -> Tool:
-        DECLARED[function.__name__] = declared = Tool(function, needs, is_check, picture)
+        declared = Tool(function, needs, is_check, picture, runs_last)
+        DECLARED[declared.name] = declared
         return declared
 
     return declare
 
 
-def check(
-    needs: tuple[str, ...] = (), picture: Picture | None = None
-) -> Callable[[Function], Tool]:
-    """Declare a tool that every audit runs, if the book allows."""
-    return tool(needs, picture, is_check=True)
+# Declares a tool that every audit runs, if the book allows.
+check = partial(tool, is_check=True)
