@@ -2,6 +2,7 @@
 
 import re
 
+from ..findings.file_names import short_names
 from ..ledger import Book, Row
 from .figures import FIGURE, rows_in
 
@@ -38,5 +39,5 @@ def _file(book: Book, row: Row) -> str:
     is_only_file = [source.file for source in book.sources if source.rows] == [row.file]
     sheets = book.once("sheets", lambda: book.value("SELECT count(DISTINCT sheet) FROM lines"))
     where = [f"sheet {row.sheet}"] * bool(row.sheet and sheets > 1)
-    where += [row.file] * (not is_only_file)
+    where += [short_names(source.file for source in book.sources)[row.file]] * (not is_only_file)
     return "".join(f" of {name}" for name in where)

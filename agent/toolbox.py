@@ -119,10 +119,11 @@ class Toolbox:
     def _show(self, tool: Tool, result: Result, call: Call, evidence: Evidence, room: int) -> str:
         echo = json.dumps(call.arguments, ensure_ascii=False)
         parts = [self.show_notes(result.notes, evidence, room, echo)]
-        if result.hits or (tool.is_check and not result.table):
+        judged_a_message = bool((call.arguments or {}).get("message"))  # and not the book
+        if result.hits or (tool.is_check and not result.table and not judged_a_message):
             text, ids = render_hits(result.hits, result.left_out)
             evidence.add_ledger_text(t for hit in result.hits for t in (hit.title, *hit.reasons))
-            self._admit(text, ids, evidence, echo if "message" in (call.arguments or {}) else "")
+            self._admit(text, ids, evidence, "")
             parts.append(text)
         if result.table:
             left = max(room - sum(map(len, parts)), room // 3)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SUGGESTIONS = {  # what the book needs -> a question, and the command that needs no model
     ("party", "date"): (
         "Who did we pay most in the last month?",
-        "/sql SELECT party, currency, sum(spend) FROM lines GROUP BY ALL ORDER BY 3 DESC LIMIT 9",
+        "/sql SELECT row_id, party, amount FROM lines ORDER BY amount DESC LIMIT 5",
     ),
     ("payments", "party"): ("Was anything paid twice?", "/duplicates"),
     ("journal",): ("Which entries were booked at period end?", "/period_end_entries"),

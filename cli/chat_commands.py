@@ -1,6 +1,7 @@
 """What the chat does with a line: a slash command, or a question for the model."""
 
 import difflib
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -57,6 +58,11 @@ class Commands:
             "help": self.help,
         }
 
+    def split(self, pasted: str) -> list[str]:
+        """A pasted block is one message, unless it is a list of commands."""
+        next_command = rf"\n(?=\s*/(?:{'|'.join([*self.actions, 'quit'])})\b)"
+        return re.split(next_command, pasted) if pasted.lstrip().startswith("/") else [pasted]
+
     def obey(self, line: str) -> bool:
         """Returns whether to go on. Nothing that a line sets off can end the chat."""
         line = line.strip()
@@ -97,6 +103,7 @@ class Commands:
         id_prefix, note = _first_word(typed)
         finding = self.session.decide(_needed_id(id_prefix), status, note)
         self.screen.show(plain(f"{finding.id} is {status or 'open again'}: {finding.title}"))
+        self.screen.remark("Saved. The report shows it after /report or the next audit.")
 
     def report(self, _: str) -> None:
         self.screen.show(terminal.summary(self.session.finish()))
@@ -106,7 +113,7 @@ class Commands:
         table, folder = self.screen.last_table, self.session.settings.out or Path()
         if table is None:
             raise ToolError("there is no table to export yet")
-        numbered = (folder / f"export-{number}.csv" for number in count(1))
+        numbered = (folder / f"crossfoot-export-{number}.csv" for number in count(1))
         named = Path(typed.strip("\"'")).expanduser()
         path = named if typed else next(path for path in numbered if not path.exists())
         if path.exists():
@@ -117,8 +124,9 @@ class Commands:
         self.screen.show(plain(f"Saved {len(table.rows):,} rows as {path}.{more}"))
 
     def help(self, typed: str) -> None:
-        if typed:
-            tool = find_tool(typed.removeprefix("/"))
+        name = typed.removeprefix("/")
+        if typed and f"/{name}" not in (command.split()[0] for command in HELP):
+            tool = find_tool(name)
             self.screen.show(plain(tool.purpose))
             self.screen.remark("Options: " + " ".join(f"{n}=" for n in option_names(tool)))
             return

@@ -40,7 +40,7 @@ def typed_lines(commands: Commands, screen: ChatScreen) -> Iterator[str]:
         while True:
             print()
             with suppress(KeyboardInterrupt):
-                yield reader.prompt(PROMPT)
+                yield from commands.split(reader.prompt(PROMPT))
 
 
 class Words(Completer):

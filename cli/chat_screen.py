@@ -11,13 +11,14 @@ from rich.padding import Padding
 
 from ..api.dialogue import Dialogue
 from ..findings import Table
+from ..findings.file_names import narrow_names
 from ..findings.wording import count
 from ..report import terminal
 from ..report.terminal import plain
 from ..tools import Result
 from .screen import console, notices_on
 
-ROWS_SHOWN = 25
+ROWS_SHOWN = 40
 
 
 class ChatScreen:
@@ -69,13 +70,18 @@ class ChatScreen:
             self.show(plain(note))
         if table := result.table:
             self.last_table = table
-            self.show(
-                terminal.data_table(table.model_copy(update={"rows": table.rows[:ROWS_SHOWN]}))
-            )
+            self.show(terminal.data_table(self._for_screen(table)))
             if len(table.rows) > ROWS_SHOWN:
                 self.remark(f"{ROWS_SHOWN} of {len(table.rows):,} rows; /export saves them all.")
         elif not result.notes:
             self.show(plain("Nothing found."))
+
+    def _for_screen(self, table: Table) -> Table:
+        rows = table.rows[:ROWS_SHOWN]
+        if table.columns[0] == "file":
+            names = narrow_names(source.file for source in self.dialogue.session.book.sources)
+            rows = [[names.get(str(file), file), *rest] for file, *rest in rows]
+        return table.model_copy(update={"rows": rows})
 
     # The rest is what the chat graph tells its listener.
 

@@ -57,8 +57,10 @@ def add(desk: Desk, hits: Sequence[Hit]) -> Result:
     if not hits:
         raise ToolError("there are no hits to add; run a check first")
     added = desk.add_to_report(hits)
-    note = f"Wrote the report, with {count(len(added), 'finding')} that it did not have before."
-    return Result(notes=[note], table=listing(added).table if added else None)
+    if not added:
+        return Result(notes=["Wrote the report. Its findings held all these rows already."])
+    note = f"Wrote the report, with {count(len(added), 'new finding')}."
+    return Result(notes=[note], table=listing(added, len(added)).table)
 
 
 def listing(findings: list[Finding], most: int = LISTED) -> Result:

@@ -74,6 +74,8 @@ class Chat:
         self.desk, self.model, self.limits = desk, model, limits
         self.toolbox = Toolbox(desk.book, criteria)
         self.outline = outline(desk.book, focus)
+        months = desk.book.query("SELECT DISTINCT strftime(date, '%Y-%m') FROM lines ORDER BY 1")
+        self.months = " ".join(month for (month,) in months if month)
         self.saver = open_saver(folder)
         thread = thread_for(desk.book, self.saver, resume)
         self.config: RunnableConfig = {"configurable": {"thread_id": thread}}
@@ -82,7 +84,7 @@ class Chat:
         for node in (self.answer, self.look, self.remember):
             graph.add_node(node)
         graph.add_edge(START, "answer").add_edge("look", "answer")
-        graph.add_conditional_edges("answer", lambda _: "look" if self.now.waiting else "remember")
+        graph.add_conditional_edges("answer", self.after_answer)
         self.graph = graph.compile(checkpointer=self.saver)
 
     @property
@@ -97,6 +99,7 @@ class Chat:
             raise ToolError(f"a question can have at most {LONGEST_QUESTION:,} characters")
         evidence = TurnEvidence(self.turns)
         evidence.add(self.outline)
+        evidence.add(self.months)  # "March" in a question may be answered as "March 2025"
         evidence.add(question)
         self.now = Exchange(question, listener, evidence, self.limits.for_case())
         if seen:
@@ -133,6 +136,9 @@ class Chat:
         if reply.cut_off and not now.waiting:
             now.listener.refused("the answer was cut off at the model's token limit")
         return {"messages": [*messages, reply.model_copy(update={"calls": now.waiting}).message]}
+
+    def after_answer(self, state: State) -> str:
+        return "look" if self.now.waiting else "remember"
 
     def look(self, state: State) -> State:
         answers = [call.answer(self._run(call)) for call in self.now.waiting]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...ledger import Book
 from ..citations import cite_lines
 from ..evidence import Evidence
-from ..figures import figures
+from ..figures import FIGURE
 
 MARK = " [unverified]"
 WORDS_HELD = 3  # "12" may yet become "12 March 2025" or "12 million"
@@ -24,17 +24,22 @@ class Speech:
         words = [word.start() for word in re.finditer(r"(?<=\s)\S", self.text)]
         if len(words) > WORDS_HELD:
             settled = words[-WORDS_HELD - 1]
-            self._show(min([settled, *(f.start for f in figures(self.text) if f.end > settled)]))
+            # "rows 7 and 9" stays in one piece, or it could not be turned into lines.
+            unfinished = (m.start() for m in FIGURE.finditer(self.text) if m.end() > settled)
+            self._show(min([settled, *unfinished]))
 
     def finish(self) -> None:
         self._show(len(self.text))
 
     def _show(self, end: int) -> None:
-        for figure in self.evidence.unsupported(self.text):
-            if self.shown < figure.end <= end:
-                self._show_supported(figure.start)
-                self.say(self.text[self.shown : figure.end] + MARK, False)
-                self.shown = figure.end
+        doubted = self.evidence.unsupported(self.text)
+        for match in FIGURE.finditer(self.text):
+            start, stop = match.span()
+            if self.shown < stop <= end and any(start <= each.start < stop for each in doubted):
+                self._show_supported(start)
+                stop += self.text.startswith("%", stop)
+                self.say(self.text[self.shown : stop] + MARK, False)
+                self.shown = stop
         self._show_supported(end)
 
     def _show_supported(self, end: int) -> None:

@@ -87,6 +87,5 @@ def test_a_line_is_given_its_file_when_there_are_several(file_from):
     march = file_from(header + "2025-03-13,Alder,1.50\n2025-03-14,Birch,2.50", "march.csv")
     april = file_from(header + "2025-04-15,Cedar,3.50", "april.csv")
     with read([march, april]) as book:
-        first, second = (source.file for source in sorted(book.sources, key=lambda s: s.first_date))
-        assert cite_lines(book, "rows 0 and 1") == f"lines 2 and 3 of {first}"
-        assert cite_lines(book, "rows 1, 2") == f"lines 3 of {first}, 2 of {second}"
+        assert cite_lines(book, "rows 0 and 1") == "lines 2 and 3 of march.csv"
+        assert cite_lines(book, "rows 1, 2") == "lines 3 of march.csv, 2 of april.csv"

@@ -94,6 +94,36 @@ def test_answer_shows_its_query_and_marks_what_no_tool_returned(chat, model_serv
     assert "2025-08-19 [unverified]" in screen
 
 
+def test_the_books_own_months_pass_and_a_percentage_is_marked_whole(chat, model_server):
+    server = model_server([{"content": "March 2025 beat March 2024 by 12.5%."}])
+    screen = chat("and in March?", server=server)
+    assert "March 2025 beat March 2024 [unverified] by 12.5% [unverified]." in screen
+
+
+def test_model_is_not_told_that_a_scam_it_asked_about_was_not_flagged(chat, model_server):
+    asked = calling("scams", message="You have won a prize! Call now to claim it.")
+    server = model_server([asked, {"content": "Yes."}])
+    chat("is this a scam?", server=server)
+    result = server.requests[1]["messages"][-1]["content"]
+    assert "is worded like a scam" in result
+    assert "Flagged" not in result
+
+
+def test_long_file_names_are_narrow_on_screen_and_whole_in_an_export(crossfoot, file_from):
+    names = [f"Card Expenses_2025_{month}.FINAL - FINAL.csv" for month in ("04", "05")]
+    for day, name in enumerate(names, 15):
+        file_from(f"Date,Vendor,Amount\n2025-04-{day},Alder,10.00", name)
+    screen = crossfoot("chat", *names, typed="/rows 2025_05:2\n/export rows.csv\n").stdout
+    assert "…2025_05…" in screen
+    assert names[1] in Path("rows.csv").read_text(encoding="utf-8-sig")
+
+
+def test_help_knows_commands_as_well_as_tools(chat):
+    screen = chat("/help findings", "/help /duplicates")
+    assert "Error" not in screen
+    assert "within_days=" in screen
+
+
 def test_cited_row_becomes_the_users_line(chat, model_server):
     def answer(request):
         last = request["messages"][-1]
@@ -186,6 +216,9 @@ def test_on_a_terminal_tab_completes_and_ctrl_c_stops_only_the_answer(
         expect("Printing")
         os.write(terminal, b"\r")
         expect("16,840.20")
+        expect("crossfoot>")
+        os.write(terminal, b"\x1b[200~/sql SELECT 6\n* 7\n/sql SELECT 111 * 111\x1b[201~\r")
+        expect("12321")
         expect("crossfoot>")
         os.write(terminal, b"\x1b[200~two\nlines\x1b[201~\r")
         assert asked.wait(60)

@@ -24,13 +24,23 @@ def history(book: Book, options: Whose) -> Result:
     """Show what is normal for a vendor, account, unit or user: totals, credits and nearby rows."""
     if options.row is None:
         with options.of(book) as part:
-            return _describe(part, None, [])
+            return _of_vendor(part, options.vendor) if options.vendor else _describe(part, None, [])
     # Small models fill in every filter from the row itself, and would see no history at all.
     anchor = _anchor(book, options.row)
     role = _subject(book, anchor)
     with book.where(f"{quote_name(role)} = $name", {"name": getattr(anchor, role)}) as part:
         whose = "vendor" if role == "party" else role
         return _describe(part, anchor, [f"All rows with the same {whose} as row {anchor.row_id}."])
+
+
+def _of_vendor(part: Book, name: str) -> Result:
+    """A vendor's whole name means that vendor: OTEC is not also TROTEC."""
+    named = "party IN (SELECT party FROM lines WHERE lower($name) IN (lower(party), lower(vendor)))"
+    with part.where(named, {"name": name}) as own:
+        if own.size in (0, part.size):
+            return _describe(part, None, [])
+        others = count(part.size - own.size, "row")
+        return _describe(own, None, [f"Left out: {others} of vendors with longer names."])
 
 
 def _anchor(book: Book, row: int) -> Row:

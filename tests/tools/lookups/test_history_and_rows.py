@@ -50,3 +50,11 @@ def test_a_posting_comes_with_the_rest_of_its_entry(book_from):
 def test_asking_for_what_is_not_there_is_an_error(book_from, name, arguments):
     with pytest.raises(ToolError, match="no "):
         look(name, book_from("date,vendor,amount\n2025-03-13,Alder,10.00"), **arguments)
+
+
+def test_a_whole_name_means_that_vendor_and_part_of_one_means_all(book_from):
+    book = book_from("""date,vendor,amount
+        2025-03-13,Otec,10.00
+        2025-03-14,Fire Protection,30.00""")
+    assert column(look("history", book, vendor="OTEC"), "vendor") == ["Otec"]
+    assert len(look("history", book, vendor="tec").table.rows) == 2
