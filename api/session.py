@@ -14,7 +14,9 @@ from ..agent.model import Model, connect
 from ..findings import Audit, Criteria, Finding, Hit
 from ..findings.decisions import Decisions
 from ..findings.ranking import rank
+from ..findings.wording import count
 from ..ledger import Book, read
+from ..report.outputs import check_folder, write_outputs
 from ..tools import ToolError, all_checks
 from .settings import Settings, SettingsError
 
@@ -63,6 +65,8 @@ class Session:
         names = [check.name for check in all_checks()] if settings.only else []
         if unknown := set(settings.only) - set(names):
             raise SettingsError(f"--only {min(unknown)!r}: choose from {', '.join(names)}")
+        if settings.out:
+            check_folder(settings.out)
         self.settings = settings
         self.progress = progress
         self.model = model or named_model(settings)
@@ -84,7 +88,14 @@ class Session:
     @property
     def audit(self) -> Audit:
         """The findings, with the reviewer's decisions as they stand."""
-        return self.decisions.apply(self._undecided)
+        audit = self.decisions.apply(self._undecided)
+        # One client's notes must not appear in another's working paper.
+        own = [old for old in audit.earlier_decisions if old.id not in self._foreign_decisions]
+        return audit.model_copy(update={"earlier_decisions": own})
+
+    @cached_property
+    def _foreign_decisions(self) -> set[str]:
+        return self.decisions.about_other_books(self.book)
 
     @property
     def findings(self) -> list[Finding]:
@@ -119,14 +130,15 @@ class Session:
         matches = [f for f in self.findings if f.id.lower().startswith(wanted)]
         if len(matches) != 1:
             number = f"{len(matches):,} findings have" if matches else "no finding has"
-            raise ToolError(f"{number} an id that starts with {id_prefix}")
+            cure = "type more of it" if matches else "an audit's ids need its files and options"
+            raise ToolError(f"{number} an id that starts with {id_prefix}; {cure}")
         return matches[0]
 
     def decide(
         self, id_prefix: str, status: Literal["confirmed", "cleared"] | None, note: str = ""
     ) -> Finding:
         finding = self.finding(id_prefix)
-        self.decisions.decide(finding, status, note)
+        self.decisions.decide(finding, status, note, self.book)
         return finding
 
     def add_to_report(self, hits: Sequence[Hit]) -> list[Finding]:
@@ -142,7 +154,6 @@ class Session:
 
     def finish(self) -> Audit:
         """The audit with its pictures and totals, written to the folder `out` if there is one."""
-        from ..report.outputs import write_outputs
         from ..tools.exhibits import illustrate
 
         audit = self.audit
@@ -150,8 +161,14 @@ class Session:
         audit = illustrate(audit, self.book, self.criteria)
         if self.settings.out:
             self.decisions.save()
-            unclear = list(self.decisions.notices)
-            for notice in unclear + write_outputs(audit, self.book, self.settings.out):
+            notices = list(self.decisions.notices)
+            if self._foreign_decisions:
+                notices.append(
+                    f"{self.settings.out} also holds "
+                    f"{count(len(self._foreign_decisions), 'decision')} about another book, "
+                    "kept for it and left out of this report. Give each book its own --out."
+                )
+            for notice in notices + write_outputs(audit, self.book, self.settings.out):
                 logging.getLogger("crossfoot").warning(notice)
         return audit
 

@@ -170,6 +170,8 @@ def _layer(values: dict[str, Any], origin: str) -> Settings:
         cause = error["msg"].removeprefix("Value error, ")
         if name == "period_end":
             cause = "write the date as YYYY-MM-DD"
+        elif error["type"] == "decimal_parsing":
+            cause = "write a plain number, such as 5000 or 4999.99"
         typed = error["input"]
         typed = " ".join(map(str, typed)) if isinstance(typed, tuple | list) else typed
         raise SettingsError(f"{where} {typed}: {cause}") from None

@@ -1,5 +1,6 @@
 """`crossfoot audit`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,17 +46,17 @@ def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "
 
 
 def written_note(settings: "Settings") -> str:
-    return f"Wrote report.html, workpaper.xlsx and findings.json in {settings.out}."
+    return f"Wrote report.html, workpaper.xlsx and findings.json in {settings.out}{os.sep}"
 
 
 def show_findings(result: "Audit", style: str, most: int, *, with_summary: bool) -> None:
     from ..report import terminal
     from ..report.json_output import as_json
     from ..report.lint import lint_lines
-    from .screen import console
+    from .screen import console, print_json
 
     if style == "json":
-        click.echo(as_json(result))
+        print_json(as_json(result))
     elif style == "lint":
         for line in lint_lines(result):
             click.echo(line)
@@ -70,6 +71,8 @@ def show_findings(result: "Audit", style: str, most: int, *, with_summary: bool)
 
 def exit_status(result: "Audit", fail_on: str | None) -> Status:
     failing = PRIORITIES[: PRIORITIES.index(fail_on) + 1] if fail_on else ()
-    if any(finding.priority in failing for finding in result.open_findings):
+    if number := sum(finding.priority in failing for finding in result.open_findings):
+        cause = f"--fail-on {fail_on}: {number:,} of the findings must be corrected or cleared."
+        click.echo(cause, err=True)
         return Status.FAILED_ON
     return Status.INCOMPLETE if result.problems or result.unread else Status.COMPLETE

@@ -21,17 +21,17 @@ def inspect(files: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
     from ..report import terminal
     from ..report.json_output import source_lines
     from ..tools import all_checks
-    from .screen import console
+    from .screen import console, print_json
 
     try:
         book = open_book(files, options.settings_from(flags))
     except ReadError as error:
         if as_json:
-            click.echo("\n".join(source_lines([], error.failures)))
+            print_json("\n".join(source_lines([], error.failures)))
         raise
     with book:
         if as_json:
-            click.echo("\n".join(source_lines(book.sources, book.failures)))
+            print_json("\n".join(source_lines(book.sources, book.failures)))
         else:
             unmet = {check.name: check.unmet(book) for check in all_checks()}
             console().print(terminal.reading(book), terminal.allowed_checks(unmet))

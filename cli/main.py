@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 
 import click
 
@@ -25,6 +27,9 @@ from .train_scams import train_scams
 @click.version_option(package_name="crossfoot")
 def main() -> None:
     """Audit the export you already have, and get a short ranked list of findings."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a ledger's characters
+            stream.reconfigure(errors="replace")
     # Imports make a million long-lived objects, and searching them for cycles costs seconds.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

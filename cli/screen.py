@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
+import click
 from rich.console import Console
 from rich.text import Text
 
@@ -12,6 +13,11 @@ from ..report.terminal import inert
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(document: str) -> None:
+    """As UTF-8, whatever the terminal's encoding."""
+    click.echo(document.encode())
 
 
 class _Notices(logging.Handler):

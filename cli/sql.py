@@ -21,12 +21,12 @@ def sql(files: tuple[Path, ...], query: str, as_json: bool, **flags: Any) -> Non
     from ..report import terminal
     from ..report.json_output import table_json
     from ..tools.sandbox import run_select
-    from .screen import console
+    from .screen import console, print_json
 
     with open_book(files, options.settings_from(flags)) as book:
         table = run_select(book, query)
     if as_json:
-        click.echo(table_json(table))
+        print_json(table_json(table))
     else:
         console().print(terminal.data_table(table, whole=True))
     doubts = [f"{source.file}: {doubt}" for source in book.sources for doubt in source.warnings]

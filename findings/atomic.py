@@ -1,5 +1,6 @@
 """Replace files so that a crash or a full disk leaves the earlier ones whole."""
 
+import errno
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,7 +25,7 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
 
 def _write(draft: Path, content: bytes, path: Path) -> None:
     if path.exists() and not path.is_file():
-        raise FileExistsError(f"{path} is not a file, so it cannot be replaced")
+        raise FileExistsError(errno.EEXIST, "it is not a file, so it cannot be replaced", path)
     try:
         with draft.open("xb") as file:
             if path.exists():

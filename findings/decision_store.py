@@ -35,6 +35,7 @@ class Record(BaseModel):
     title: str = ""
     checks: list[str] = []
     fingerprints: list[str] = []  # the rows that the reviewer had in front of them
+    landmarks: list[str] = []  # of the book that they came from
 
 
 class Store(BaseModel):
@@ -101,6 +102,7 @@ class Store(BaseModel):
                 note=note,
                 title=entry.title,
                 checks=entry.checks,
+                landmarks=entry.landmarks,
             )
         record = self.decisions[entry.id]
         if decision != before[0]:

@@ -12,6 +12,7 @@ from ..ledger import Book
 from .audit import Audit, EarlierDecision
 from .decision_store import DecisionError, Record, Status, Store
 from .finding import Decision, Finding
+from .landmarks import holds_any, landmarks
 from .wording import count
 
 __all__ = ["DecisionError", "Decisions"]
@@ -41,7 +42,9 @@ class Decisions:
         if self.folder and self._store != Store.read(self.folder):
             self._store.write(self.folder)
 
-    def decide(self, finding: Finding, status: Status | None, note: str = "") -> None:
+    def decide(
+        self, finding: Finding, status: Status | None, note: str = "", book: Book | None = None
+    ) -> None:
         """Saved at once. `None` reopens the finding, and an empty note keeps the earlier one."""
         self._refresh()
         earlier = self._store.decisions.get(finding.id, Record(note=finding.note))
@@ -51,6 +54,7 @@ class Decisions:
             title=finding.title,
             checks=finding.checks,
             fingerprints=sorted(_fingerprints(finding)),
+            landmarks=landmarks(book) if book else [],
         )
         if self.folder:
             self._store.write(self.folder)
@@ -61,6 +65,19 @@ class Decisions:
         records = [record for record in self._store.decisions.values() if _speaks(record)]
         wanted = {fingerprint for record in records for fingerprint in record.fingerprints}
         return frozenset(book.rows_with(sorted(wanted)).values()) if wanted else frozenset()
+
+    def about_other_books(self, book: Book) -> set[str]:
+        """The ids of decisions made on a book that shares no file or known row with this one."""
+        ids_by_book: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for key, record in self._store.decisions.items():
+            if record.landmarks and _speaks(record):
+                ids_by_book[tuple(record.landmarks)].append(key)
+        return {
+            key
+            for marks, ids in ids_by_book.items()
+            if not holds_any(book, set(marks).union(*(self._rows[each] for each in ids)))
+            for key in ids
+        }
 
     def is_cleared(self, finding: Finding) -> bool:
         """For use before the whole list is known. Errs towards open where `apply` may not."""

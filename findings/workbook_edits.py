@@ -33,11 +33,14 @@ class Entry:
     title: str = ""
     checks: list[str] = field(default_factory=list[str])
     fingerprints: list[str] = field(default_factory=list[str])
+    landmarks: list[str] = field(default_factory=list[str])  # of the book, once read back
 
 
-def baseline_rows(edition: str, entries: Sequence[Entry]) -> Iterator[list[str]]:
+def baseline_rows(
+    edition: str, landmarks: list[str], entries: Sequence[Entry]
+) -> Iterator[list[str]]:
     """The hidden sheet. `edition` tells this workbook from every other."""
-    yield [BASELINE_VERSION, edition]
+    yield [BASELINE_VERSION, edition, *landmarks]
     for entry in entries:
         yield [entry.id, *entry.written, entry.title, " ".join(entry.checks)]
         for start in range(0, len(entry.fingerprints), FINGERPRINTS_PER_CELL):
@@ -83,12 +86,14 @@ def _baseline(rows: list[list[str]]) -> tuple[str, dict[str, Entry]]:
     if not rows or len(rows[0]) < 2 or rows[0][0] != BASELINE_VERSION:
         return "", {}
     known: dict[str, Entry] = {}
+    landmarks = list(filter(None, rows[0][2:]))
     for row in rows[1:]:
         key, first, note, title, checks = [*row, "", "", ""][:5]
         if entry := known.get(key.removesuffix("+")):
             entry.fingerprints += first.split()
         else:
-            known[key] = Entry(key, (first, note), (first, note), title, checks.split())
+            cells = first, note
+            known[key] = Entry(key, cells, cells, title, checks.split(), landmarks=landmarks)
     return rows[0][1], known
 
 

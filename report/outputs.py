@@ -1,6 +1,8 @@
 """Write an audit's three files into a folder, losing nothing that was there."""
 
+import errno
 import hashlib
+import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +17,17 @@ from .json_output import as_json
 PAGE = "report.html"
 FINDINGS = "findings.json"
 SEAL = ".workpaper.sha256"  # of the workbook as written: any other is the user's work
+
+
+def check_folder(folder: Path) -> None:
+    """Raise before an audit, and a model's time, are spent on a report that has nowhere to go."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise NotADirectoryError(errno.ENOTDIR, "it is a file, and --out needs a folder", nearest)
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise PermissionError(
+            errno.EACCES, "you may not write there; choose another --out", nearest
+        )
 
 
 def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
@@ -49,7 +62,9 @@ def _check_replaceable(path: Path, audit: Audit) -> None:
         with suppress(OSError):
             is_input = is_input or path.samefile(name)
     if is_input:
-        raise FileExistsError(f"{path} is one of the files under audit: choose another --out")
+        raise FileExistsError(
+            errno.EEXIST, "it is one of the files under audit; choose another --out", path
+        )
 
 
 def _keep_if_edited(workbook: Path) -> Path | None:

@@ -138,6 +138,8 @@ def doubts(sources: Sequence[Source]) -> list[str]:
 def skipped(audit: Audit) -> list[tuple[str, str]]:
     checks = [check for check in audit.checks if check.status == "skipped"]
     barred = not_checked({check.name: check.reason or "no reason given" for check in checks})
+    if excluded := len(audit.sources) - len(loaded(audit.sources)):
+        barred.append((count(excluded, "file"), "set aside, for the reasons under Reconciliation"))
     only = display(audit.settings.get("only"))
     return [("all other checks", f"only {only} was asked for"), *barred] if only else barred
 

@@ -133,13 +133,15 @@ def brief_reading(book: Book) -> RenderableType:
     unsettled = [
         f"{names[source.file]}: {statements.tie_out(source)}"
         for source in book.sources
-        if source.excluded or source.reconciled is False
+        if source.reconciled is False and not source.excluded
     ]
     warnings = statements.first_of(unsettled + statements.doubts(book.sources), 5)
+    excluded = [f"Set aside {names[s.file]}: {s.excluded}" for s in book.sources if s.excluded]
     return Group(
         plain(_headline(book)),
         *(plain(one_line(line), "red") for line in statements.first_of(unread, 5)),
         *(plain(one_line(line), "yellow") for line in warnings),
+        *(plain(one_line(line), "dim") for line in statements.first_of(excluded, 5)),
     )
 
 

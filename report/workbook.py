@@ -10,6 +10,7 @@ from uuid import uuid4
 from xlsxwriter import Workbook
 
 from ..findings import Audit, Finding
+from ..findings.landmarks import landmarks
 from ..findings.workbook_edits import (
     BASELINE_SHEET,
     EARLIER_SHEET,
@@ -61,7 +62,7 @@ def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, lis
         write_method(Sheet(workbook, "Method"), audit, now)
         if audit.earlier_decisions:
             _write_earlier(Sheet(workbook, EARLIER_SHEET), audit)
-        _write_baseline(workbook, audit, findings)
+        _write_baseline(workbook, audit, findings, book)
     return file.getvalue(), cuts
 
 
@@ -138,7 +139,7 @@ def _width(name: str, sample: list[object]) -> int:
     return min(max(widest + margin, len(name) + 4), 50)
 
 
-def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding]) -> None:
+def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding], book: Book) -> None:
     entries = [
         Entry(
             finding.id,
@@ -155,5 +156,5 @@ def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding]) ->
     ]
     sheet = Sheet(workbook, BASELINE_SHEET)
     sheet.worksheet.hide()
-    for row in baseline_rows(uuid4().hex, entries):
+    for row in baseline_rows(uuid4().hex, landmarks(book), entries):
         sheet.add(row, repeat("plain"))

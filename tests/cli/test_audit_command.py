@@ -1,9 +1,11 @@
 import json
+import os
 import subprocess
 import sys
 from decimal import Decimal
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 
@@ -75,7 +77,9 @@ def test_json_and_lint_formats_keep_standard_output_clean(crossfoot, paid_twice_
 
 def test_fail_on_counts_findings_until_they_are_cleared(crossfoot, paid_twice_file, saved):
     flags = ("book.csv", "--only", "duplicates", "--fail-on", "medium")
-    assert crossfoot("audit", *flags).exit_code == 4
+    failed = crossfoot("audit", *flags)
+    assert failed.exit_code == 4
+    assert "--fail-on medium: 1 of the findings" in failed.stderr
     crossfoot("chat", "book.csv", typed=f"/clear {saved()['findings'][0]['id']} refunded\n")
     assert crossfoot("audit", *flags).exit_code == 0
 
@@ -142,3 +146,51 @@ def test_help_imports_no_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "click" in loaded.split()
     assert {"duckdb", "pydantic", "rich", "numpy"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.parametrize("out", ["book.csv", "book.csv/report", "locked/report"])
+def test_unusable_out_is_refused_before_the_model_is_asked(
+    crossfoot, paid_twice_file, model_server, monkeypatch, out
+):
+    Path("locked").mkdir()
+    monkeypatch.setattr(os, "access", lambda path, _: Path(path).name != "locked")  # even for root
+    server = model_server()
+    result = crossfoot("audit", "book.csv", "--out", out, "--model", "m", "--base-url", server.url)
+    [line] = result.stderr.splitlines()
+    assert (result.exit_code, server.requests) == (1, [])
+    assert "--out" in line
+
+
+def test_terminal_that_lacks_a_character_still_gets_tables_and_whole_json(file_from):
+    book = file_from("Date,Vendor,Amount\n2025-01-15,台北印刷,10.00")
+    command = [Path(sys.executable).with_name("crossfoot"), "sql", book]
+    command += ["--query", "SELECT vendor FROM lines"]
+    western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert b"????" in subprocess.check_output(command, env=western)
+    printed = subprocess.check_output([*command, "--json"], env=western)
+    assert json.loads(printed) == [{"vendor": "台北印刷"}]
+
+
+@pytest.mark.parametrize("where", ["chat", "workbook"])
+def test_notes_on_one_book_stay_out_of_the_report_on_another(
+    crossfoot, paid_twice_file, file_from, saved, where
+):
+    def audit(file):
+        return crossfoot("audit", file, "--only", "duplicates"), saved()
+
+    _, first = audit("book.csv")
+    if where == "chat":
+        crossfoot("chat", "book.csv", typed=f"/confirm {first['findings'][0]['id']} the clerk\n")
+    else:
+        workbook = openpyxl.load_workbook("crossfoot-report/workpaper.xlsx")
+        workbook["Findings"]["G2"], workbook["Findings"]["H2"] = "Confirmed", "the clerk"
+        workbook.save("crossfoot-report/workpaper.xlsx")
+    file_from("Date,Vendor,Amount\n2025-01-15,Cedar,10.00", "other.csv")
+    result, other = audit("other.csv")
+    assert "1 decision about another book" in result.stderr
+    assert other["earlier_decisions"] == []
+
+    lines = paid_twice_file.read_text().splitlines()
+    file_from("\n".join(line for line in lines if "Alder" not in line), "corrected.csv")
+    assert [old["note"] for old in audit("corrected.csv")[1]["earlier_decisions"]] == ["the clerk"]
+    assert audit("book.csv")[1]["findings"][0]["decision"]["note"] == "the clerk"
