@@ -88,17 +88,20 @@ def _occasions_sql(book: Book, limits: Limits, days: int) -> str:
             FROM {limits_sql(ceilings)}, (VALUES {ways}) AS ways(share, pause)
             WHERE known OR share = 0.5 AND pause = {days}
         ), sizeable AS (
-            SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts
+            SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts,
+                   starts AND coalesce(lead(day) OVER in_turn - day > pause, true) AS alone
             FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
             WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
             WINDOW in_turn AS ({_IN_TURN})
         )
         SELECT payee, buyer, search, ceiling, known, count(*) AS parts, sum(spend) AS exposure,
-               min(row_id, {_MOST_PARTS}) AS rows, max((spend, row_id)) AS largest,
+               min(row_id, {_MOST_PARTS}) FILTER (NOT alone) AS rows,
+               max((spend, row_id)) FILTER (NOT alone) AS largest,
                min(spend) AS least, max(spend) AS most, min(day) AS since, max(day) AS until,
                min(purpose) AS main_purpose, min(purpose) <> max(purpose) AS mixed,
                max(times) > parts AS set_price, parts > 1 AND exposure > ceiling AS over,
-               count(invoice_key) = parts AND min(invoice_key) = max(invoice_key) AS one_invoice
+               count(invoice_key) = parts AND min(hash(invoice_key)) = max(hash(invoice_key))
+                   AS one_invoice
         FROM (SELECT *, sum(starts::INT) OVER ({_IN_TURN}) AS occasion FROM sizeable)
         GROUP BY payee, buyer, search, ceiling, known, occasion"""
 

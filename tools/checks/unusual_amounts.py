@@ -36,10 +36,10 @@ def unusual_amounts(book: Book, criteria: Criteria) -> Result:
             JOIN {payees(book)} USING (payee) WHERE refunds = 0 AND times <= 2
         ), unslipped AS (
             SELECT candidates.row_id, max((other.times, factor)) AS best
-            FROM (SELECT row_id, payee, unnest([10, 100, 1000]) AS factor, spend FROM candidates)
+            FROM (SELECT row_id, payee, factor, spend * shift AS meant
+                  FROM candidates, (VALUES (10, 0.1), (100, 0.01), (1000, 0.001)) t(factor, shift))
                 AS candidates
-            JOIN charges AS other
-                ON other.payee = candidates.payee AND other.spend * factor = candidates.spend
+            JOIN charges AS other ON other.payee = candidates.payee AND other.spend = meant
             GROUP BY ALL
         ), coding AS (
             SELECT payee, purpose, count(*) AS coded_alike
@@ -75,23 +75,29 @@ def _stand_outs(group: str, peers: str, doubt: float) -> str:
     of a heavy tail.
     """
     return f"""
+        (WITH gaps AS MATERIALIZED (
+            SELECT *, top[place] - top[place + 1] AS gap,
+                   top[place + 1:place + 2 + payments // 2] AS below,
+                   list_sum(below) - len(below) * below[-1] AS excess
+            FROM (
+                SELECT {group} AS peer_group, count(*) AS payments,
+                       -- Far quicker than max(size, n) where there are a million groups.
+                       list_reverse_sort(list(size))[:{_LARGEST}] AS top
+                FROM charges WHERE payee IS NOT NULL GROUP BY peer_group HAVING payments >= 4
+            ), (VALUES (1), (2), (3)) AS places(place)
+            WHERE gap >= ln({_LEAST_RATIO}) AND payments >= 4 * place ** 2
+              AND (place = 1 OR top[place - 1] - top[place] >= ln(1.3))
+        ), medians AS (  -- only now, since a median of every group cannot spill to disk
+            SELECT {group} AS peer_group, quantile_disc(spend, 0.5) AS typical FROM charges
+            WHERE peer_group IN (SELECT peer_group FROM gaps) GROUP BY peer_group
+        )
         SELECT row_id, '{peers}' AS peers, payments - place AS others, typical,
                place, exp(top[place + 1]) AS next_largest,
                {doubt} * place ** 3 * (0.001 + 0.02 / (payments - 3))
                    * (1 + gap / (excess + {_LEAN * _USUAL_EXCESS}))
                    ** -(len(below) - 1 + {_LEAN}) AS tail
-        FROM (
-            SELECT *, top[place] - top[place + 1] AS gap,
-                   top[place + 1:place + 2 + payments // 2] AS below,
-                   list_sum(below) - len(below) * below[-1] AS excess
-            FROM (
-                SELECT {group} AS peer_group, count(*) AS payments, max(size, {_LARGEST}) AS top,
-                       quantile_disc(spend, 0.5) AS typical
-                FROM charges WHERE payee IS NOT NULL GROUP BY peer_group HAVING payments >= 4
-            ), (VALUES (1), (2), (3)) AS places(place)
-            WHERE gap >= ln({_LEAST_RATIO}) AND payments >= 4 * place ** 2
-              AND (place = 1 OR top[place - 1] - top[place] >= ln(1.3))
-        ) JOIN charges ON {group} = peer_group AND size = top[place]"""
+        FROM gaps JOIN medians USING (peer_group)
+        JOIN charges ON {group} = peer_group AND size = top[place])"""
 
 
 def _describe(case: Candidate) -> Hit:

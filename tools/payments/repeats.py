@@ -71,16 +71,15 @@ def _same_invoice() -> str:
 
 def _similar_name() -> str:
     """The same amount under a name that is nearly the same, and not by its digits alone."""
-    return rf"""
+    in_words = r"regexp_replace(label, '\d', '', 'g') <> regexp_replace(other, '\d', '', 'g')"
+    return f"""
         SELECT later, earlier FROM ({_across_payees("lower(vendor[:60])", sorted_by="label[:2]")})
         WHERE CASE WHEN least(length(label), length(other)) < 4 THEN false
             WHEN jaro_winkler_similarity(label, other) < 0.8 THEN false
-            WHEN regexp_replace(label, '\d', '', 'g') = regexp_replace(other, '\d', '', 'g')
-                THEN false
-            WHEN starts_with(label, other) OR starts_with(other, label) THEN true
-            ELSE jaro_winkler_similarity(label, other) >= 0.92
-                AND (length(label) <> length(other) OR damerau_levenshtein(label, other) <= 2)
-            END"""
+            WHEN starts_with(label, other) OR starts_with(other, label) THEN {in_words}
+            WHEN jaro_winkler_similarity(label, other) < 0.92 THEN false
+            WHEN length(label) <> length(other) THEN {in_words}
+            ELSE damerau_levenshtein(label, other) <= 2 AND {in_words} END"""
 
 
 def _across_payees(label: str, sorted_by: str = "label") -> str:
