@@ -52,11 +52,19 @@ def run_audit(book: Book, context: Context) -> Audit:
         plan=state.plan,
         summary=state.summary,
         checks=state.checks,
-        problems=state.problems,
+        problems=_rejected_entries(book) + state.problems,
         left_out=state.left_out,
         findings=state.findings,
         overview=[*state.overview],
     )
+
+
+def _rejected_entries(book: Book) -> list[str]:
+    return [
+        f"{source.file} has {count(source.rejected, 'error')}, so some of it was not audited."
+        for source in book.sources
+        if source.rejected
+    ]
 
 
 class Auditor:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import signal
 import sys
 
 import click
@@ -19,6 +20,10 @@ from .sql import sql
 from .train_scams import train_scams
 
 
+def _exit_cleanly(number: int, _frame: object) -> None:
+    sys.exit(128 + number)
+
+
 @click.group(
     cls=PlainErrors,
     commands=[audit, benchmark, chat, demo, doctor, evaluate, inspect, sql, train_scams],
@@ -30,6 +35,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a ledger's characters
             stream.reconfigure(errors="replace")
+    # Left to the default, these would leave the temporary copy of the ledger behind.
+    signal.signal(signal.SIGTERM, _exit_cleanly)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _exit_cleanly)
     # Imports make a million long-lived objects, and searching them for cycles costs seconds.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

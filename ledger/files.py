@@ -16,7 +16,9 @@ BLOCK = 1 << 22
 MAX_UNPACKED_BYTES = 1 << 30
 OWN_OUTPUTS = re.compile(
     r"findings\.json|workpaper.*\.xlsx|report\.html|decisions\.json|crossfoot\.toml|crossfoot-report"
+    r"|chat\.sqlite.*|crossfoot-export-\d+\.csv"
 )
+OWN_FOLDER_MARKS = ("findings.json", "decisions.json", "chat.sqlite", ".chat-history")
 NOT_DATA = re.compile(
     r"[.~].*|(readme|licen[cs]e)(\..*)?|.*\.(md|rst)|thumbs\.db|desktop\.ini|__macosx"
 )
@@ -60,8 +62,12 @@ def _walk(folder: Path) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and not path.is_symlink() and not (path / "findings.json").exists():
+        elif path.is_dir() and not path.is_symlink() and not _is_our_output(path):
             yield from _walk(path)
+
+
+def _is_our_output(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in OWN_FOLDER_MARKS)
 
 
 def sha256(path: Path) -> str:

@@ -63,7 +63,7 @@ def parse_beancount(store: Store, path: Path, encoding: str | None) -> Parsed:
         from beancount.parser import parser
     except ImportError:
         raise ReadError(
-            "it is a Beancount ledger; run `pip install 'crossfoot[beancount]'` to read it"
+            "it is a Beancount ledger; run `pip install beancount` to read it"
         ) from None
     parsed = Parsed([path.resolve()], {})
     for file in parsed.files:
@@ -116,6 +116,7 @@ def beancount_tables(
         cause = str(error.message).split("\n")[0][:120]
         source = sources.get(place.get("filename", ""), main)
         source.warnings.append(f"Beancount rejects line {place.get('lineno', 0)}: {cause}")
+        source.rejected += 1
     for file, source in sources.items():
         _account_for_lines(source, Path(file), {int(str(row[0])) for row in rows[file]})
     failed = [

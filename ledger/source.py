@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class ReadError(Exception):
@@ -49,6 +49,7 @@ class Source(BaseModel):
     rows: int = 0
     set_aside: list[SetAside] = []
     warnings: list[str] = []  # real doubt about the reading
+    rejected: int = Field(default=0, exclude=True)  # entries lost to errors, each with a warning
     notes: list[str] = []  # facts worth knowing that are not doubts
     total: Decimal | None = None  # a journal's is its debits; None with several currencies
     totals: dict[str, Decimal] = {}  # by currency

@@ -12,7 +12,7 @@ from typing import Any
 
 import duckdb
 
-MEMORY_LIMIT = "2GB"
+MEMORY_LIMIT = "3GB"
 SORTING_LIMIT = "700MB"
 MAX_THREADS = 4  # each needs its own share of the memory
 
@@ -36,6 +36,8 @@ def interruptible() -> Generator[None]:
     try:
         yield
     except (RuntimeError, duckdb.InterruptException) as error:
+        if isinstance(error.__cause__, SystemExit):
+            raise error.__cause__ from None
         if isinstance(error, duckdb.InterruptException) or "Query interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise

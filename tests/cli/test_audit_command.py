@@ -1,5 +1,6 @@
 import json
 import os
+import os
 import subprocess
 import sys
 from decimal import Decimal
@@ -194,3 +195,41 @@ def test_notes_on_one_book_stay_out_of_the_report_on_another(
     file_from("\n".join(line for line in lines if "Alder" not in line), "corrected.csv")
     assert [old["note"] for old in audit("corrected.csv")[1]["earlier_decisions"]] == ["the clerk"]
     assert audit("book.csv")[1]["findings"][0]["decision"]["note"] == "the clerk"
+
+
+def test_beancount_syntax_error_makes_the_audit_incomplete(crossfoot, file_from):
+    ledger = """2025-01-01 open Assets:Bank
+        2025-01-01 open Expenses:Food
+        2025-01-02 * "Grocer"
+          Expenses:Food 9.00 USD
+          Assets:Bank
+        """
+    file_from(ledger, "good.beancount")
+    file_from(ledger + "2025-01-03 * Grocer\n", "bad.beancount")
+    assert crossfoot("audit", "good.beancount", "--fail-on", "high").exit_code == 0
+    assert crossfoot("audit", "bad.beancount", "--fail-on", "high").exit_code == 3
+
+
+def test_what_a_chat_saved_inside_the_audited_folder_is_not_read_as_data(
+    crossfoot, paid_twice_file
+):
+    crossfoot("chat", ".", "--out", "review", typed="/sql FROM lines LIMIT 9\n/export\n")
+    assert list(Path("review").glob("*.csv"))
+    [source] = crossfoot("inspect", ".", "--json").stdout.splitlines()
+    assert json.loads(source)["rows"] == 62
+
+
+def test_terminated_run_leaves_no_copy_of_the_ledger(paid_twice_file, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("scratch")
+    with subprocess.Popen(
+        [sys.executable, "-u", "-m", "crossfoot.cli", "chat", paid_twice_file],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=paid_twice_file.parent,
+        env=os.environ | {"TMPDIR": str(scratch)},
+    ) as chat:
+        chat.stdout.readline()
+        assert list(scratch.iterdir())
+        chat.terminate()
+        assert chat.wait() == 143
+    assert list(scratch.iterdir()) == []
