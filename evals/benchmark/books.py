@@ -13,9 +13,11 @@ _NAME = """CREATE MACRO name(n) AS array_to_string(list_transform(range(4), lamb
 _DAY = "DATE '2025-01-01' + (draw(n, 1) * 364)::INT AS date"
 _AMOUNT = "round(exp(3 + 5 * draw(n, 2)), 2)::DECIMAL(18, 2)"
 
-LINKED = f"""SELECT {_DAY}, 'C' || n // 8 AS card, 'D' || (n // 8 + draw(n, 4) * 3)::BIGINT AS device,
+LINKED = f"""SELECT {_DAY}, 'C' || n // 8 AS card,
+    'D' || (n // 8 + draw(n, 4) * 3)::BIGINT AS device,
     {_AMOUNT} AS amount, if(month(date) < 10, (draw(n // 8, 3) < 0.03)::INT, NULL) AS is_fraud"""
-JOURNAL = """SELECT DATE '2025-01-01' + (draw(n // 2, 1) * 364)::INT AS date, 100000 + n // 2 AS entry,
+JOURNAL = """SELECT DATE '2025-01-01' + (draw(n // 2, 1) * 364)::INT AS date,
+    100000 + n // 2 AS entry,
     1000 * (1 + n % 2 * 5) + (draw(n // 2, 2) ** 2 * (8 + n % 2 * 70))::INT AS account,
     name((draw(n // 2, 2) ** 2 * 2000)::BIGINT) AS description,
     'U' || (draw(n // 2, 3) ** 2 * 20)::INT AS user,
