@@ -2,7 +2,8 @@ import numpy as np
 from pydantic import Field
 
 from ...findings import Criteria, Hit, Table
-from ...ledger import Book
+from ...findings.wording import money
+from ...ledger import Book, Row
 from ..contract import Result, ToolError, check
 from ..detectors.blend import Detector
 from ..detectors.reasons import Explainer
@@ -78,13 +79,14 @@ def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) ->
 
 
 def _hits(book: Book, strangeness: Strangeness, explainer: Explainer, rows: Integers) -> list[Hit]:
-    found = book.rows(strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party")
+    found = book.rows(
+        strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party, account"
+    )
     return [
         Hit(
             rows=(row.row_id,),
             chance=rank / book.size / min(float(strangeness.excess[place]), 10) ** 2,
-            title=f"Unusual {' and '.join(explainer.columns(place)[:2])}"
-            + (f": {row.party}" if row.party else ""),
+            title=_title(explainer.columns(place), row),
             reasons=tuple(explainer.reasons(place)),
             exposure=None if row.amount is None else abs(row.amount),
             currency=row.currency,
@@ -93,6 +95,12 @@ def _hits(book: Book, strangeness: Strangeness, explainer: Explainer, rows: Inte
         )
         for rank, (place, row) in enumerate(zip(rows.tolist(), found, strict=True), start=1)
     ]
+
+
+def _title(columns: list[str], row: Row) -> str:
+    amount = None if row.amount is None else money(row.amount, row.currency)
+    which = ", ".join(filter(None, [amount, row.party or row.account]))
+    return f"Unusual {' and '.join(columns[:2])}" + (f": {which}" if which else "")
 
 
 def _strangest(strangeness: Strangeness, explainer: Explainer, rows: Integers) -> Table:
