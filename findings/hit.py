@@ -15,6 +15,7 @@ class Hit:
     exposure: Decimal | None = None
     currency: str | None = None
     subject: str | None = None  # the vendor, account or user concerned
+    variety: str = ""  # where one check finds several schemes, so that each gets its turn
     probability: float | None = None  # from a classifier, whose hits are ranked by it alone
     pattern: bool = False  # the pattern is the point, so a trivial sum does not lower it
     at_most: Priority = "high"

@@ -15,7 +15,7 @@ from .score import held_to, priority_of, raised_to, score, surprise
 
 SECOND_OPINION = 0.15  # of the surprise of another check on the same rows, as they overlap
 # The n-th finding about a subject or from a check loses 2 points when n is ten times this.
-SAME_SUBJECT, SAME_CHECK = 1.5, 3
+SAME_SUBJECT, SAME_CHECK = 3, 3
 
 
 @dataclass
@@ -34,7 +34,7 @@ def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Find
     limited.sort(key=lambda hit: (-_standing(hit), hit.rows, hit.check, hit.title))
     cases = [_Case(group, _points(group)) for group in merge(limited)]
     _discount_repeats(cases, lambda hit: hit.subject, SAME_SUBJECT)
-    _discount_repeats(cases, lambda hit: hit.check, SAME_CHECK)
+    _discount_repeats(cases, lambda hit: f"{hit.check} {hit.variety}", SAME_CHECK)
     for case in cases:
         case.points = raised_to(_highest({hit.at_least for hit in case.hits}), case.points)
     _sort(cases)

@@ -93,3 +93,8 @@ def test_the_cut_keeps_decided_rows_and_counts_the_rest(book):
     criteria = Criteria(max_findings=2, decided_rows=frozenset({9}))
     findings, left_out = rank(book, [hit(n, exposure=1000 - n) for n in range(10)], criteria)
     assert (rows(findings), left_out) == ([[0], [1], [9]], 7)
+
+
+def test_each_variety_of_a_check_gets_its_turn(book):
+    plain = [hit(n, chance=1e-5) for n in range(30)]
+    assert rows(ranked(book, *plain, hit(40, variety="disguised"))).index([40]) < 10

@@ -33,7 +33,7 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         WITH visits AS (
             SELECT unit, payee, charges.currency, min(day) AS day, max(day) AS until,
                    count(*) AS charged, min(row_id, 50) AS rows, sum(charges.spend) AS spent,
-                   min(category) AS category,
+                   min(category) AS category, max(size)::DECIMAL(9, 4) AS size,
                    count_if(refunds = 0 AND (unit, charges.spend) IN (
                        SELECT (unit, -spend) FROM lines WHERE spend < 0 AND unit IS NOT NULL
                    )) AS reversed
@@ -43,7 +43,8 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
             -- A merchant counts for less when many units use it, or this one uses its like.
             SELECT *, until - day < {days} AND charged <= 10 AS passing,
                    passing::INT * (0.3 + 0.7 / count(*) OVER (PARTITION BY payee))
-                   * if(max(until) OVER kind - min(day) OVER kind < {days}, 1, 0.5) AS weight
+                   * if(max(until) OVER kind - min(day) OVER kind < {days}, 1, 0.5) AS weight,
+                   size - avg(size) OVER (PARTITION BY unit, currency) AS above_usual
             FROM visits WINDOW kind AS (PARTITION BY unit, category)
         ), daily AS (
             SELECT unit, currency, day, sum(weight::DECIMAL(9, 4))::DOUBLE AS weight,
@@ -65,7 +66,8 @@ def card_bursts(book: Book, options: Bursts, criteria: Criteria) -> Result:
         )
         SELECT list_sort(flatten(list(rows))) AS rows, sum(spent) AS exposure, merchants,
                all_merchants - merchants AS other_merchants, sum(reversed)::INTEGER AS reversals,
-               chance * {1 if cards else 30}
+               -- Charges well above the card's usual size count for more.
+               chance * {1 if cards else 30} * 0.2 ** least(greatest(median(above_usual), 0), 2)
                    * 0.3 ** least(greatest(reversals - 1, 0), 5) AS chance
         FROM judged JOIN weighed ON weighed.unit = judged.unit AND passing
             AND weighed.currency IS NOT DISTINCT FROM judged.currency

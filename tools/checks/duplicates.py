@@ -19,12 +19,18 @@ _PRIOR = """CASE WHEN evidence IN ('same invoice', 'altered invoice') THEN 1e-3
 _DOUBT = """CASE evidence WHEN 'similar invoice' THEN 0.3 WHEN 'other invoice' THEN 0.5
     WHEN 'no invoice' THEN if(renamed, 0.002, 0.004) ELSE 0.005 END
     * (copies - 1) * greatest(times - 1, 1) ** if(by_invoice, 0.3, 1)
-    * if(same_details, 1, if(by_invoice, 5, 30)) * if(vague, 5, 1) * if(itemised, 30, 1)"""
+    * if(same_details, 1, if(by_invoice, 5, 30)) * if(vague, 5, 1) * if(itemised, 30, 1)
+    -- Two like sums among a day's many to one vendor are more often two like items.
+    * if(by_invoice, 1, greatest(run / copies, 1) ** 0.7)
+    -- A vendor record used just once is more likely a second one than two that are both in use.
+    * if(renamed, if(stray_record, 0.2, 5), 1)"""
 # Gaps of 0, up to 7, 24 and 35 days, and longer; and the share of true duplicates in each.
 _SPAN = "1 + " + " + ".join(f"(min(gap) > {days})::INT" for days in (0, 7, 24, 35))
 _SPAN_SHARE = "if(by_invoice, [0.2, 0.25, 0.2, 0.15, 0.2], [0.15, 0.5, 0.22, 0.06, 0.07])[span]"
 # Small items repeat far more readily than large bills, so habit counts those of a like size.
 _AS_LARGE = "ORDER BY ln(exposure::DOUBLE) RANGE BETWEEN 1.5 PRECEDING AND UNBOUNDED FOLLOWING"
+_LONGEST_GAP = 100  # days, with no invoice number to match
+_WHOLE_MONTHS = "(gap + 3) % 30.4 < 6"
 _PETTY = 20  # two coffees or bus fares are no finding, however short the book
 
 
@@ -68,8 +74,9 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
             FROM counted JOIN {payees(book)} USING (payee)
             LEFT JOIN longer_invoices USING (payee, matter, day),
                  (SELECT sum(amounts) AS book_all, sum(whole_amounts) AS book_whole FROM payees)
-            WHERE by_invoice OR later_days <= 1 AND (
-                gap <= {options.within_days} OR gap <= 100 AND (amounts >= 8 OR renamed))
+            WHERE by_invoice OR (later_days <= 1 OR stray_record) AND (
+                gap <= {options.within_days} OR gap <= {_LONGEST_GAP} AND (
+                    amounts >= 8 OR renamed OR times = 2 AND NOT whole AND NOT {_WHOLE_MONTHS}))
         )
         SELECT list_reverse_sort(list_distinct(laters || earliers)) AS rows, exposure, evidence,
                renamed, lines, copies, refunds, alike, history, whole, itemised, instalments,
@@ -81,13 +88,21 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
 def _causes_sql(book: Book) -> str:
     """The unrefunded repeats of one invoice, or else of one amount, taken together."""
     return f"""
-        WITH pairs AS MATERIALIZED (
+        WITH repeats AS MATERIALIZED ({repeats_sql(book)}), runs AS (
+            SELECT payee AS later_payee, day, count(*) AS run FROM {charges(book)}
+            WHERE (payee, day) IN (SELECT (later_payee, day) FROM repeats) GROUP BY ALL
+        ), single_use AS (
+            SELECT spelling FROM charges GROUP BY ALL HAVING count(*) = 1
+        ), pairs AS (
             SELECT *, evidence NOT IN ('no invoice', 'other invoice') AS by_invoice,
+                   renamed AND (one_record IN (FROM single_use)
+                                OR other_record IN (FROM single_use)) AS stray_record,
                    if(by_invoice, reference, spend::TEXT) AS matter
-            FROM ({repeats_sql(book)})
+            FROM repeats JOIN runs USING (later_payee, day)
         )
         SELECT payee, evidence, same_details, renamed, vague, by_invoice, matter,
                hash(evidence, same_details, renamed, other_payee, vague) AS form,
+               min(run) AS run, bool_or(stray_record) AS stray_record,
                list(later) AS laters, list(earlier) AS earliers, sum(spend) AS exposure,
                count(DISTINCT spend) AS lines, 1 + count(*) // lines AS copies,
                count(DISTINCT day) FILTER (gap > 0) AS later_days, min(day) AS day,
@@ -104,12 +119,12 @@ def _habit_sql() -> str:
     """How often this vendor's amounts repeat on these same fields, and at this interval."""
     book_rate = chance_sql("book_as_large", "book_history", _PRIOR, lean=200)
     alike = "if(by_invoice, as_large, 0.6 * as_large + 0.35 * alike + 0.05 * akin)"
-    rate = chance_sql(alike, "history", book_rate, lean=20)
+    rate = chance_sql(alike, "history", book_rate, lean=10)
     # Paying one invoice twice is not made innocent by doing it again.
     rate = f"least({rate}, if(evidence = 'same invoice', 2 * {book_rate}, 1))"
     book_in_span = chance_sql("book_in_span", "book_alike", _SPAN_SHARE)
     in_span = chance_sql("in_span", "alike", book_in_span, lean=2)
-    return f"({rate} + 0.4 * {book_rate}) * {in_span} / {_SPAN_SHARE}"
+    return f"({rate} + 0.15 * {book_rate}) * {in_span} / {_SPAN_SHARE}"
 
 
 def _describe(case: Candidate) -> Hit:
@@ -117,7 +132,7 @@ def _describe(case: Candidate) -> Hit:
     amount = case.money(facts.exposure / (facts.copies - 1))
     times = "twice" if facts.copies == 2 else f"{facts.copies:,} times"
     days = " and again".join(dict.fromkeys(on(row) for row in (earlier, later) if row.date))
-    petty = facts.evidence == "no invoice" and facts.exposure < _PETTY
+    petty = facts.exposure < _PETTY
     what = f"{amount} in {facts.lines} lines" if facts.lines > 1 else amount
     others = count(facts.history, "other whole amount" if facts.whole else "other amount")
     how = {
@@ -140,6 +155,7 @@ def _describe(case: Candidate) -> Hit:
         f"Only {count(facts.refunds, 'credit')} for this amount followed."
         if facts.refunds
         else "No credit for this amount followed.",
+        variety="disguised" if facts.renamed or facts.evidence == "altered invoice" else "",
         at_most="low" if facts.itemised or facts.instalments or petty else "high",
     )
 

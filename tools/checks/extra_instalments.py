@@ -36,22 +36,29 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
             SELECT series, quantile_disc(gap, 0.6) AS usual_gap, {_PERIOD} AS period,
                    count(*) AS payments, max(day) - min(day) AS days, max(refunds) AS refunded
             FROM spaced GROUP BY series HAVING period IS NOT NULL AND payments >= 4
+        ), neighboured AS (
+            SELECT *, least(lag(gap) OVER in_turn, lead(gap) OVER in_turn) AS gap_beside
+            FROM spaced JOIN rhythms USING (series)
+            WINDOW in_turn AS (PARTITION BY series ORDER BY row_id)
         ), regular AS (
             SELECT series, period, payments, fixed,
                    count_if(abs(gap - period) <= 0.25 * period) AS on_time,
                    count_if(gap < 0.7 * period) AS early,
-                   payments - refunded - 1 - round(days / period - 0.2) AS surplus,
+                   -- A month missed elsewhere in the series does not excuse an extra one here.
+                   count_if(gap > 1.7 * period AND gap_beside >= 0.7 * period) AS missed,
+                   payments - refunded - 1 - round(days / period - 0.2) + missed AS surplus,
                    min((gap, row_id, previous, spend)) FILTER (gap IS NOT NULL) AS closest
-            FROM spaced JOIN rhythms USING (series)
+            FROM neighboured
             GROUP BY series, period, payments, fixed, refunded, days
             HAVING early BETWEEN 1 AND 2 + payments // 12 AND on_time >= if(period < 30, 6, 2)
                AND on_time >= 0.65 * (payments - 3) AND surplus >= 1
         )
         SELECT [closest[2], closest[3]] AS rows, closest[4] AS exposure, closest[1] AS gap,
-               period, payments, surplus, fixed,
+               period, payments, surplus, fixed, missed,
                {chance_sql("greatest(payments - 3 - on_time, 0)", "on_time", "0.1", lean=1)}
                    * if(fixed, 0.0003, 0.01) * (1 + 30 / on_time ** 2)
-                   * if(period < 30, 5, 1) * if(gap = 0, 10, 1) * surplus ** 2 AS chance
+                   * if(period < 30, 5, 1) * if(gap = 0, 10, 1) * surplus ** 2
+                   * (1 + 2 * missed) AS chance
         FROM regular
         QUALIFY row_number() OVER (PARTITION BY rows ORDER BY chance, fixed DESC) = 1"""
     return payment_hits(book, criteria, sql, _describe)
@@ -69,5 +76,7 @@ def _describe(case: Candidate) -> Hit:
             else f"but was paid twice on {later.date}."
         ),
         f"There are {facts.payments} payments where the dates leave room for "
-        f"{facts.payments - facts.surplus:.0f}, and no credit makes up the difference.",
+        f"{facts.payments - facts.surplus:.0f}, and no credit makes up the difference."
+        if not facts.missed
+        else "No credit followed. The series also has a break, which this payment may make up for.",
     )

@@ -15,14 +15,20 @@ from ..payments.limits import ROUND_FIGURES, Limits, approval_limits, limits_sql
 
 _MOST_PARTS = 6  # more is a payment run
 _IN_TURN = "PARTITION BY payee, buyer, search ORDER BY row_id"
-# Least for three or four parts near a known limit, on one day and one account, and on their own.
+# Least for three or four like parts near a known limit, on one day and account, and on their own.
 _DOUBT = """(1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
-    * [1, 1, 0.3, 0.2, 1, 4][parts] * (1 + (until - since) / 2) * sqrt(charged / parts)
-    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 1.5, if(parts = 2, 100, 10))"""
+    * [1, 1, 0.2, 0.1, 0.2, 2][parts] * (1 + (until - since) / 2) * sqrt(charged / parts)
+    * (most / least) ** 2 * (spent / exposure) ** 2 * if(most % 50 = 0, 2, 1)
+    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 0.3, if(parts = 2, 100, 10))"""
 
 
 class Splits(Options):
-    within_days: int = Field(default=3, ge=0, le=60, description="Longest gap between two parts")
+    within_days: int = Field(
+        default=3,
+        ge=0,
+        le=60,
+        description="Longest gap between two parts; twice this for parts near the limit",
+    )
 
 
 @check(needs=(*PAYMENTS, "party", "date"))
@@ -79,7 +85,7 @@ def _occasions_sql(book: Book, limits: Limits, days: int) -> str:
     """Each run of one buyer's sizeable charges at one vendor, for each limit and way of looking."""
     known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
     ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *ROUND_FIGURES})
-    ways = ", ".join(map(str, {(0.5, days), (0.25, days), (0.8, days), (0.5, 0)}))
+    ways = ", ".join(map(str, {(0.5, days), (0.25, days), (0.8, 2 * days), (0.5, 0)}))
     return f"""
         WITH searches AS (
             -- Several, since a vendor's ordinary small bills can hide the parts among them.

@@ -10,7 +10,7 @@ from ..payments.charges import PAYMENTS, charges
 from ..payments.hits import Candidate, payment_hits
 from ..payments.limits import Limits, approval_limits, limits_sql
 
-_MARGINS = (0.02, 0.05, 0.1, 0.2)
+_MARGINS = (0.0025, 0.02, 0.05, 0.1, 0.2)
 
 
 @check(needs=PAYMENTS)
@@ -35,7 +35,8 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
                 ON spend BETWEEN ceiling / 2 AND ceiling * 2
             WHERE refunds = 0 AND currency IS NOT DISTINCT FROM $currency AND payee IS NOT NULL
         ), bands AS (
-            SELECT *, spend <= ceiling AND spend >= ceiling * (1 - margin) AS inside
+            SELECT *, spend <= ceiling AND spend >= ceiling * (1 - margin)
+                      AND (spend < ceiling OR margin > {_MARGINS[0]}) AS inside
             FROM nearby, (SELECT unnest({list(_MARGINS)}) AS margin)
         ), counts AS (
             SELECT who, ceiling, margin, count(DISTINCT spend) AS amounts,
@@ -55,7 +56,8 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
                0.2 * (1 + just_over) ** 2 * exp(-amounts / (1 + crowded / 15) * (
                    seen * ln(seen / expected) + (1 - seen) * ln((1.0001 - seen) / (1 - expected))))
                    AS chance
-        FROM shares WHERE crowded >= 3 AND seen > expected AND crowded > 2 * just_over
+        FROM shares WHERE len(rows) >= 3 AND crowded >= if(margin = {_MARGINS[0]}, 2, 3)
+            AND seen > expected AND crowded > 2 * just_over
             AND (side = 'vendor' OR vendors >= 3) AND chance < 0.02
         QUALIFY row_number() OVER (PARTITION BY who, ceiling ORDER BY chance, margin) = 1"""
     parameters = {"currency": limits.currency}
@@ -72,7 +74,7 @@ def _describe(case: Candidate, limits: Limits) -> Hit:
     return case.hit(
         f"{payments} just under {case.money(facts.ceiling)}",
         f"{payments}, from {case.money(case.last.spend)} to {case.money(case.first.spend)}, lie "
-        f"within {facts.margin:.0%} of {limits.name(facts.ceiling)}. "
+        f"within {float(100 * facts.margin):g}% of {limits.name(facts.ceiling)}. "
         f"They come to {case.money(facts.exposure)}.",
         f"The same distance above the limit holds {count(facts.just_over, 'payment')}.",
         subject=buyer,

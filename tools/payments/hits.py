@@ -34,6 +34,7 @@ class Candidate:
         title: str,
         *reasons: str,
         subject: str | None = None,
+        variety: str = "",
         pattern: bool = False,
         at_most: Priority = "high",
     ) -> Hit:
@@ -45,6 +46,7 @@ class Candidate:
             exposure=self.facts.exposure,
             currency=self.first.currency,
             subject=subject or self.first.party,
+            variety=variety,
             pattern=pattern,
             at_most=at_most,
         )

@@ -9,6 +9,11 @@ from .charges import charges, payees
 # Sorts an invoice number beside its variants: without a short suffix, letters or leading zeros.
 _INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
     reference, '[-/_ .]\w{1,2}$|\D', '', 'g'), '0'), ''), reference)"""
+# Word for word, one name is the other cut short: "Fujitsu Netw. Comm. Inc", "J. Smith & Sons".
+_WORDS = r"regexp_extract_all({}, '[\pL\pN]+')"
+_ABBREVIATED = f"""len({_WORDS.format("label")}) >= 3 AND list_bool_and([
+    coalesce(starts_with(pair[1], pair[2]) OR starts_with(pair[2], pair[1]), false)
+    FOR pair IN list_zip({_WORDS.format("label")}, {_WORDS.format("other")})])"""
 
 
 def repeats_sql(book: Book) -> str:
@@ -25,6 +30,7 @@ def repeats_sql(book: Book) -> str:
                    a.details = b.details AS same_details, a.payee <> b.payee AS other_payee,
                    -- A chain's many shop names are not second vendor records.
                    other_payee OR a.spelling <> b.spelling AND spellings = 2 AS renamed,
+                   a.spelling AS one_record, b.spelling AS other_record, b.payee AS later_payee,
                    a.reference = b.reference AS same_invoice,
                    {_bare("a.reference")} AS one, {_bare("b.reference")} AS other
             FROM found JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
@@ -48,7 +54,8 @@ def repeats_sql(book: Book) -> str:
 
 
 def _bare(invoice: str) -> str:
-    return rf"regexp_replace(upper({invoice}[:40]), '^[0\W]+|[^\pL\pN]', '', 'g')"
+    as_digits = f"translate(upper({invoice}[:40]), 'OI', '01')"  # which are misread for each other
+    return rf"regexp_replace({as_digits}, '^[0\W]+|[^\pL\pN]', '', 'g')"
 
 
 def _same_payee(book: Book) -> str:
@@ -73,11 +80,12 @@ def _similar_name() -> str:
     """The same amount under a name that is nearly the same, and not by its digits alone."""
     in_words = r"regexp_replace(label, '\d', '', 'g') <> regexp_replace(other, '\d', '', 'g')"
     return f"""
-        SELECT later, earlier FROM ({_across_payees("lower(vendor[:60])", sorted_by="label[:2]")})
+        SELECT later, earlier FROM ({_across_payees("lower(vendor[:60])", sorted_by="label[1]")})
         WHERE CASE WHEN least(length(label), length(other)) < 4 THEN false
-            WHEN jaro_winkler_similarity(label, other) < 0.8 THEN false
+            WHEN jaro_winkler_similarity(label, other) < 0.7 THEN false
             WHEN starts_with(label, other) OR starts_with(other, label) THEN {in_words}
-            WHEN jaro_winkler_similarity(label, other) < 0.92 THEN false
+            WHEN jaro_winkler_similarity(label, other) < 0.92 THEN CASE
+                WHEN abs(length(label) - length(other)) < 3 THEN false ELSE {_ABBREVIATED} END
             WHEN length(label) <> length(other) THEN {in_words}
             ELSE damerau_levenshtein(label, other) <= 2 AND {in_words} END"""
 

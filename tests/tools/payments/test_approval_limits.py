@@ -75,3 +75,17 @@ def test_a_limit_is_inferred_from_many_vendors_and_holds_in_a_slice(book_from):
 def test_otherwise_none_is_found(book_from, vendors, ceiling):
     notes = find_tool("split_purchases").run(purchases(book_from, vendors, ceiling)).notes
     assert "none was found" in notes[0]
+
+
+@pytest.mark.parametrize(("short", "found"), [((1, 1, 5), 1), ((1, 1, 1), 0), ((0, 0, 5), 0)])
+def test_a_hair_under_the_limit_unless_it_is_one_price(findings_in, short, found):
+    rows = [(40 * n, "Ash", 5000 - gap) for n, gap in enumerate(short)]
+    assert len(findings_in("under_limit", "vendor,amount", rows, approval_limits=(5000,))) == found
+
+
+def test_like_parts_rank_above_unlike_ones_and_may_span_a_week(findings_in):
+    rows = [(1, "Ash", 2600.1), (1, "Ash", 4900.2), (1, "Birch", 2600.1), (1, "Birch", 2700.2)]
+    rows += [(1, "Cedar", 4800.1), (6, "Cedar", 4900.2)]
+    rows += [(n, f"Shop {n}", 40.5 + n) for n in range(60)]
+    findings = findings_in("split_purchases", "vendor,amount", rows, approval_limits=(5000,))
+    assert [finding.subject for finding in findings] == ["Cedar", "Birch", "Ash"]

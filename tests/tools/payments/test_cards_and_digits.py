@@ -60,3 +60,13 @@ def test_evenly_spread_amounts_do_not_conform(book_from):
 def test_benford_needs_enough_values_and_no_floor(book_from, amounts):
     with pytest.raises(NotApplicable):
         benford(book_from, amounts)
+
+
+def test_a_burst_of_large_charges_is_less_likely_than_one_of_the_usual_size(findings_in):
+    def score(amount):
+        visits = [(40, shop, "C1", shop, "", amount + n) for n, shop in enumerate(SHOPS)]
+        usual = [(n, "Fuel", "C1", "Fuel", "", 50 + n) for n in range(0, 120, 2)]
+        usual += [(10 * n, f"Cafe {'x' * n}", "C1", "Cafe", "", 50) for n in range(4)]
+        return findings_in("card_bursts", CARD, usual + visits)[0].score
+
+    assert score(5000) - score(50) > 1.5  # of which the money alone gives 1

@@ -103,3 +103,44 @@ def test_a_vendor_who_always_repeats_ranks_below_one_who_never_does(findings_in)
     rows = [(n, "Tyre Depot", 900.1 + n) for n in range(30) for _ in range(2)]
     rows += [(n, "Alder", 500.3 + n) for n in range(30)] + [(5, "Alder", 505.3)]
     assert findings_in("duplicates", "vendor,amount", rows)[0].subject == "Alder"
+
+
+@pytest.mark.parametrize("name", ["Ader Printing Works", "Alder Prin. Wo.", "A. Printing Works"])
+def test_name_mistyped_at_its_start_or_abbreviated(findings_in, name):
+    rows = [(3, "Alder Printing Works", 842.1), (20, name, 842.1), (21, "Birch Haulage", 90)]
+    [finding] = findings_in("duplicates", "vendor,amount", rows)
+    assert "two vendor records" in finding.title
+
+
+def test_like_businesses_are_not_one_vendor(findings_in):
+    rows = [(3, "Ash Nursing Home", 842.1), (3, "Aldergrove Nursing Home", 842.1)]
+    assert findings_in("duplicates", "vendor,amount", rows) == []
+
+
+def test_letters_typed_for_digits(findings_in):
+    rows = [(3, "Alder", "51010418", 842.1), (31, "Alder", "5IOIO4I8", 842.1)]
+    assert findings_in("duplicates", BILLS, rows)[0].priority == "high"
+
+
+def test_a_record_used_once_amid_a_recurring_amount(findings_in):
+    rows = [(day, "Alder Printing", 600) for day in (1, 14, 16, 29)]
+    rows += [(15, "Alder Printing Inc.", 600)]
+    [finding] = findings_in("duplicates", "vendor,amount", rows)
+    assert 6 in lines(finding)
+
+
+@pytest.mark.parametrize(("days", "found"), [(45, 1), (61, 0), (91, 0)])
+def test_seldom_paid_vendor_weeks_apart_but_not_whole_months(findings_in, days, found):
+    rows = [(3, "Alder", 920.95), (3 + days, "Alder", 920.95)]
+    assert len(findings_in("duplicates", "vendor,amount", rows)) == found
+
+
+def test_a_repeat_within_a_large_delivery_ranks_below_one_on_its_own(findings_in):
+    rows = [(5, "Alder", 500.3 + n) for n in range(30)] + [(5, "Alder", 500.3)]
+    rows += [(n, "Birch", 400.3 + n) for n in range(30)] + [(0, "Birch", 400.3)]
+    assert findings_in("duplicates", "vendor,amount", rows)[0].subject == "Birch"
+
+
+def test_a_petty_invoice_paid_twice_is_low(findings_in):
+    [finding] = findings_in("duplicates", BILLS, [(day, *FIRST[1:3], 3.5) for day in (1, 9)])
+    assert finding.priority == "low"

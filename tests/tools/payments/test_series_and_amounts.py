@@ -57,3 +57,37 @@ def test_price_jump_but_not_a_price_rise_or_a_large_order(findings_in, price, fo
     rows += [(70, "Alder", "Paper", 100, price, 100 * price), (75, "Alder", "Toner", 1, 90, 90)]
     findings = findings_in("price_jumps", "vendor,description,quantity,unit price,amount", rows)
     assert [finding.exposure for finding in findings] == [1860] * found
+
+
+def test_a_month_missed_later_does_not_hide_an_extra_rent(findings_in):
+    rows = [*RENT[:8], *RENT[9:], (69, "Quay Lettings", 1900)]
+    [finding] = findings_in("extra_instalments", PAID, rows)
+    assert 13 in [row.line for row in finding.rows]
+    assert "also has a break" in finding.reasons[1]
+
+
+def test_rent_paid_early_is_not_extra(findings_in):
+    rows = [*RENT[:3], (69, "Quay Lettings", 1900), *RENT[4:]]
+    assert findings_in("extra_instalments", PAID, rows) == []
+
+
+def test_same_digits_at_ten_times_the_size_within_the_usual_range(findings_in):
+    large = [(20 * n, "Alder", 3000.77 + 913 * n) for n in range(6)]
+    [finding] = findings_in("slipped_decimals", PAID, [*BILLS, *large, (20, "Alder", 3826.3)])
+    assert [row.line for row in finding.rows] == [22, 4]
+    assert str(finding.exposure) == "3443.67"
+    assert finding.priority != "low"
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        [(3, "Alder", 250), (9, "Alder", 2500)],
+        [(20, "Birch", 3826.3)],
+        [(20, "Alder", 3826.3), (25, "Alder", -3826.3)],
+        [(20, "Alder", 3826.3), (50, "Alder", 3826.3)],
+    ],
+    ids=["round sums", "another vendor", "corrected", "recurs"],
+)
+def test_same_digits_innocently(findings_in, extra):
+    assert findings_in("slipped_decimals", PAID, BILLS + extra) == []
