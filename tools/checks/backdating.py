@@ -77,7 +77,7 @@ def backdating(book: Book, criteria: Criteria) -> Result:
 def _describe(entry: Row, long_delay: int) -> Hit:
     by = f" by {entry.user}" if entry.user else ""
     apart = f"{count(abs(entry.delay), 'day')} {'after' if entry.delay > 0 else 'before'} its date"
-    return entry_hit(
+    hit = entry_hit(
         entry,
         f"Keyed{by} on {entry.keyed}, "
         + (f"into the period ended {entry.period_end}" if entry.crosses else apart),
@@ -86,3 +86,4 @@ def _describe(entry: Row, long_delay: int) -> Hit:
         if entry.crosses
         else f"Nine entries in ten are keyed within {count(max(long_delay, 1), 'day')}.",
     )
+    return replace(hit, variety="after the close" if entry.crosses else "")

@@ -74,6 +74,14 @@ def test_one_sitting_of_late_entries_is_one_hit_with_the_largest_first(journal):
     assert hit.exposure == 21_000
 
 
+def test_keying_into_a_closed_period_takes_its_turn_apart_from_mere_lateness(journal):
+    journal.trade(at="10:15")
+    journal.post("2024-02-05", 420, entered_at="2024-09-02 10:00")
+    journal.post("2024-12-20", 430, entered_at="2025-01-20 10:00")
+    hits = journal.run("backdating", period_end=YEAR_END).hits
+    assert {hit.exposure: hit.variety for hit in hits} == {420: "", 430: "after the close"}
+
+
 def test_book_validated_in_one_go_after_the_year_is_a_note(journal):
     journal.trade(entered_at="2025-03-31 09:00")
     result = journal.run("backdating", period_end=YEAR_END)
