@@ -124,7 +124,8 @@ def reading(book: Book) -> RenderableType:
         parts += [plain(one_line(names[source.file]), "bold"), _source(source, book), Text()]
     for file, error in book.failures.items():
         parts += [plain(one_line(file), "bold"), _facts(("Not read", [error], "red")), Text()]
-    return Group(*parts, plain(_headline(book)), *(plain(one_line(note)) for note in book.notes))
+    notes = (plain(one_line(note)) for note in book.notes)
+    return Group(*parts, plain(_headline(book)), *notes, _grouping(book))
 
 
 def brief_reading(book: Book) -> RenderableType:
@@ -156,6 +157,15 @@ def allowed_checks(unmet: Mapping[str, str | None]) -> RenderableType:
 
 def _naming(file: str, error: str) -> str:
     return f"Not read: {error}" if file in error else f"Not read: {file}: {error}"
+
+
+def _grouping(book: Book) -> RenderableType:
+    groups = [
+        f"{party}: {len(names):,} spellings, such as {clip(names[0], 30)} and {clip(names[-1], 30)}"
+        for party, names in book.merged_parties().items()
+    ]
+    advice = ["Correct a group under [parties] in crossfoot.toml."] * bool(groups)
+    return _facts(("Grouped", statements.first_of(groups, 8), ""), ("", advice, "dim"))
 
 
 def _headline(book: Book) -> str:

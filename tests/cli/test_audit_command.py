@@ -232,3 +232,10 @@ def test_terminated_run_leaves_no_copy_of_the_ledger(paid_twice_file, tmp_path_f
         chat.terminate()
         assert chat.wait() == 143
     assert list(scratch.iterdir()) == []
+
+
+def test_inspect_shows_the_grouping_and_the_clients_file_corrects_it(crossfoot, file_from):
+    file_from("Date,Vendor,Amount\n2025-01-15,Alder Ltd,10.00\n2025-01-16,ALDER INC,20.00")
+    assert "2 spellings" in crossfoot("inspect", "book.csv").stdout
+    file_from('[parties]\n"ALDER INC" = "Alder of America"', "crossfoot.toml")
+    assert "spellings" not in crossfoot("inspect", "book.csv").stdout
