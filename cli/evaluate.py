@@ -42,20 +42,22 @@ def evaluate(
 ) -> None:
     """Score crossfoot against labels and baselines.
 
-    A run into the same folder resumes. `offline` exits with 4 if quality has dropped.
+    A run into the same folder resumes. It exits with 3 if an arm failed or the model could not be
+    reached, and `offline` with 4 if quality has dropped.
     """
     from ..api.session import named_model
     from ..evals.harness import Setup
     from ..evals.results import headline_table
     from ..evals.runner import evaluate as run
+    from ..findings.wording import count
     from ..report import terminal
     from .screen import console, working
 
     if judge and suite != "schemes":
         raise click.UsageError("--judge goes with the suite `schemes`")
     settings = options.settings_from(flags)
-    model = None if suite == "offline" else named_model(settings)
-    grader = named_model(settings.model_copy(update={"model": judge}))
+    model = None if rescore or suite == "offline" else named_model(settings)
+    grader = None if rescore else named_model(settings.model_copy(update={"model": judge}))
     for each in filter(None, [model, grader]):
         click.echo(f"Rows will be sent to {each.host} (model {each.name}).", err=True)
     folder = Path(out) if out else Path("crossfoot-eval", suite)
@@ -68,4 +70,9 @@ def evaluate(
     click.echo(f"Wrote {folder}/report.md and summary.json.")
     for shortfall in outcome.shortfalls:
         click.echo(terminal.inert(shortfall), err=True)
-    sys.exit(Status.FAILED_ON if outcome.shortfalls else Status.COMPLETE)
+    if outcome.shortfalls:
+        sys.exit(Status.FAILED_ON)
+    if lost := outcome.unanswered:
+        cause = f"{count(len(lost), 'answer')} could not be had: {lost[-1].error}"
+        click.echo(terminal.inert(f"{cause}\nRun the same command again to resume."), err=True)
+        sys.exit(Status.INCOMPLETE)

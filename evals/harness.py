@@ -1,12 +1,11 @@
-"""Cases, arms and a scorer: the parts of every suite, and the loop that runs them."""
+"""Cases, arms and a scorer: the parts of every suite."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..agent.model import Model
 from ..findings import Table
@@ -30,6 +29,10 @@ class Setup:
     seeds: int | None = None  # None for the suite's own default
     arms: tuple[str, ...] = ()  # empty for all
 
+    def wants(self, arms: Iterable["Arm"]) -> bool:
+        """Whether any of these will run, and so whether their cases are worth making."""
+        return any(not self.arms or arm.name in self.arms for arm in arms)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -43,7 +46,7 @@ class Case:
 class Answer:
     value: Any  # JSON; None when the answer was missing or could not be parsed
     tokens: int = 0
-    error: str = ""
+    fault: Exception | None = None  # why it is missing, in whole or in part
 
 
 @dataclass(frozen=True)
@@ -53,17 +56,23 @@ class Arm:
     groups: tuple[str, ...] = ()  # empty for every case
     uses_model: bool = False
 
+    def takes(self, case: Case) -> bool:
+        return not self.groups or case.group in self.groups
+
 
 class Record(BaseModel):
     """One arm's answer to one case: a line of `cases.jsonl`."""
 
     run: str  # changes with the code, the data and the model
     arm: str
+    model: str | None = None
+    judge: str | None = None
     case: str
     group: str
     truth: Any
     value: Any
     error: str
+    ask_again: bool = False  # the fault was not the model's own, such as a server that was down
     seconds: float
     tokens: int
 
@@ -92,59 +101,3 @@ class Suite:
     cases: Iterable[Case]  # may be a generator: all arms answer a case before the next is made
     arms: Sequence[Arm]
     floors: dict[str, float] = field(default_factory=dict[str, float])  # `crossfoot`'s, when small
-
-
-def saved_records(log: Path) -> list[Record]:
-    records: list[Record] = []
-    for line in log.read_bytes().splitlines() if log.exists() else []:
-        try:
-            records.append(Record.model_validate_json(line))
-        except ValidationError:
-            continue  # cut short by a crash, so its case runs again
-    return records
-
-
-def run_suite(
-    suite: Suite, log: Path, run_of: Callable[[Arm], str], progress: Callable[[str], None]
-) -> list[Record]:
-    """Put every case to its arms, reusing the answers that `log` holds from the same run."""
-    saved = {(r.run, r.arm, r.case): r for r in saved_records(log) if r.value is not None}
-    records: list[Record] = []
-    with log.open("a", encoding="utf-8") as file:
-        file.write("\n")  # ends a line that a crash left open
-        for case in suite.cases:
-            for arm in suite.arms:
-                if arm.groups and case.group not in arm.groups:
-                    continue
-                record = saved.get((run_of(arm), arm.name, case.id))
-                if record is None:
-                    progress(f"{arm.name}: {case.id}")
-                    record = _answer(arm, case, run_of(arm))
-                    print(record.model_dump_json(), file=file, flush=True)
-                records.append(record)
-    finished = log.with_suffix(".part")
-    finished.write_text("".join(r.model_dump_json() + "\n" for r in records), encoding="utf-8")
-    finished.replace(log)
-    return records
-
-
-def _answer(arm: Arm, case: Case, run: str) -> Record:
-    started = time.perf_counter()
-    try:
-        answer = arm.answer(case.given)
-    except EvalError:
-        raise
-    except Exception as error:  # counted and shown as a missing answer
-        answer = Answer(None, error=f"{type(error).__name__}: {error}")
-    record = Record(
-        run=run,
-        arm=arm.name,
-        case=case.id,
-        group=case.group,
-        truth=case.truth,
-        value=answer.value,
-        error=answer.error,
-        seconds=time.perf_counter() - started,
-        tokens=answer.tokens,
-    )
-    return Record.model_validate_json(record.model_dump_json())  # just as a rescore will see it

@@ -27,7 +27,7 @@ def grade(judge: Model, book: Book, rows: Sequence[int], reasons: Sequence[str])
     shown, _ = render_table(row_table(book, rows[:6], most_columns=12), room=1_200)
     question = "\n".join([shown, "Reasons:", *(quoted(reason, 300) for reason in reasons)])
     said = direct.ask(judge, prompt("eval_judge"), question, Rubric, max_tokens=80)
-    return Answer(said.value and said.value.model_dump(), said.tokens, str(said.fault or ""))
+    return Answer(said.value and said.value.model_dump(), said.tokens, said.fault)
 
 
 def judged_rates(grades: Sequence[Grades | None]) -> dict[str, Estimate]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from ..findings import Table
-from .harness import Plot, Record, Scores, Setup
+from .harness import Plot, Record, Scores
 from .stats import Estimate
 
 
@@ -43,15 +43,20 @@ def merged(parts: dict[str, Scores]) -> Scores:
 
 
 def headline_table(scores: Scores, title: str) -> Table:
-    shown = [*_metric_names(scores)[:2], "missing_answers"]
+    """The two leading metrics, and the first of any arm that has neither."""
+    shown = _metric_names(scores)[:2]
+    shown += [next(iter(own)) for own in scores.metrics.values() if own.keys().isdisjoint(shown)]
+    shown += ["cases", "missing_answers"]
     return _metrics_table(scores, title, list(dict.fromkeys(shown)))
 
 
-def write_results(name: str, scores: Scores, setup: Setup) -> None:
+def write_results(name: str, scores: Scores, records: list[Record], folder: Path) -> None:
+    model = next((record.model for record in records if record.model), None)
+    judge = next((record.judge for record in records if record.judge), None)
     summary = {
         "suite": name,
-        "model": setup.model.name if setup.model else None,
-        "judge": setup.judge.name if setup.judge else None,
+        "model": model,
+        "judge": judge,
         "arms": {
             arm: {metric: e.value for metric, e in own.items() if math.isfinite(e.value)}
             for arm, own in scores.metrics.items()
@@ -61,16 +66,16 @@ def write_results(name: str, scores: Scores, setup: Setup) -> None:
             for arm, own in scores.metrics.items()
         },
     }
-    (setup.folder / "summary.json").write_text(json.dumps(summary, indent=2), encoding="utf-8")
+    (folder / "summary.json").write_text(json.dumps(summary, indent=2), encoding="utf-8")
     parts = [f"# Suite `{name}`", "Brackets hold 95% confidence intervals.", *scores.notes]
-    models = {"Model": setup.model, "Judge, whose grades are opinions": setup.judge}
-    parts += [f"{part}: {model.name}." for part, model in models.items() if model]
+    models = {"Model": model, "Judge, whose grades are opinions": judge}
+    parts += [f"{part}: {named}." for part, named in models.items() if named]
     tables, pictures = scores.tables, list[str]()
     if name != "offline":
         tables = [_metrics_table(scores, "Metrics", _metric_names(scores)), *tables]
-        pictures = _save_plots(scores, setup.folder)
+        pictures = _save_plots(scores, folder)
     text = "\n\n".join([*parts, *map(markdown, tables), *pictures]) + "\n"
-    (setup.folder / "report.md").write_text(text, encoding="utf-8")
+    (folder / "report.md").write_text(text, encoding="utf-8")
 
 
 def markdown(table: Table) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .harness import Arm, EvalError, Record, Scores, Setup, run_suite, saved_records
+from .answers import LOG, Run, run_suite, saved_records
+from .harness import Arm, EvalError, Record, Scores, Setup
 from .results import merged, with_costs, write_results
 
 SUITES = ("schemes", "items", "scams", "odds", "network")
@@ -17,6 +18,12 @@ Progress = Callable[[str], None]
 class Outcome:
     scores: Scores
     shortfalls: list[str]  # the offline suite's floors that were missed
+    records: list[Record]
+
+    @property
+    def unanswered(self) -> list[Record]:
+        """Those that failed for a cause outside the model, and that the next run will try again."""
+        return [record for record in self.records if record.ask_again]
 
 
 def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = False) -> Outcome:
@@ -26,7 +33,7 @@ def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = Fal
         outcome = _offline(setup, progress, rescore)
     else:
         outcome = _one_suite(name, setup, progress, rescore)
-    write_results(name, outcome.scores, setup)
+    write_results(name, outcome.scores, outcome.records, setup.folder)
     return outcome
 
 
@@ -38,25 +45,27 @@ def _offline(setup: Setup, progress: Progress, rescore: bool) -> Outcome:
     return Outcome(
         merged({name: outcome.scores for name, outcome in outcomes.items()}),
         [shortfall for outcome in outcomes.values() for shortfall in outcome.shortfalls],
+        [record for outcome in outcomes.values() for record in outcome.records],
     )
 
 
 def _one_suite(name: str, setup: Setup, progress: Progress, rescore: bool) -> Outcome:
     module = importlib.import_module(f"{__package__}.suites.{name}")
-    log = setup.folder / "cases.jsonl"
+    log = setup.folder / LOG
     floors: dict[str, float] = {}
     if rescore:
-        records = list({(r.arm, r.case): r for r in saved_records(log)}.values())
+        records = saved_records(log)
     else:
         suite = module.build(setup)
         if setup.arms:
             suite = replace(suite, arms=_chosen(suite.arms, setup.arms))
         floors = suite.floors if setup.small else {}
-        records = run_suite(suite, log, _run_namer(name, setup), lambda s: progress(f"{name}, {s}"))
+        run = _run(name, setup)
+        records = run_suite(suite, setup.folder, run, lambda s: progress(f"{name}, {s}"))
     if not records:
         raise EvalError(f"{log} holds no cases to score")
     scores = with_costs(module.score(records), records)
-    return Outcome(scores, _shortfalls(name, scores, floors, records) if floors else [])
+    return Outcome(scores, _shortfalls(name, scores, floors, records) if floors else [], records)
 
 
 def _chosen(arms: list[Arm], names: tuple[str, ...]) -> list[Arm]:
@@ -77,9 +86,8 @@ def _shortfalls(
     ] + [f"{name}: {r.arm} failed on {r.case}: {r.error}" for r in records if r.value is None]
 
 
-def _run_namer(name: str, setup: Setup) -> Callable[[Arm], str]:
-    """Name runs so that an answer is never reused after the code, data or model changed."""
-    digest = hashlib.sha256(repr((name, setup.small, setup.seeds, setup.cases)).encode())
+def _run(name: str, setup: Setup) -> Run:
+    digest = hashlib.sha256(repr((name, setup.small, setup.seeds)).encode())
     packages = ("ledger", "findings", "tools", "prompts", "agent", "api", "evals")
     code = [Path(importlib.import_module(f"crossfoot.{p}").__path__[0]) for p in packages]
     for root in [*code, *([setup.data] if setup.data else [])]:
@@ -87,6 +95,6 @@ def _run_namer(name: str, setup: Setup) -> Callable[[Arm], str]:
             if path.is_file() and path.suffix != ".pyc" and setup.folder not in path.parents:
                 with path.open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
-    run = digest.hexdigest()[:12]
-    models = [f"{model.name} at {model.address}" for model in (setup.model, setup.judge) if model]
-    return lambda arm: ", ".join([run, *models]) if arm.uses_model else run
+    model, judge = (each.name if each else None for each in (setup.model, setup.judge))
+    served = setup.model or setup.judge
+    return Run(digest.hexdigest()[:12], model, judge, served.address if served else "")

@@ -19,17 +19,17 @@ DEPTH = 50
 
 def build(setup: Setup) -> Suite:
     arms = [Arm("crossfoot", _crossfoot, ("book",)), Arm("pca", _pca, ("book",))]
-    arms += items_verdicts.arms(setup.model) if setup.model else []
-    return Suite(_cases(setup), arms, floors={"recall_in_50": 0.8, "decoys_passed": 0.85})
+    row_arms = items_verdicts.arms(setup.model) if setup.model else []
+    books = (setup.seeds or (1 if setup.small else 5)) * setup.wants(arms)
+    rows = (setup.cases or 60) * setup.wants(row_arms)
+    floors = {"recall_in_50": 0.8, "decoys_passed": 0.85}
+    return Suite(_cases(setup, books, rows), arms + row_arms, floors)
 
 
-def _cases(setup: Setup) -> Iterator[Case]:
+def _cases(setup: Setup, books: int, wanted: int) -> Iterator[Case]:
     source = setup.data or setup.folder / "company.csv"
     if not setup.data:
         write_company(source, size=3000 if setup.small else 30_000, each=0)
-    only_models = bool(setup.arms) and set(setup.arms) <= {"model", "agent"}
-    wanted = (setup.cases or 60) if setup.model else 0
-    books = 0 if only_models else setup.seeds or (1 if setup.small else 5)
     seed = 0
     while seed < books or wanted:
         planted, truth = _planted(source, setup, seed)
@@ -62,7 +62,7 @@ def _crossfoot(given: Planted) -> Answer:
     with Session(given.path, given.settings) as session:
         audit = session.audit
     if failed := [run.reason for run in audit.checks if run.status == "failed"]:
-        return Answer(None, error=str(failed[0]))
+        return Answer(None, fault=RuntimeError(failed[0]))
     return Answer({"flags": [[row.line for row in found.rows] for found in audit.findings]})
 
 
@@ -85,8 +85,8 @@ def score(records: list[Record]) -> Scores:
     ]
     if verdicts:
         notes.append(
-            "`model` and `agent` judge single rows, a third each planted, decoy and untouched, so "
-            "their precision is not comparable with a whole book's. `agent` is the hybrid: it "
+            "The other arms judge the same single rows, a third each planted, decoy and untouched, "
+            "so their precision is not comparable with a whole book's. `agent` is the hybrid: it "
             "investigates what `items` flags, and keeps the flag unless it explains the row."
         )
     return Scores(metrics | verdicts, tables, _plots(by_arm), notes)

@@ -1,6 +1,7 @@
 """The `items` suite's model arms, which judge single rows of a planted book."""
 
 from dataclasses import dataclass
+from math import log10
 from pathlib import Path
 from random import Random
 
@@ -8,12 +9,14 @@ from pydantic import BaseModel
 
 from ...agent import direct
 from ...agent.model import Model
+from ...agent.rendering import quoted
 from ...api import Settings
 from ...findings import Table
 from ...ledger import read
 from ...prompts import prompt
 from ...tools import find_tool
-from ...tools.text.quoting import quoted
+from ...tools.text.item_scores import item_scores
+from ...tools.text.item_signs import THRESHOLD
 from ..books.item_planter import DECOY, PRIVATE
 from ..harness import Answer, Arm, Case, Record
 from ..stats import Estimate, proportion
@@ -46,9 +49,16 @@ def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[Case
 
 def arms(model: Model) -> list[Arm]:
     return [
+        Arm("crossfoot_same_cases", lambda given: _by_score(*given), ("row",)),
         Arm("model", lambda given: _alone(model, *given), ("row",), uses_model=True),
         Arm("agent", lambda given: _hybrid(model, *given), ("row",), uses_model=True),
     ]
+
+
+def _by_score(planted: Planted, line: int) -> Answer:
+    with read([planted.path], planted.settings.read_options) as book:
+        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
+        return Answer(bool(item_scores(book, planted.settings.criteria)[row] >= -log10(THRESHOLD)))
 
 
 def _alone(model: Model, planted: Planted, line: int) -> Answer:
@@ -60,12 +70,13 @@ def _alone(model: Model, planted: Planted, line: int) -> Answer:
                GROUP BY description ORDER BY count(*) DESC, hash(description) LIMIT 15""",
             {"party": row.party, "n": line},
         )
+    usual = ", ".join(quoted(other.description, 60) for other in others)
     question = (
         f"Vendor: {quoted(row.party or 'unknown')}\nPurchase: {quoted(row.description, 200)}\n"
-        f"Other purchases: {', '.join(quoted(other.description) for other in others) or 'none'}"
+        f"Other purchases: {usual or 'none'}"
     )
     said = direct.ask(model, prompt("eval_item"), question, Opinion)
-    return Answer(said.value and said.value.out_of_place, said.tokens, str(said.fault or ""))
+    return Answer(said.value and said.value.out_of_place, said.tokens, said.fault)
 
 
 def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
@@ -78,7 +89,7 @@ def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
         case = direct.Case(list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation)
         judged = direct.investigate(model, book, case, criteria=criteria)
     flagged = None if judged.fault else judged.verdict != "explained"
-    return Answer(flagged, judged.tokens, str(judged.fault or ""))
+    return Answer(flagged, judged.tokens, judged.fault)
 
 
 def score(records: list[Record]) -> tuple[dict[str, dict[str, Estimate]], list[Table]]:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,9 @@ import numpy as np
 from ...agent import direct
 from ...agent.model import Model
 from ...findings import Criteria
-from ...ledger import ReadError, ReadOptions, read_frame
+from ...ledger import Book, ReadError, ReadOptions, read_frame
 from ...tools import ToolError, find_tool
-from ...tools.text.scam_scores import THRESHOLD, probabilities
+from ...tools.text.scam_scores import THRESHOLD, scam_scores
 from ...tools.text.scam_training import Labelled, essence, fit, read_labelled
 from ..baselines import word_classifiers
 from ..books.messages import generate_messages
@@ -54,9 +54,20 @@ def build(setup: Setup) -> Suite:
         arms.append(Arm("svm_same_data", _svm_on_both, ("fold",)))
     if not setup.small:
         arms.append(baseline("transformer", word_classifiers.transformer))
-    if setup.model:
-        arms.append(Arm("agent", partial(_agent, setup.model), ("message",), uses_model=True))
-    return Suite(_cases(setup, main, others), arms, floors={"accuracy": 0.88})
+    singly = _message_arms(setup.model) if setup.model else []
+    seeds = (setup.seeds or (1 if setup.small else 5)) * setup.wants(arms)
+    cases = chain(
+        *(_folds(main, others, seed) for seed in range(seeds)),
+        islice(_messages(main, others, setup.folder), (setup.cases or 100) * setup.wants(singly)),
+    )
+    return Suite(cases, arms + singly, floors={"accuracy": 0.88})
+
+
+def _message_arms(model: Model) -> list[Arm]:
+    return [
+        Arm("crossfoot_same_cases", lambda given: _by_score(*given), ("message",)),
+        Arm("agent", lambda given: _agent(model, *given), ("message",), uses_model=True),
+    ]
 
 
 def _sets(data: Path | None) -> tuple[Labelled, dict[str, Labelled]]:
@@ -79,13 +90,6 @@ def _sets(data: Path | None) -> tuple[Labelled, dict[str, Labelled]]:
         others[name] = list(new.values())
         seen |= new.keys()
     return main, others
-
-
-def _cases(setup: Setup, main: Labelled, others: dict[str, Labelled]) -> Iterator[Case]:
-    for seed in range(setup.seeds or (1 if setup.small else 5)):
-        yield from _folds(main, others, seed)
-    if setup.model and (not setup.arms or "agent" in setup.arms):
-        yield from islice(_messages(main, others, setup.folder), setup.cases or 100)
 
 
 def _folds(main: Labelled, others: dict[str, Labelled], seed: int) -> Iterator[Case]:
@@ -132,8 +136,11 @@ def _answer(scores: Any, **more: object) -> Answer:
 
 
 def _crossfoot(fold: Fold) -> Answer:
+    """As a user would: train, save the weights, and score a book of messages with them."""
     model = fit([fold.training, fold.extra])
-    scores = probabilities(model.log_odds(fold.texts))
+    with TemporaryDirectory() as folder:
+        model.save(weights := Path(folder, "weights.npz"))
+        scores = _scores(fold.texts, weights)
     flagged = [text for text, p in zip(fold.texts[:100], scores, strict=False) if p >= THRESHOLD]
     return _answer(scores, terms=Counter(term for text in flagged for term in model.terms(text, 3)))
 
@@ -142,13 +149,28 @@ def _svm_on_both(fold: Fold) -> Answer:
     return _answer(word_classifiers.svm([*fold.training, *fold.extra], fold.texts))
 
 
-def _agent(model: Model, given: tuple[str, Criteria]) -> Answer:
+def _book_of(texts: list[str]) -> Book:
     from pandas import DataFrame
 
-    text, criteria = given
+    return read_frame(DataFrame({"text": texts}), ReadOptions(roles={"text": ["text"]}))
+
+
+def _scores(texts: list[str], weights: Path | None) -> Any:
+    with _book_of(texts) as book:
+        lines = book.arrays("SELECT line FROM lines ORDER BY row_id")["line"]
+        scores = np.zeros(len(texts))
+        scores[lines - 1] = scam_scores(book, weights)
+    return scores
+
+
+def _by_score(text: str, criteria: Criteria) -> Answer:
+    return Answer(float(_scores([text], criteria.scam_weights)[0]))
+
+
+def _agent(model: Model, text: str, criteria: Criteria) -> Answer:
     scams = find_tool("scams")
-    with read_frame(DataFrame({"text": [text]}), ReadOptions(roles={"text": ["text"]})) as book:
+    with _book_of([text]) as book:
         notes = scams.run(book, criteria, {"message": text}).notes
         case = direct.Case([0], "Is this message a scam?", notes, scams.innocent_explanation)
         judged = direct.investigate(model, book, case, ["scams"], criteria)
-    return Answer(judged.probability, judged.tokens, str(judged.fault or ""))
+    return Answer(judged.probability, judged.tokens, judged.fault)

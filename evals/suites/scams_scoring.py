@@ -39,7 +39,8 @@ def score(records: list[Record]) -> Scores:
             "the luck of the split, not of the sample. A missing answer counts as wrong.",
             "`crossfoot` is retrained in each fold. Where the folder has the SMS phishing set, it "
             "and `svm_same_data` also learn from four fifths of that. `transformer` is logistic "
-            "regression on a frozen multilingual MiniLM. `agent` sees a balanced sample.",
+            "regression on a frozen multilingual MiniLM. `agent` and `crossfoot_same_cases` see "
+            "one balanced sample.",
         ],
     )
 

@@ -41,9 +41,7 @@ def build(setup: Setup) -> Suite:
     ]
     model_arms = schemes_verdicts.arms(setup)
     parts = [(arms, _books(setup, settings)), (model_arms, schemes_verdicts.cases(setup))]
-    cases = chain.from_iterable(
-        cases for own, cases in parts if any(a.name in (setup.arms or [a.name]) for a in own)
-    )
+    cases = chain.from_iterable(cases for own, cases in parts if setup.wants(own))
     return Suite(cases, arms + model_arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
 
 

@@ -57,17 +57,19 @@ def _verdict(model: Model, judge: Model | None, given: Given) -> Answer:
     with Session(given.path, _SETTINGS) as session:
         case = _as_raised(session, given.lines)
         judged = direct.investigate(model, session.book, case, criteria=session.criteria)
-        if judged.fault and not judged.rejected:
-            return Answer(None, judged.tokens, str(judged.fault))
+        if judged.fault and not (judged.rejected and judged.fault.kind == "reply"):
+            return Answer(None, judged.tokens, judged.fault)
         value: dict[str, object] = {
             "verdict": judged.verdict,
             "rejected": judged.rejected,
             "reasons": judged.reasons,
+            "requests": judged.requests,
         }
         if judge and judged.reasons:
             rows = [*dict.fromkeys([*judged.rows, *case.rows])]
-            value["grades"] = grade(judge, session.book, rows, judged.reasons).value
-    return Answer(value | {"requests": judged.requests}, judged.tokens)
+            graded = grade(judge, session.book, rows, judged.reasons)
+            return Answer(value | {"grades": graded.value}, judged.tokens, graded.fault)
+    return Answer(value, judged.tokens)
 
 
 def _graded_wording(judge: Model, given: Given) -> Answer:
@@ -111,10 +113,12 @@ def _score_verdicts(records: list[Record]) -> Scores:
     innocent = [verdict for is_innocent, verdict in cases if is_innocent]
     planted = [verdict for is_innocent, verdict in cases if not is_innocent]
     rejected = sum(bool(record.value and record.value["rejected"]) for record in records)
+    given = sum(verdict not in ("missing", "not_reviewed") for verdict in verdicts)
     metrics = {
         "lookalikes_explained": proportion(innocent.count("explained"), len(innocent)),
         "schemes_explained_away": proportion(planted.count("explained"), len(planted)),
         "failed_verification": proportion(rejected, len(records)),
+        "verdict_given": proportion(given, len(records)),
     }
     table = Table(
         title="The model's verdicts",

@@ -10,6 +10,8 @@ def test_grades_are_labelled_as_model_judged_and_survive_a_rescore(tmp_path, scr
     setup = Setup(tmp_path, model=script.Model(), judge=judge, cases=2, arms=("agent",))
     evaluate("schemes", setup, print)
     evaluate("schemes", Setup(tmp_path), print, rescore=True)
-    agent = json.loads((tmp_path / "summary.json").read_text())["arms"]["agent"]
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    agent = summary["arms"]["agent"]
+    assert (summary["model"], summary["judge"]) == (setup.model.name, "judge")
     assert (agent["model_judged_specific"], agent["model_judged_compared"]) == (1, 0)
     assert "The rows show it." in judge.requests[0].messages[-1]["content"]

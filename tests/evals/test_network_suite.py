@@ -1,6 +1,7 @@
 import pytest
 
-from crossfoot.evals.harness import EvalError, Setup, saved_records
+from crossfoot.evals.answers import saved_records
+from crossfoot.evals.harness import EvalError, Setup
 from crossfoot.evals.runner import evaluate
 from crossfoot.evals.suites.network import judges
 from crossfoot.evals.suites.network.payments import DAY, generated, ieee_cis, split_by_time

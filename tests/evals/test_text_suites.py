@@ -23,8 +23,9 @@ def test_items_beats_the_published_recipe_and_keeps_its_plot(tmp_path):
 def test_items_hybrid_spends_tokens_only_on_flags(tmp_path, script):
     model = script.Model(question=lambda _: {"out_of_place": True})
     write_company(data := tmp_path / "own.csv", size=1000, each=0)
-    outcome = run("items", tmp_path, data=data, model=model, cases=3, arms=("model", "agent"))
-    metrics = outcome.scores.metrics
+    arms = ("model", "agent", "crossfoot_same_cases")
+    metrics = run("items", tmp_path, data=data, model=model, cases=3, arms=arms).scores.metrics
+    assert metrics["crossfoot_same_cases"]["precision"].value == 1
     assert metrics["model"]["precision"].value == pytest.approx(1 / 3)
     assert metrics["agent"]["precision"].value == 1
     assert len(model.asked("conclude")) == 1
@@ -32,7 +33,10 @@ def test_items_hybrid_spends_tokens_only_on_flags(tmp_path, script):
 
 def test_scams_agent_is_scored_and_a_missing_answer_is_wrong(tmp_path, script):
     model = script.Model(conclude=[script.verdict("suspicious"), "no", "json", "at", "all"])
-    metrics = run("scams", tmp_path, model=model, cases=2, arms=("agent",)).scores.metrics
+    arms = ("agent", "crossfoot_same_cases")
+    metrics = run("scams", tmp_path, model=model, cases=2, arms=arms).scores.metrics
+    assert [metrics[arm]["cases"].value for arm in arms] == [2, 2]
+    assert metrics["crossfoot_same_cases"]["accuracy"].value == 1
     assert metrics["agent"]["accuracy"].value == 0.5
     assert metrics["agent"]["missing_answers"].value == 1
 

@@ -42,7 +42,7 @@ def by_model(model: Model, book: Book, payment: Payment) -> Answer:
     question = f"{_neighbourhood(book, payment)}\n{_candidates(payment)}".strip()
     said = direct.ask(model, prompt("eval_neighbourhood"), question, Opinion, max_tokens=60)
     if said.value is None:
-        return Answer(None, said.tokens, str(said.fault))
+        return Answer(None, said.tokens, said.fault)
     verdict = {"fraud": said.value.probability > 0.5, "pick": said.value.suspicious_row}
     return Answer(verdict, said.tokens)
 
@@ -64,7 +64,7 @@ def by_agent(
     tools = {"check", *(tool.name for tool in all_tools())} - set(withheld)
     judged = direct.investigate(model, book, case, tools if use_tools else ())
     if judged.probability is None:
-        return Answer(None, judged.tokens, str(judged.fault))
+        return Answer(None, judged.tokens, judged.fault)
     pick = next((row for row in judged.rows if row in payment.candidates), None)
     return Answer({"fraud": judged.probability > 0.5, "pick": pick}, judged.tokens)
 

@@ -22,7 +22,7 @@ def by_column(model: Model, values: Floats) -> Answer:
         said = direct.ask(model, prompt("eval_outlier_column"), listing, Named)
         tokens += said.tokens
         if said.value is None:
-            return Answer(None, tokens, str(said.fault))
+            return Answer(None, tokens, said.fault)
         scores[_places(said.value, len(values))] += 1
     return Answer(scores.tolist(), tokens)
 
@@ -34,7 +34,7 @@ def by_row(model: Model, values: Floats) -> Answer:
     )
     said = direct.ask(model, prompt("eval_outlier_rows"), listing, Named)
     if said.value is None:
-        return Answer(None, said.tokens, str(said.fault))
+        return Answer(None, said.tokens, said.fault)
     scores, named = np.zeros(len(values)), _places(said.value, len(values))
     scores[named] = np.arange(len(named), 0, -1)
     return Answer(scores.tolist(), said.tokens)
