@@ -38,6 +38,7 @@ def describe_accounts(store: Store, table: Table, lists: list[Table]) -> None:
         root = account.split(":")[0] if re.fullmatch(ROOTS, account.lower()) else None
         full = f"{account} {name}" if name and " " not in account else account
         rows.append((account, written or "", full, type_named(written) or kind or type_named(root)))
+    table.numbers_of_accounts = {full: account for account, _, full, _ in rows if full != account}
     lookup = store.save_rows(dict.fromkeys(("known", "typed", "whole", "kind"), "VARCHAR"), rows)
     table.put(
         {"account": "whole", "account_type": "kind"},

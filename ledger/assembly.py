@@ -16,6 +16,9 @@ def build_book(
     links = [o.name for o in originals if any(c in t.links for t, c in o.columns.items())]
     supplied = create_lines(store, tables, originals, options)
     _create_tolerances(store, tables)
+    numbers = {name: n for table in tables for name, n in table.numbers_of_accounts.items()}
+    listed = store.save_rows({"named": "VARCHAR", "number": "VARCHAR"}, numbers.items())
+    store.run(f"CREATE TABLE listed_accounts AS FROM {listed}")
     store.run("DROP SCHEMA reading CASCADE")
     size, roles = _roles_with_values(store, supplied)
     roles |= {"link"} if links else set()

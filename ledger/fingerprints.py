@@ -11,6 +11,9 @@ from .store import quote_name
 BUCKET = """((coalesce(date - DATE '1900-01-01', 0)::BIGINT * 1000003
     + coalesce(trunc(abs(amount) % 1000000000 * 100)::BIGINT, 0)) % 16777213)"""
 NAMING = ("vendor", "vendor_id", "invoice", "account", "description", "text", "id")
+# An account list adds names to numbered accounts, and may be given in one audit but not the next.
+AS_WRITTEN = """SELECT lines.* REPLACE (coalesce(listed.number, account) AS account)
+    FROM main.lines LEFT JOIN main.listed_accounts AS listed ON listed.named = account"""
 
 
 def _normal(column: str) -> str:
@@ -34,7 +37,7 @@ def fingerprints_sql(columns: Mapping[str, str | None], buckets: str) -> str:
             SELECT *, count(*) OVER (PARTITION BY naming) > 1 AS twin FROM (
                 SELECT row_id, {BUCKET} AS bucket, concat_ws(chr(31), {named}) AS naming,
                     {thin} AS thin
-                FROM main.lines WHERE {BUCKET} IN ({buckets}))),
+                FROM ({AS_WRITTEN}) WHERE {BUCKET} IN ({buckets}))),
         rests AS (
             SELECT row_id, md5({rest}) AS rest_digest FROM main.lines
             WHERE row_id IN (SELECT row_id FROM named WHERE thin OR twin)),

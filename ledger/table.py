@@ -56,6 +56,7 @@ class Table:
     links: list[Column] = field(default_factory=list[Column])
     values: set[str] = field(default_factory=set[str])  # columns of `lines` that `relation` has
     copies: dict[str, str] = field(default_factory=dict[str, str])  # values that are just a cell
+    numbers_of_accounts: dict[str, str] = field(default_factory=dict[str, str])  # named by a list
     journal: bool = False
 
     def put(self, values: dict[str, str], join: str = "") -> None:

@@ -84,6 +84,20 @@ def test_fingerprints_survive_another_month_another_format_and_new_labels(book_f
         assert named_rows(frame) == before
 
 
+def test_fingerprints_are_the_same_with_and_without_an_account_list(file_from):
+    rows = [
+        "Entry,Date,Account,Debit,Credit",
+        "1,2024-03-14,6100,10.50,",
+        "1,2024-03-14,1000,,10.50",
+    ]
+    journal = file_from("\n".join(rows), "journal.csv")
+    names = "Account,Account Name,Type\n6100,Postage,Expense\n1000,Cash,Asset"
+    with read([journal]) as bare, read([journal, file_from(names, "accounts.csv")]) as named:
+        assert sorted(row.account for row in named.rows([0, 1])) == ["1000 Cash", "6100 Postage"]
+        assert set(named.fingerprints([0, 1])) == set(bare.fingerprints([0, 1]))
+        assert len(named.rows_with(bare.fingerprints([0, 1]))) == 2
+
+
 def test_fingerprints_never_change(book_from):
     book = book_from("date,vendor,amount\n2024-03-14,Alder,10.50")
     assert book.fingerprints([0]) == ["daaa20-87cb4054702ad77d685155ea-1"]
