@@ -7,6 +7,12 @@ from pydantic import BaseModel
 Schema = dict[str, Any]
 
 
+def tool_spec(name: str, purpose: str, parameters: Schema) -> Schema:
+    first_sentence = purpose.partition(". ")[0].rstrip(".") + "."
+    function = {"name": name, "description": first_sentence, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
 def argument_schema(options: type[BaseModel]) -> Schema:
     schema = options.model_json_schema()
     return _each(schema, schema, strict=False)

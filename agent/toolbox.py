@@ -18,7 +18,7 @@ from .evidence import Evidence
 from .figures import rows_in
 from .messages import Call
 from .rendering import cell, clip, one_line, render_hits, render_table
-from .schemas import Schema, argument_schema
+from .schemas import Schema, argument_schema, tool_spec
 
 CHECK = "check"  # one tool stands for all the checks, to keep requests small
 ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
@@ -57,14 +57,14 @@ class Toolbox:
     @property
     def specs(self) -> list[dict[str, Any]]:
         specs = [
-            _spec(name, tool.purpose, self._parameters(argument_schema(tool.options)))
+            tool_spec(name, tool.purpose, self._parameters(argument_schema(tool.options)))
             for name, tool in self._tools.items()
         ]
         if self._checks:
             schema = self._parameters(argument_schema(Slice))
             name = {"name": {"type": "string", "enum": list(self._checks)}}
             schema |= {"properties": name | schema["properties"], "required": ["name"]}
-            specs.append(_spec(CHECK, "Run one audit check on a slice of the book.", schema))
+            specs.append(tool_spec(CHECK, "Run one audit check on a slice of the book.", schema))
         return specs
 
     def run(self, call: Call, evidence: Evidence, room: int = ROOM) -> Outcome:
@@ -73,12 +73,35 @@ class Toolbox:
         try:
             tool, arguments = self._resolve(call)
             result = self._run(tool, arguments)
-            return Outcome(self._show(tool, result, call, evidence, room), result, tool)
+            return Outcome(self.show(result, evidence, room, tool, call), result, tool)
         except ValidationError as invalid:
             tool, cause = None, describe_invalid(invalid)
         except Exception as error:  # a model's arguments can reach any corner of any tool
             cause = str(error) if isinstance(error, ToolError) else f"it failed: {error}"
         return Outcome("Error: " + clip(one_line(cause), 400), tool=tool)
+
+    def show(
+        self,
+        result: Result,
+        evidence: Evidence,
+        room: int,
+        tool: Tool | None = None,
+        call: Call | None = None,
+    ) -> str:
+        """Give `tool` and `call` where the model asked for this result itself."""
+        echo = json.dumps(call.arguments, ensure_ascii=False) if call else ""
+        parts = [self.show_notes(result.notes, evidence, room, echo)]
+        judged_a_message = call and (call.arguments or {}).get("message")  # and not the book
+        if result.hits or (tool and tool.is_check and not result.table and not judged_a_message):
+            text, ids = render_hits(result.hits, result.left_out)
+            evidence.add_ledger_text(t for hit in result.hits for t in (hit.title, *hit.reasons))
+            self._admit(text, ids, evidence, "")
+            parts.append(text)
+        if result.table:
+            left = max(room - sum(map(len, parts)), room // 3)
+            is_own_query = bool(tool and tool.name == "sql")
+            parts.append(self.show_table(result.table, evidence, left, echo * is_own_query))
+        return "\n".join(filter(None, parts)) or "Nothing found."
 
     def show_notes(self, notes: list[str], evidence: Evidence, room: int, echo: str = "") -> str:
         text = "\n".join(one_line(line) for note in notes for line in note.splitlines())
@@ -116,21 +139,6 @@ class Toolbox:
         with self._one_check_at_a_time:
             return run_on_slice(tool, self.book, self.criteria, arguments)
 
-    def _show(self, tool: Tool, result: Result, call: Call, evidence: Evidence, room: int) -> str:
-        echo = json.dumps(call.arguments, ensure_ascii=False)
-        parts = [self.show_notes(result.notes, evidence, room, echo)]
-        judged_a_message = bool((call.arguments or {}).get("message"))  # and not the book
-        if result.hits or (tool.is_check and not result.table and not judged_a_message):
-            text, ids = render_hits(result.hits, result.left_out)
-            evidence.add_ledger_text(t for hit in result.hits for t in (hit.title, *hit.reasons))
-            self._admit(text, ids, evidence, "")
-            parts.append(text)
-        if result.table:
-            left = max(room - sum(map(len, parts)), room // 3)
-            is_own_query = tool.name == "sql"
-            parts.append(self.show_table(result.table, evidence, left, echo * is_own_query))
-        return "\n".join(filter(None, parts)) or "Nothing found."
-
     def _admit(self, text: str, ids: list[int], evidence: Evidence, echo: str) -> None:
         ids = [row for row in ids if 0 <= row < 2**62]
         rows = self.book.rows(ids, "row_id, line") if ids else []
@@ -165,12 +173,6 @@ def describe_invalid(invalid: ValidationError) -> str:
         f"{'.'.join(map(str, error['loc'])) or 'the reply'}: {error['msg']}"
         for error in invalid.errors()[:4]
     )
-
-
-def _spec(name: str, purpose: str, parameters: Schema) -> dict[str, Any]:
-    first_sentence = purpose.partition(". ")[0].rstrip(".") + "."
-    function = {"name": name, "description": first_sentence, "parameters": parameters}
-    return {"type": "function", "function": function}
 
 
 def _facts(table: Table) -> list[object]:

@@ -12,7 +12,7 @@ from ...tools import Result, ToolError
 from ...tools.row_table import row_table
 from ..messages import Call
 from ..rendering import quoted
-from ..schemas import argument_schema
+from ..schemas import argument_schema, tool_spec
 
 LISTED = 10
 
@@ -39,10 +39,7 @@ TOOLS: dict[str, tuple[str, dict[str, Any]]] = {
         {"type": "object", "properties": {}},
     ),
 }
-SPECS = [
-    {"type": "function", "function": {"name": name, "description": text, "parameters": schema}}
-    for name, (text, schema) in TOOLS.items()
-]
+SPECS = [tool_spec(name, purpose, schema) for name, (purpose, schema) in TOOLS.items()]
 
 
 def use_desk(desk: Desk, call: Call, last_hits: Sequence[Hit]) -> Result:

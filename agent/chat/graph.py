@@ -12,12 +12,11 @@ from ...findings import Criteria, Hit
 from ...prompts import prompt
 from ...tools import Result, ToolError
 from ..budget import Budget, Limits
-from ..evidence import Evidence
 from ..messages import Call, Message, ModelFault, Request, system, user
 from ..model import Model
 from ..privacy import forbid_tracing
 from ..profile import outline
-from ..rendering import clip, render_hits
+from ..rendering import clip
 from ..toolbox import ROOM, Toolbox
 from . import desk as findings_desk
 from .memory import TURNS_KEPT, Turn, TurnEvidence, open_saver, thread_for, within_context
@@ -103,7 +102,7 @@ class Chat:
         evidence.add(question)
         self.now = Exchange(question, listener, evidence, self.limits.for_case())
         if seen:
-            shown = self._show(seen[1], evidence, ROOM)
+            shown = self.toolbox.show(seen[1], evidence, ROOM)
             question = prompt(
                 "chat_seen", command=clip(seen[0], 300), shown=shown, question=question
             )
@@ -176,14 +175,4 @@ class Chat:
             result = findings_desk.use_desk(self.desk, call, self.last_hits)
         except ToolError as error:
             return f"Error: {error}", None
-        return self._show(result, self.now.evidence, room), result
-
-    def _show(self, result: Result, evidence: Evidence, room: int) -> str:
-        parts = [self.toolbox.show_notes(result.notes, evidence, room // 2)]
-        if result.hits:
-            text, ids = render_hits(result.hits, result.left_out)
-            evidence.add(text, ids)
-            parts.append(text)
-        if result.table:
-            parts.append(self.toolbox.show_table(result.table, evidence, room - len(parts[0])))
-        return "\n".join(filter(None, parts))
+        return self.toolbox.show(result, self.now.evidence, room), result
