@@ -1,6 +1,8 @@
 """`decisions.json`: every decision made in a report folder, from the workbook or from chat."""
 
 import json
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, Self
 
@@ -10,6 +12,7 @@ from .atomic import replace_files
 from .workbook_edits import WORKBOOK, Cells, Entry, WorkbookError, read_entries
 
 STORE = "decisions.json"
+LOCK = ".decisions.lock"
 VERSION = 1
 
 Status = Literal["confirmed", "cleared"]
@@ -25,6 +28,16 @@ STATUS_TYPED: dict[str, Status | None] = {
 
 class DecisionError(OSError):
     """The stored decisions cannot be read. The message is one line with the cause and the fix."""
+
+
+@contextmanager
+def locked(folder: Path) -> Generator[None]:
+    """Held from reading the store to writing it, so that no other reviewer's decision is lost."""
+    from filelock import FileLock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / LOCK):
+        yield
 
 
 class Record(BaseModel):
@@ -65,7 +78,6 @@ class Store(BaseModel):
             ) from error
 
     def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         replace_files({folder / STORE: self.model_dump_json(indent=1).encode()})
 
     def take_edits(self, folder: Path) -> list[str]:

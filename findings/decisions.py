@@ -5,12 +5,13 @@ a renamed file or an added month, even where the finding's id changes.
 """
 
 from collections import defaultdict
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Self
 
 from ..ledger import Book
 from .audit import Audit, EarlierDecision
-from .decision_store import DecisionError, Record, Status, Store
+from .decision_store import DecisionError, Record, Status, Store, locked
 from .finding import Decision, Finding
 from .landmarks import holds_any, landmarks
 from .wording import count
@@ -40,24 +41,27 @@ class Decisions:
         """Store what was typed in the workbook, so that the workbook can be replaced."""
         self._refresh()
         if self.folder and self._store != Store.read(self.folder):
-            self._store.write(self.folder)
+            with locked(self.folder):
+                self._refresh()
+                self._store.write(self.folder)
 
     def decide(
         self, finding: Finding, status: Status | None, note: str = "", book: Book | None = None
     ) -> None:
         """Saved at once. `None` reopens the finding, and an empty note keeps the earlier one."""
-        self._refresh()
-        earlier = self._store.decisions.get(finding.id, Record(note=finding.note))
-        self._store.decisions[finding.id] = Record(
-            status=status,
-            note=note.strip() or earlier.note,
-            title=finding.title,
-            checks=finding.checks,
-            fingerprints=sorted(_fingerprints(finding)),
-            landmarks=landmarks(book) if book else [],
-        )
-        if self.folder:
-            self._store.write(self.folder)
+        with locked(self.folder) if self.folder else nullcontext():
+            self._refresh()
+            earlier = self._store.decisions.get(finding.id, Record(note=finding.note))
+            self._store.decisions[finding.id] = Record(
+                status=status,
+                note=note.strip() or earlier.note,
+                title=finding.title,
+                checks=finding.checks,
+                fingerprints=sorted(_fingerprints(finding)),
+                landmarks=landmarks(book) if book else [],
+            )
+            if self.folder:
+                self._store.write(self.folder)
         self._index()
 
     def decided_rows(self, book: Book) -> frozenset[int]:

@@ -7,6 +7,8 @@ left open or mailed around while other runs took place can still be read rightly
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
 WORKBOOK = "workpaper.xlsx"
@@ -50,7 +52,15 @@ def baseline_rows(
 
 def read_entries(path: Path) -> tuple[str, list[Entry]]:
     """The workbook's edition, and each of its findings."""
-    sheets = _read_sheets(path)
+    try:
+        return _entries(path.read_bytes())
+    except OSError as error:
+        raise WorkbookError(f"it cannot be read ({error.strerror})") from error
+
+
+@lru_cache(maxsize=1)  # every use of the decisions looks for new edits
+def _entries(content: bytes) -> tuple[str, list[Entry]]:
+    sheets = _read_sheets(content)
     if FINDINGS_SHEET not in sheets:
         raise WorkbookError(f"it has no sheet called {FINDINGS_SHEET}")
     edition, known = _baseline(sheets.get(BASELINE_SHEET, []))
@@ -62,17 +72,17 @@ def read_entries(path: Path) -> tuple[str, list[Entry]]:
     return edition, list(known.values())
 
 
-def _read_sheets(path: Path) -> dict[str, list[list[str]]]:
+def _read_sheets(content: bytes) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_path(path) as workbook:
+        with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
             sheets = {
                 name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
                 for name in (FINDINGS_SHEET, EARLIER_SHEET, BASELINE_SHEET)
                 if name in workbook.sheet_names
             }
-    except (CalamineError, OSError) as error:
+    except CalamineError as error:
         raise WorkbookError(f"it does not open as a workbook ({error})") from error
     return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
 

@@ -21,7 +21,13 @@ LOOKS: dict[str, dict[str, object]] = {
     "wrap": {"text_wrap": True},
     "left": {"text_wrap": True, "align": "left"},
     "left money": {"num_format": "#,##0.00########", "align": "left"},
-    "input": {"text_wrap": True, "bg_color": "#fff9e5", "border": 1, "border_color": "#e6dcb8"},
+    "input": {
+        "num_format": "@",  # text, or a note such as "-see invoice" or "3/4" is not kept as typed
+        "text_wrap": True,
+        "bg_color": "#fff9e5",
+        "border": 1,
+        "border_color": "#e6dcb8",
+    },
     "bold": {"bold": True, "text_wrap": True},
     "header": {"bold": True, "text_wrap": True, "font_color": "white", "bg_color": INK},
     "title": {"bold": True, "font_size": 15, "font_color": INK},

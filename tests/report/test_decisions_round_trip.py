@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
@@ -120,6 +121,21 @@ def test_note_without_a_decision_is_kept(run, edit, alder, book, typed, kept):
     run(book)
     finding = about(run(book)[0], "Alder")
     assert (finding.decision, finding.note) == (None, kept)
+
+
+def test_note_cells_take_whatever_is_typed_as_text(alder, folder):
+    header, *rows = openpyxl.load_workbook(folder / "workpaper.xlsx")["Findings"].rows
+    at = [cell.value for cell in header].index("Note")
+    assert {row[at].number_format for row in rows} == {"@"}
+
+
+def test_reviewers_who_decide_at_once_lose_nothing(alder, folder):
+    def decide(number):
+        Decisions.load(folder).decide(alder.model_copy(update={"id": f"F-{number}"}), "cleared")
+
+    with ThreadPoolExecutor(8) as reviewers:
+        list(reviewers.map(decide, range(16)))
+    assert len(json.loads((folder / "decisions.json").read_text())["decisions"]) == 16
 
 
 def test_blanking_a_decision_takes_it_back(run, edit, alder, book):
