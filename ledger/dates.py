@@ -35,6 +35,7 @@ TIME_OF_DAY = r"(?:[ T,:]+|^)(\d{1,2}:\d\d(?::\d\d)?)(?:[.,]\d+)? ?([AaPp][Mm])?
 NUMERIC = re.compile(r"'?(\d{1,2}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d\d)\.?")
 EXCEL_EPOCH = date(1899, 12, 30)
 SERIALS = range(25_569, 60_000)  # 1970 to 2064
+UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")  # 2001 to 2033, in seconds or thousandths
 PLACEHOLDER = re.compile(
     r"[0\W]+|(1900|0001|1753)\D?0?1\D?0?[01]|0?[01]\D0?[01]\D(1900|0001|1753)|1899\D?12\D?3[01]"
     r"|(9999|2999|4712)\D?12\D?31|(31\D12|12\D31|30\D12|12\D30)\D(9999|2999|4712|1899)|9{8}"
@@ -123,6 +124,11 @@ def time_sql(cell: str) -> str:
             ELSE try_strptime({clock} || {half}, ['%I:%M:%S%p', '%I:%M%p'])::TIME END
         WHEN regexp_full_match({cell}, '(0|\\d{{5}})\\.\\d*[1-9]\\d*')
             THEN TIME '00:00' + to_seconds(round({cell}::DOUBLE % 1 * 86400)) END"""
+
+
+def unix_time_sql(cell: str) -> str:
+    seconds = f"regexp_extract({cell}, '^{UNIX_TIME.pattern}$', 1)"
+    return f"make_timestamp(try_cast({seconds} AS BIGINT) * 1000000)"
 
 
 def clock_sql(cell: str) -> str:

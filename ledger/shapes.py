@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from .amounts import NIL, is_number
-from .dates import PLACEHOLDER, is_date, parse_day, without_time
+from .dates import PLACEHOLDER, UNIX_TIME, is_date, parse_day, without_time
 from .table import Column
 from .vocabulary import words
 
@@ -37,6 +37,8 @@ def holds_numbers(column: Column) -> bool:
 
 
 def _dates(column: Column) -> bool:
+    if column.share(UNIX_TIME.fullmatch) > 0.9:
+        return True
     if column.share(is_number) > 0.9:  # counters and seconds pass through the serials' range
         if words(column.header) in ("time", "day"):
             return column.share(is_date) > 0.9

@@ -2,7 +2,7 @@
 
 import re
 
-from .dates import Order, clock_sql, day_text_sql, time_sql
+from .dates import UNIX_TIME, Order, clock_sql, day_text_sql, time_sql, unix_time_sql
 from .money import money_values, number_columns
 from .order import days_written, decide_order, parse_days, year_first
 from .shapes import BAD_OUTCOMES, GOOD_OUTCOMES
@@ -74,6 +74,10 @@ def _day_and_time(
     column = table.roles[role]
     if column.type in ("DATE", "TIMESTAMP"):
         return f"{column.name}::DATE", f"{column.name}::TIME" if column.type != "DATE" else None, ""
+    if column.share(UNIX_TIME.fullmatch) > 0.5:
+        table.source.notes.append(f"{column.header!r} is read as Unix time, in UTC.")
+        moment = unix_time_sql(column.text)
+        return f"{moment}::DATE", f"{moment}::TIME", ""
     days = days_written(store, table, column)
     if not given and (read := year_first(days)):
         table.warn(f"Dates such as {read[0][0]} are read year first. If not, give --date-order.")

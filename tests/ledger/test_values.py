@@ -163,3 +163,11 @@ def test_a_payment_is_positive_spend_on_a_bank_statement(book_from):
         2024-03-14,CITY WATER,-20.00,80.00
         2024-03-15,REFUND,5.00,85.00""")
     assert column(book, "spend") == [20, -5]
+
+
+@pytest.mark.parametrize("written", ["1710408605", "1710408605123", "1710408605.0"])
+def test_unix_time_is_a_date_where_the_header_says_so(book_from, written):
+    book = book_from(f"created,merchant,amount\n{written},Alder,10.50")
+    assert str(book.value("SELECT moment FROM lines")) == "2024-03-14 09:30:05"
+    assert "UTC" in book.sources[0].notes[0]
+    assert not book_from(f"document,merchant,amount\n{written},Alder,10.50").has("date")
