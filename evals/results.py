@@ -46,7 +46,7 @@ def headline_table(scores: Scores, title: str) -> Table:
     """The two leading metrics, and the first of any arm that has neither."""
     shown = _metric_names(scores)[:2]
     shown += [next(iter(own)) for own in scores.metrics.values() if own.keys().isdisjoint(shown)]
-    shown += ["cases", "missing_answers"]
+    shown.append("missing_answers")
     return _metrics_table(scores, title, list(dict.fromkeys(shown)))
 
 
