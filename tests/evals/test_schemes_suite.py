@@ -35,12 +35,17 @@ def test_a_missing_answer_counts_as_nothing_found():
 def test_verdicts_are_scored_apart_for_lookalikes_and_schemes(tmp_path):
     cases = list(schemes_verdicts.cases(Setup(tmp_path, cases=4)))
     assert [case.truth["name"] == INNOCENT for case in cases] == [True, False, True, False]
-    answers = [("explained", 0), ("explained", 1), ("unclear", 0), ("explained", 0)]
+    answers = [("explained", 0), ("explained", 1), ("not_reviewed", 2), ("explained", 0)]
     records = [
         record("verdicts", case.truth, {"verdict": verdict, "rejected": rejected}, "agent")
         for case, (verdict, rejected) in zip(cases, answers, strict=True)
     ]
-    assert [m.value for m in schemes.score(records).metrics["agent"].values()] == [0.5, 1, 0.25]
+    assert {name: m.value for name, m in schemes.score(records).metrics["agent"].items()} == {
+        "lookalikes_explained": 0.5,
+        "schemes_explained_away": 1,
+        "failed_verification": 0.5,
+        "verdict_given": 0.75,
+    }
 
 
 def test_the_model_arm_investigates_real_rows(tmp_path, script):
