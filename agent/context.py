@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..findings import Criteria, Finding
-from .budget import Limits
-from .model import Model
+from .llm.budget import Limits
+from .llm.model import Model
 
 
 @dataclass(frozen=True)

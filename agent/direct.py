@@ -6,14 +6,14 @@ from typing import Any, Generic
 
 from ..findings import Criteria, Step, Verdict
 from ..ledger import Book
-from .budget import Limits
-from .conversation import Conversation, Conversations, Shape
-from .investigation import Case, Investigator
-from .messages import ModelFault, system, user
-from .model import Model
-from .toolbox import Toolbox
+from .case.investigation import Case, Investigator
+from .llm.budget import Limits
+from .llm.conversation import Conversation, Conversations, Shape
+from .llm.messages import ModelFault, system, user
+from .llm.model import Model
+from .toolbox.calls import Toolbox
 
-__all__ = ["Answer", "Case", "Judgement", "ask", "investigate"]
+__all__ = ["Case", "DirectAnswer", "Judgement", "ask", "investigate"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class Spent:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Spent, Generic[Shape]):
+class DirectAnswer(Spent, Generic[Shape]):
     value: Shape | None = None
 
 
@@ -40,14 +40,14 @@ class Judgement(Spent):
 
 def ask(
     model: Model, instructions: str, question: str, shape: type[Shape], max_tokens: int = 300
-) -> Answer[Shape]:
+) -> DirectAnswer[Shape]:
     conversation = Conversations(model, Limits()).start("question")
     messages = [system(instructions), user(question)]
     try:
         value = conversation.structured("question", messages, shape, max_tokens=max_tokens)
     except ModelFault as fault:
-        return Answer(fault=fault, **_spent(conversation))
-    return Answer(value=value, **_spent(conversation))
+        return DirectAnswer(fault=fault, **_spent(conversation))
+    return DirectAnswer(value=value, **_spent(conversation))
 
 
 def investigate(

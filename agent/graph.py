@@ -9,19 +9,19 @@ from itertools import islice
 from typing import Any
 
 from ..findings import Audit, CheckRun, Exhibit, Finding, Hit, ModelUse
-from ..findings.ranking import rank
+from ..findings.ranking.rank import rank, with_new
 from ..findings.wording import count
 from ..ledger import Book
 from ..tools import all_checks, run_check
+from .case.review import raised_finding, review_cases, with_review
 from .context import Context
-from .conversation import Conversations
-from .messages import ModelFault
-from .planning import draw_up, follow
-from .privacy import forbid_tracing
-from .profile import profile
-from .review import raised_finding, review_cases, with_new, with_review
+from .llm.conversation import Conversations
+from .llm.messages import ModelFault
+from .llm.privacy import forbid_tracing
+from .overview.planning import draw_up, follow
+from .overview.profile import profile
+from .overview.summary import summarise, tally
 from .state import State
-from .summary import summarise, tally
 
 Update = dict[str, Any]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from ..findings import CheckRun, Exhibit, Finding
-from .planning import Look
-from .review import Review
+from .case.review import Review
+from .overview.planning import Look
 
 
 @dataclass

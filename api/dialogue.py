@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from ..agent.chat import desk
-from ..agent.citations import cite_lines
-from ..agent.toolbox import describe_invalid, run_on_slice
+from ..agent.chat import finding_tools
+from ..agent.toolbox.calls import describe_invalid, run_on_slice
+from ..agent.verify.citations import cite_lines
 from ..findings import Finding, Hit, Table
 from ..ledger import Book
 from ..tools import Result, ToolError, find_tool
-from ..tools.sandbox import run_select
+from ..tools.sandbox.query import run_select
 from .session import Session
 from .settings import Settings
 from .typed_arguments import arguments_from
@@ -103,16 +103,16 @@ class Dialogue:
 
     def findings_table(self) -> Table | None:
         findings = self.session.findings
-        self._seen = ("/findings", desk.listing(findings))
-        return desk.listing(findings, len(findings)).table
+        self._seen = ("/findings", finding_tools.listing(findings))
+        return finding_tools.listing(findings, len(findings)).table
 
     def show(self, id_prefix: str) -> Finding:
         finding = self.session.finding(id_prefix)
-        self._seen = (f"/show {finding.id}", desk.describe(self.session.book, finding))
+        self._seen = (f"/show {finding.id}", finding_tools.describe(self.session.book, finding))
         return finding
 
     def add_to_report(self) -> Result:
-        return desk.add(self.session, self._last_hits)
+        return finding_tools.add(self.session, self._last_hits)
 
     def for_reader(self, result: Result) -> Result:
         """The result with the user's files and lines in place of row ids, and hits as a table."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..agent.model import Model
+from ..agent.llm.model import Model
 from ..findings import Audit
 from .session import Location, Progress, Session, quiet
 from .settings import Settings, SettingsError, load_settings

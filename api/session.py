@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from ..agent.context import Context
-from ..agent.messages import ModelFault
-from ..agent.model import Model, connect
+from ..agent.llm.messages import ModelFault
+from ..agent.llm.model import Model, connect
 from ..findings import Audit, Criteria, Finding, Hit
-from ..findings.decisions import Decisions
-from ..findings.ranking import rank
+from ..findings.decisions.matching import Decisions
+from ..findings.ranking.rank import rank, with_new
 from ..findings.wording import count
 from ..ledger import Book, read
 from ..report.outputs import check_folder, write_outputs
@@ -143,8 +143,6 @@ class Session:
 
     def add_to_report(self, hits: Sequence[Hit]) -> list[Finding]:
         """List the hits among the findings and write the report. Returns those that are new."""
-        from ..agent.review import with_new
-
         before = self._undecided.findings
         after = with_new(before, rank(self.book, hits, self.criteria)[0])
         self._undecided = self._undecided.model_copy(update={"findings": after})

@@ -21,7 +21,7 @@ from pydantic import (
     ValidationError,
 )
 
-from ..agent.budget import Limits
+from ..agent.llm.budget import Limits
 from ..findings import Criteria
 from ..ledger import ROLES, ReadOptions
 

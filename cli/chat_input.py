@@ -32,7 +32,7 @@ def typed_lines(commands: Commands, screen: ChatScreen) -> Iterator[str]:
         folder.mkdir(parents=True, exist_ok=True)
     reader = PromptSession[str](
         history=FileHistory(folder / ".chat-history") if folder else None,
-        completer=Words(commands),
+        completer=ChatCompleter(commands),
         complete_while_typing=False,
         reserve_space_for_menu=4,
     )
@@ -43,7 +43,7 @@ def typed_lines(commands: Commands, screen: ChatScreen) -> Iterator[str]:
                 yield from commands.split(reader.prompt(PROMPT))
 
 
-class Words(Completer):
+class ChatCompleter(Completer):
     """Commands at the start of a line, and after that finding ids and vendor names."""
 
     def __init__(self, commands: Commands) -> None:

@@ -13,7 +13,7 @@ from .errors import Status
 @options.connecting
 def doctor(**flags: Any) -> None:
     """Test the configured model, and say what to change. Sends no ledger data."""
-    from ..agent.doctor import examine
+    from ..agent.llm.doctor import examine
     from ..api.session import named_model
     from ..report.terminal import plain
     from .screen import console, working

@@ -20,7 +20,7 @@ def sql(files: tuple[Path, ...], query: str, as_json: bool, **flags: Any) -> Non
     from ..api.session import open_book
     from ..report import terminal
     from ..report.json_output import table_json
-    from ..tools.sandbox import run_select
+    from ..tools.sandbox.query import run_select
     from .screen import console, print_json
 
     with open_book(files, options.settings_from(flags)) as book:

@@ -20,7 +20,7 @@ from . import options
 @options.reading
 def train_scams(files: tuple[Path, ...], out: Path, **flags: Any) -> None:
     """Train the `scams` check on your own labelled messages, for `--scam-weights`."""
-    from ..tools.text.scam_training import train_scams as train
+    from ..tools.checks.text.scam_messages.training import train_scams as train
     from .screen import working
 
     with working() as progress:

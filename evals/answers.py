@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ..agent.messages import ModelFault
+from ..agent.llm.messages import ModelFault
 from ..findings.atomic import replace_files
-from .harness import Answer, Arm, Case, EvalError, Record, Suite
+from .harness import Answer, Arm, EvalCase, EvalError, Record, Suite
 
 LOG, EARLIER = "cases.jsonl", "earlier.jsonl"
 
@@ -70,7 +70,7 @@ def _set_aside(records: Iterable[Record], folder: Path) -> None:
         (folder / EARLIER).unlink(missing_ok=True)
 
 
-def _answer(arm: Arm, case: Case, run: Run) -> Record:
+def _answer(arm: Arm, case: EvalCase, run: Run) -> Record:
     started = time.perf_counter()
     try:
         answer = arm.answer(case.given)

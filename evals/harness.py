@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..agent.model import Model
+from ..agent.llm.model import Model
 from ..findings import Table
 from .stats import Estimate
 
@@ -35,7 +35,7 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Case:
+class EvalCase:
     id: str  # the same in every run, so that a run can resume
     given: Any  # all that an arm sees
     truth: Any  # JSON that only the scorer sees
@@ -56,7 +56,7 @@ class Arm:
     groups: tuple[str, ...] = ()  # empty for every case
     uses_model: bool = False
 
-    def takes(self, case: Case) -> bool:
+    def takes(self, case: EvalCase) -> bool:
         return not self.groups or case.group in self.groups
 
 
@@ -98,6 +98,6 @@ class Scores:
 
 @dataclass(frozen=True)
 class Suite:
-    cases: Iterable[Case]  # may be a generator: all arms answer a case before the next is made
+    cases: Iterable[EvalCase]  # may be a generator: all arms answer a case before the next is made
     arms: Sequence[Arm]
     floors: dict[str, float] = field(default_factory=dict[str, float])  # `crossfoot`'s, when small

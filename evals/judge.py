@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ..agent import direct
-from ..agent.model import Model
-from ..agent.rendering import quoted, render_table
+from ..agent.llm.model import Model
+from ..agent.toolbox.rendering import quoted, render_table
 from ..ledger import Book
 from ..prompts import prompt
-from ..tools.row_table import row_table
+from ..tools.lookups.row_table import row_table
 from .harness import Answer
 from .stats import Estimate, proportion
 

@@ -15,7 +15,7 @@ Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SuiteResult:
     scores: Scores
     shortfalls: list[str]  # the offline suite's floors that were missed
     records: list[Record]
@@ -26,7 +26,7 @@ class Outcome:
         return [record for record in self.records if record.ask_again]
 
 
-def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = False) -> Outcome:
+def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = False) -> SuiteResult:
     """Writes `cases.jsonl`, `summary.json`, `report.md` and plots into `setup.folder`."""
     setup.folder.mkdir(parents=True, exist_ok=True)
     if name == "offline":
@@ -37,19 +37,19 @@ def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = Fal
     return outcome
 
 
-def _offline(setup: Setup, progress: Progress, rescore: bool) -> Outcome:
+def _offline(setup: Setup, progress: Progress, rescore: bool) -> SuiteResult:
     outcomes = {
         name: evaluate(name, Setup(setup.folder / name, small=True), progress, rescore=rescore)
         for name in SUITES
     }
-    return Outcome(
+    return SuiteResult(
         merged({name: outcome.scores for name, outcome in outcomes.items()}),
         [shortfall for outcome in outcomes.values() for shortfall in outcome.shortfalls],
         [record for outcome in outcomes.values() for record in outcome.records],
     )
 
 
-def _one_suite(name: str, setup: Setup, progress: Progress, rescore: bool) -> Outcome:
+def _one_suite(name: str, setup: Setup, progress: Progress, rescore: bool) -> SuiteResult:
     module = importlib.import_module(f"{__package__}.suites.{name}")
     log = setup.folder / LOG
     floors: dict[str, float] = {}
@@ -65,7 +65,9 @@ def _one_suite(name: str, setup: Setup, progress: Progress, rescore: bool) -> Ou
     if not records:
         raise EvalError(f"{log} holds no cases to score")
     scores = with_costs(module.score(records), records)
-    return Outcome(scores, _shortfalls(name, scores, floors, records) if floors else [], records)
+    return SuiteResult(
+        scores, _shortfalls(name, scores, floors, records) if floors else [], records
+    )
 
 
 def _chosen(arms: list[Arm], names: tuple[str, ...]) -> list[Arm]:

@@ -1,10 +1,10 @@
 """What an audit produces, and how hits become a ranked list of findings."""
 
-from .audit import Audit, CheckRun, ModelUse
-from .criteria import Criteria
-from .exhibit import Bars, Exhibit, Links, Point, Points, Series, Table
-from .finding import Decision, Finding, Priority, RowRef, Step, Verdict
-from .hit import Hit
+from .models.audit import Audit, CheckRun, ModelUse
+from .models.criteria import Criteria
+from .models.exhibit import Bars, Exhibit, Links, Point, Points, Series, Table
+from .models.finding import Decision, Finding, Priority, RowRef, Step, Verdict
+from .models.hit import Hit
 
 __all__ = [
     "Audit",

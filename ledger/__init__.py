@@ -1,8 +1,8 @@
 """Read files into a `Book`."""
 
 from .book import Book, Kind, Row
+from .columns.roles import ROLES
 from .reading import read, read_frame
-from .roles import ROLES
 from .source import FailedAssertion, ReadError, ReadOptions, SetAside, Source
 from .store import quote_name
 

@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from .accounts import describe_accounts
-from .assembly import build_book
-from .book import Book
-from .companions import (
+from .assemble.build import build_book
+from .assemble.companions import (
     ACCOUNT_LIST,
     TRIAL_BALANCE,
     control_totals,
     not_transactions,
     second_exports,
 )
-from .coverage import note_coverage
-from .files import copy_as_text, find_files, format_of, sha256
-from .grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
-from .headers import find_tables
-from .journals import keep_entries_apart, recognise_journal
-from .order import complete_years, proven_orders
-from .plaintext import Parsed, beancount_tables, parse_beancount
-from .reconcile import describe_source
-from .roles import assign_roles, check_mapping
-from .rows import read_rows
+from .assemble.coverage import note_coverage
+from .assemble.reconcile import describe_source
+from .book import Book
+from .columns.roles import assign_roles, check_mapping
+from .formats.beancount_books import Parsed, beancount_tables, parse_beancount
+from .formats.files import copy_as_text, find_files, format_of, sha256
+from .formats.grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
+from .formats.workbook import workbook_grids
+from .journal.accounts import describe_accounts
+from .journal.entries import keep_entries_apart, recognise_journal
+from .layout.headers import find_tables
+from .layout.table import SourceTable
+from .layout.transactions import read_rows
 from .source import FailedAssertion, ReadError, ReadOptions, Source
 from .store import Store, interruptible
-from .table import Table
-from .workbook import workbook_grids
+from .values.date_order import complete_years, proven_orders
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -88,7 +88,7 @@ class _Reading:
         self.store = store
         self.options = options
         self.sources: dict[str, Source] = {}
-        self.tables: list[Table] = []
+        self.tables: list[SourceTable] = []
         self.ledgers: dict[str, Parsed] = {}
         self.failures: dict[str, str] = {}
 
@@ -151,7 +151,7 @@ class _Reading:
         note_coverage(book)
         return book
 
-    def _read_tables(self, companions: dict[Table, str]) -> None:
+    def _read_tables(self, companions: dict[SourceTable, str]) -> None:
         nearby = proven_orders(self.tables)
         for name, source in list(self.sources.items()):
             tables = [table for table in self.tables if table.source is source]
@@ -189,7 +189,7 @@ class _Reading:
         )
         return failed, [note] if plugins else []
 
-    def _nothing_read(self, companions: dict[Table, str]) -> ReadError:
+    def _nothing_read(self, companions: dict[SourceTable, str]) -> ReadError:
         for table, what in companions.items():
             self.failures.setdefault(
                 table.source.file, f"it is {what}; export the transactions behind it"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ..findings import Audit
 from ..findings.atomic import replace_files
-from ..findings.decisions import Decisions
-from ..findings.workbook_edits import WORKBOOK
+from ..findings.decisions.matching import Decisions
+from ..findings.decisions.workbook_edits import WORKBOOK
 from ..ledger import Book
 from .json_output import as_json
 

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..findings import Audit
-from ..findings.audit import SHOWN
+from ..findings.models.audit import SHOWN
 from ..findings.wording import count
 from ..ledger import Book
 from . import statements, text

@@ -38,7 +38,7 @@ LOOKS: dict[str, dict[str, object]] = {
 }
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     name: str
     width: float = 0  # only a sheet's first table sets the widths
     look: Look = "plain"
@@ -81,13 +81,13 @@ class Sheet:
             self.worksheet.set_row(self.next_row, min(lines * LINE_HEIGHT + 3, TALLEST_ROW))
         self.next_row += 1
 
-    def table(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+    def table(self, columns: Sequence[SheetColumn], rows: Iterable[Sequence[object]]) -> None:
         self.add([column.name for column in columns], repeat("header"))
         looks: list[Look] = [column.look for column in columns]
         for row in rows:
             self.add(row, looks)
 
-    def listing(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+    def listing(self, columns: Sequence[SheetColumn], rows: Iterable[Sequence[object]]) -> None:
         """A table at the top of the sheet, with a frozen header and filters."""
         self.set_widths(column.width for column in columns)
         self.table(columns, rows)

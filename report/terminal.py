@@ -8,7 +8,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from ..findings import Audit, Finding, Table
-from ..findings.audit import cleared
+from ..findings.models.audit import cleared
 from ..findings.wording import count
 from ..ledger import Book, Source
 from . import statements

@@ -10,41 +10,41 @@ from uuid import uuid4
 from xlsxwriter import Workbook
 
 from ..findings import Audit, Finding
-from ..findings.landmarks import landmarks
-from ..findings.workbook_edits import (
+from ..findings.decisions.book_identity import landmarks
+from ..findings.decisions.workbook_edits import (
     BASELINE_SHEET,
     EARLIER_SHEET,
     FINDINGS_SHEET,
     Cells,
-    Entry,
+    WorkbookLine,
     baseline_rows,
 )
 from ..ledger import Book
-from .sheets import Column, Sheet
+from .sheets import Sheet, SheetColumn
 from .source_rows import SourceRows
 from .text import display, label, place
 from .workbook_record import write_method, write_reconciliation, write_summary
 from .workbook_room import what_fits
 
-REVIEW_COLUMNS = [Column("Decision", 13, "input"), Column("Note", 32, "input")]
+REVIEW_COLUMNS = [SheetColumn("Decision", 13, "input"), SheetColumn("Note", 32, "input")]
 FINDING_COLUMNS = [
-    Column("ID", 17),
-    Column("Rank", 8),
-    Column("Priority", 10),
-    Column("Finding", 48, "wrap"),
-    Column("Exposure", 16),
-    Column("Currency", 11),
+    SheetColumn("ID", 17),
+    SheetColumn("Rank", 8),
+    SheetColumn("Priority", 10),
+    SheetColumn("Finding", 48, "wrap"),
+    SheetColumn("Exposure", 16),
+    SheetColumn("Currency", 11),
     *REVIEW_COLUMNS,
-    Column("Reasons", 80, "wrap"),
-    Column("Innocent explanation", 40, "wrap"),
-    Column("Next step", 40, "wrap"),
-    Column("Subject", 26, "wrap"),
-    Column("Checks", 20, "wrap"),
-    Column("Verdict", 14),
-    Column("Review", 34, "wrap"),
-    Column("First row", 30, "wrap"),
-    Column("Rows", 8),
-    Column("Rows listed", 13),
+    SheetColumn("Reasons", 80, "wrap"),
+    SheetColumn("Innocent explanation", 40, "wrap"),
+    SheetColumn("Next step", 40, "wrap"),
+    SheetColumn("Subject", 26, "wrap"),
+    SheetColumn("Checks", 20, "wrap"),
+    SheetColumn("Verdict", 14),
+    SheetColumn("Review", 34, "wrap"),
+    SheetColumn("First row", 30, "wrap"),
+    SheetColumn("Rows", 8),
+    SheetColumn("Rows listed", 13),
 ]
 
 
@@ -101,7 +101,11 @@ def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> Non
 
 
 def _write_earlier(sheet: Sheet, audit: Audit) -> None:
-    columns = [Column("ID", 17), Column("Finding no longer raised", 70, "wrap"), *REVIEW_COLUMNS]
+    columns = [
+        SheetColumn("ID", 17),
+        SheetColumn("Finding no longer raised", 70, "wrap"),
+        *REVIEW_COLUMNS,
+    ]
     rows = [
         [old.id, old.title, label(old.status or ""), old.note] for old in audit.earlier_decisions
     ]
@@ -109,7 +113,7 @@ def _write_earlier(sheet: Sheet, audit: Audit) -> None:
 
 
 def _write_for_review(
-    sheet: Sheet, columns: list[Column], rows: Sequence[Sequence[object]]
+    sheet: Sheet, columns: list[SheetColumn], rows: Sequence[Sequence[object]]
 ) -> None:
     sheet.listing(columns, rows)
     if rows:
@@ -128,7 +132,9 @@ def _write_rows(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -
     names = own + [f"{name} (source)" if name in own else name for name in source.columns]
     kept = [at for at in range(len(names)) if not rows or any(row[at] is not None for row in rows)]
     sample = rows[:: max(len(rows) // 200, 1)]
-    columns = [Column(names[at], _width(names[at], [row[at] for row in sample])) for at in kept]
+    columns = [
+        SheetColumn(names[at], _width(names[at], [row[at] for row in sample])) for at in kept
+    ]
     sheet.listing(columns, ([row[at] for at in kept] for row in rows))
 
 
@@ -141,7 +147,7 @@ def _width(name: str, sample: list[object]) -> int:
 
 def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding], book: Book) -> None:
     entries = [
-        Entry(
+        WorkbookLine(
             finding.id,
             _review_cells(finding),
             title=finding.title,
@@ -151,7 +157,7 @@ def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding], bo
         for finding in findings
     ]
     entries += [
-        Entry(old.id, (label(old.status or ""), old.note), title=old.title)
+        WorkbookLine(old.id, (label(old.status or ""), old.note), title=old.title)
         for old in audit.earlier_decisions
     ]
     sheet = Sheet(workbook, BASELINE_SHEET)

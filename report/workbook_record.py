@@ -7,7 +7,7 @@ from decimal import Decimal
 from ..findings import Audit
 from ..ledger import Source
 from . import statements
-from .sheets import Column, Sheet
+from .sheets import Sheet, SheetColumn
 from .text import label
 
 MOST_SET_ASIDE = 20_000
@@ -49,18 +49,18 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
 
 def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
     columns = [
-        Column("File", 38, "wrap"),
-        Column("Rows loaded", 15),
-        Column("Lines set aside", 17),
-        Column("Outcome", 44, "wrap"),
-        Column("Currency", 11),
-        Column("Debits" if audit.kind == "journal" else "Total", 20),
-        Column("Credits", 20),
-        Column("Printed total", 20),
-        Column("First date", 13),
-        Column("Last date", 13),
-        Column("Columns", 60, "wrap"),
-        Column("Warnings and notes", 70, "wrap"),
+        SheetColumn("File", 38, "wrap"),
+        SheetColumn("Rows loaded", 15),
+        SheetColumn("Lines set aside", 17),
+        SheetColumn("Outcome", 44, "wrap"),
+        SheetColumn("Currency", 11),
+        SheetColumn("Debits" if audit.kind == "journal" else "Total", 20),
+        SheetColumn("Credits", 20),
+        SheetColumn("Printed total", 20),
+        SheetColumn("First date", 13),
+        SheetColumn("Last date", 13),
+        SheetColumn("Columns", 60, "wrap"),
+        SheetColumn("Warnings and notes", 70, "wrap"),
     ]
     rows = [row for source in audit.sources for row in _source_rows(source)]
     rows += [[file, None, None, f"Not read: {why}"] for file, why in audit.unread.items()]
@@ -73,7 +73,7 @@ def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
     if lines:
         sheet.next_row += 1
         names = ("Set aside from", "Line", "Sheet", "Reason")
-        sheet.table([Column(name, look="wrap") for name in names], lines[:MOST_SET_ASIDE])
+        sheet.table([SheetColumn(name, look="wrap") for name in names], lines[:MOST_SET_ASIDE])
     if len(lines) > MOST_SET_ASIDE:
         cut = f"The first {MOST_SET_ASIDE:,} of {len(lines):,} lines; findings.json has them all."
         sheet.add([cut], ["bold"])
@@ -100,13 +100,13 @@ def _source_rows(source: Source) -> list[list[object]]:
 
 def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
     columns = [
-        Column("Check", 30, "wrap"),
-        Column("Purpose", 72, "wrap"),
-        Column("Parameters", 30, "wrap"),
-        Column("Population", 13),
-        Column("Outcome", 11),
-        Column("Hits", 9),
-        Column("Remarks", 70, "wrap"),
+        SheetColumn("Check", 30, "wrap"),
+        SheetColumn("Purpose", 72, "wrap"),
+        SheetColumn("Parameters", 30, "wrap"),
+        SheetColumn("Population", 13),
+        SheetColumn("Outcome", 11),
+        SheetColumn("Hits", 9),
+        SheetColumn("Remarks", 70, "wrap"),
     ]
     sheet.listing(
         columns,
@@ -134,7 +134,7 @@ def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
     )
     sheet.next_row += 1
     hashes = [[source.file, source.sha256] for source in audit.sources]
-    sheet.table([Column("File", look="wrap"), Column("SHA-256")], hashes)
+    sheet.table([SheetColumn("File", look="wrap"), SheetColumn("SHA-256")], hashes)
 
 
 def _by_currency(heading: str, amounts: dict[str, Decimal]) -> list[Fact]:

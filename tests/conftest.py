@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from crossfoot.ledger import ReadOptions, read
-from crossfoot.tools.text import embedding
+from crossfoot.tools.embeddings import embedding
 
 pytest_plugins = ["model_fixtures"]
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from crossfoot.agent.messages import Call, ModelFault, Reply
-from crossfoot.agent.model import Model
+from crossfoot.agent.llm.messages import Call, ModelFault, Reply
+from crossfoot.agent.llm.model import Model
 
 
 def tool_call(tool, /, **arguments):

@@ -73,7 +73,7 @@ def test_settings_example_is_accepted(payments):
 def test_example_check_finds_its_case(book_from, lines_of, monkeypatch):
     monkeypatch.setattr(contract, "DECLARED", {})
     module = types.ModuleType("example")
-    module.__package__ = "crossfoot.tools.checks"
+    module.__package__ = "crossfoot.tools.checks.payments"
     exec(*examples("docs/adding-a-check.md", "python"), vars(module))
     days = [2, *(day for day in range(3, 29) if day % 7 != 2)]  # 2 February 2025 was a Sunday
     book = book_from("date,vendor,amount\n" + "\n".join(f"2025-02-{d:02},Alder,9" for d in days))

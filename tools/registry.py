@@ -11,8 +11,8 @@ from .contract import DECLARED, Tool, ToolError
 @cache
 def all_tools() -> tuple[Tool, ...]:
     for package in (checks, lookups):
-        for module in pkgutil.iter_modules(package.__path__):
-            importlib.import_module(f"{package.__name__}.{module.name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
     return tuple(DECLARED[name] for name in sorted(DECLARED))
 
 

@@ -11,16 +11,16 @@ from langgraph.graph import START, StateGraph
 from ...findings import Criteria, Hit
 from ...prompts import prompt
 from ...tools import Result, ToolError
-from ..budget import Budget, Limits
-from ..messages import Call, Message, ModelFault, Request, system, user
-from ..model import Model
-from ..privacy import forbid_tracing
-from ..profile import outline
-from ..rendering import clip
-from ..toolbox import ROOM, Toolbox
+from ..llm.budget import Budget, Limits
+from ..llm.messages import Call, Message, ModelFault, Request, system, user
+from ..llm.model import Model
+from ..llm.privacy import forbid_tracing
+from ..overview.profile import outline
+from ..toolbox.calls import ROOM, Toolbox
+from ..toolbox.rendering import clip
 from . import desk as findings_desk
 from .memory import TURNS_KEPT, Turn, TurnEvidence, open_saver, thread_for, within_context
-from .speech import Speech
+from .streaming import Speech
 
 MOST_ROUNDS = 6
 CALLS_IN_A_ROUND = 4
@@ -38,7 +38,7 @@ class Listener(Protocol):
     def say(self, text: str, verified: bool, /) -> None: ...
 
 
-class State(TypedDict, total=False):
+class ChatState(TypedDict, total=False):
     turns: list[Turn]  # finished ones alone, so that an interrupted answer leaves no trace
     messages: list[Message]  # of the turn under way
 
@@ -79,7 +79,7 @@ class Chat:
         thread = thread_for(desk.book, self.saver, resume)
         self.config: RunnableConfig = {"configurable": {"thread_id": thread}}
         self.last_hits: list[Hit] = []
-        graph = StateGraph(State)
+        graph = StateGraph(ChatState)
         for node in (self.answer, self.look, self.remember):
             graph.add_node(node)
         graph.add_edge(START, "answer").add_edge("look", "answer")
@@ -107,12 +107,12 @@ class Chat:
                 "chat_seen", command=clip(seen[0], 300), shown=shown, question=question
             )
         self.now.room -= len(question) // 2
-        self.graph.invoke(State(messages=[user(question)]), self.config, durability="exit")
+        self.graph.invoke(ChatState(messages=[user(question)]), self.config, durability="exit")
 
     def close(self) -> None:
         self.saver.conn.close()
 
-    def answer(self, state: State) -> State:
+    def answer(self, state: ChatState) -> ChatState:
         now, messages = self.now, state.get("messages", [])
         may_look = now.rounds_left > 0 and now.room > 0 and now.budget.requests_left > 1
         request = Request(
@@ -136,14 +136,14 @@ class Chat:
             now.listener.refused("the answer was cut off at the model's token limit")
         return {"messages": [*messages, reply.model_copy(update={"calls": now.waiting}).message]}
 
-    def after_answer(self, state: State) -> str:
+    def after_answer(self, state: ChatState) -> str:
         return "look" if self.now.waiting else "remember"
 
-    def look(self, state: State) -> State:
+    def look(self, state: ChatState) -> ChatState:
         answers = [call.answer(self._run(call)) for call in self.now.waiting]
         return {"messages": [*state.get("messages", []), *answers]}
 
-    def remember(self, state: State) -> State:
+    def remember(self, state: ChatState) -> ChatState:
         now = self.now
         turn = Turn(
             question=now.question, messages=state.get("messages", []), shown=now.evidence.shown

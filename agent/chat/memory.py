@@ -11,9 +11,9 @@ from typing import TypedDict
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ...ledger import Book
-from ..evidence import Evidence
-from ..messages import Message, user
-from ..rendering import clip
+from ..llm.messages import Message, user
+from ..toolbox.rendering import clip
+from ..verify.evidence import Evidence
 
 FILE = "chat.sqlite"
 FORMAT = 1

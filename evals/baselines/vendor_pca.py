@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...ledger import Book
-from ...tools.text.embedding import embed
+from ...tools.embeddings.embedding import embed
 
 FEWEST_ROWS = 10
 

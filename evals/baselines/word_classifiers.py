@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...tools.text.embedding import embed
-from ...tools.text.scam_training import Labelled
+from ...tools.checks.text.scam_messages.training import Labelled
+from ...tools.embeddings.embedding import embed
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

@@ -9,8 +9,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from ...ledger import Book
-from ...tools.journal import postings
-from ...tools.journal.tables import has_written_ids
+from ...tools.checks.journal.entries import postings
+from ...tools.checks.journal.entries.tables import has_written_ids
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...findings.merging import ROWS_READ
+from ...findings.ranking.merging import ROWS_READ
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ...api import Session, Settings
 from ...ledger import ReadError, read
-from ...tools.text.embedding import SPELLING
+from ...tools.embeddings.embedding import SPELLING
 from ..baselines.vendor_pca import vendor_pca
 from ..books.company import write_company
 from ..books.item_planter import DECOY, PRIVATE, plant_items
-from ..harness import Answer, Arm, Case, EvalError, Plot, Record, Scores, Setup, Suite
+from ..harness import Answer, Arm, EvalCase, EvalError, Plot, Record, Scores, Setup, Suite
 from ..stats import Estimate, proportion
 from . import items_verdicts
 from .items_verdicts import Planted
@@ -26,7 +26,7 @@ def build(setup: Setup) -> Suite:
     return Suite(_cases(setup, books, rows), arms + row_arms, floors)
 
 
-def _cases(setup: Setup, books: int, wanted: int) -> Iterator[Case]:
+def _cases(setup: Setup, books: int, wanted: int) -> Iterator[EvalCase]:
     source = setup.data or setup.folder / "company.csv"
     if not setup.data:
         write_company(source, size=3000 if setup.small else 30_000, each=0)
@@ -34,7 +34,7 @@ def _cases(setup: Setup, books: int, wanted: int) -> Iterator[Case]:
     while seed < books or wanted:
         planted, truth = _planted(source, setup, seed)
         if seed < books:
-            yield Case(planted.path.name, planted, truth, "book")
+            yield EvalCase(planted.path.name, planted, truth, "book")
         rows = items_verdicts.cases(planted, truth, seed)[:wanted] if wanted else []
         yield from rows
         seed, wanted = seed + 1, wanted - len(rows)

@@ -8,17 +8,17 @@ from random import Random
 from pydantic import BaseModel
 
 from ...agent import direct
-from ...agent.model import Model
-from ...agent.rendering import quoted
+from ...agent.llm.model import Model
+from ...agent.toolbox.rendering import quoted
 from ...api import Settings
 from ...findings import Table
 from ...ledger import read
 from ...prompts import prompt
 from ...tools import find_tool
-from ...tools.text.item_scores import item_scores
-from ...tools.text.item_signs import THRESHOLD
+from ...tools.checks.text.odd_items.scores import item_scores
+from ...tools.checks.text.odd_items.signs import THRESHOLD
 from ..books.item_planter import DECOY, PRIVATE
-from ..harness import Answer, Arm, Case, Record
+from ..harness import Answer, Arm, EvalCase, Record
 from ..stats import Estimate, proportion
 
 UNTOUCHED = "untouched"
@@ -30,18 +30,18 @@ class Planted:
     settings: Settings
 
 
-class Opinion(BaseModel):
+class ItemOpinion(BaseModel):
     out_of_place: bool
 
 
-def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[Case]:
+def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[EvalCase]:
     """One of each kind in turn, so that any number of the first is balanced."""
     with read([planted.path], planted.settings.read_options) as book:
         rows = book.query("SELECT line FROM lines WHERE description IS NOT NULL ORDER BY line")
     own = sorted({row.line for row in rows} - {*truth[PRIVATE], *truth[DECOY]})
     untouched = Random(seed).sample(own, len(truth[PRIVATE]))
     return [
-        Case(f"{planted.path.name}:{line}", (planted, line), kind, "row")
+        EvalCase(f"{planted.path.name}:{line}", (planted, line), kind, "row")
         for lines in zip(truth[PRIVATE], truth[DECOY], untouched, strict=True)
         for kind, line in zip((PRIVATE, DECOY, UNTOUCHED), lines, strict=True)
     ]
@@ -75,7 +75,7 @@ def _alone(model: Model, planted: Planted, line: int) -> Answer:
         f"Vendor: {quoted(row.party or 'unknown')}\nPurchase: {quoted(row.description, 200)}\n"
         f"Other purchases: {usual or 'none'}"
     )
-    said = direct.ask(model, prompt("eval_item"), question, Opinion)
+    said = direct.ask(model, prompt("eval_item"), question, ItemOpinion)
     return Answer(said.value and said.value.out_of_place, said.tokens, said.fault)
 
 
@@ -86,7 +86,9 @@ def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
         hit = next((h for h in find_tool("items").run(book, criteria).hits if row in h.rows), None)
         if hit is None:
             return Answer(False)
-        case = direct.Case(list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation)
+        case = direct.EvalCase(
+            list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation
+        )
         judged = direct.investigate(model, book, case, criteria=criteria)
     flagged = None if judged.fault else judged.verdict != "explained"
     return Answer(flagged, judged.tokens, judged.fault)

@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 
 from ...agent import direct
-from ...agent.model import Model
+from ...agent.llm.model import Model
 from ...findings import Criteria
 from ...ledger import Book, ReadError, ReadOptions, read_frame
 from ...tools import ToolError, find_tool
-from ...tools.text.scam_scores import THRESHOLD, scam_scores
-from ...tools.text.scam_training import Labelled, essence, fit, read_labelled
+from ...tools.checks.text.scam_messages.scores import THRESHOLD, scam_scores
+from ...tools.checks.text.scam_messages.training import Labelled, essence, fit, read_labelled
 from ..baselines import word_classifiers
 from ..books.messages import generate_messages
-from ..harness import Answer, Arm, Case, EvalError, Setup, Suite
+from ..harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
 from .scams_scoring import MAIN, score
 
 __all__ = ["build", "score"]
@@ -92,7 +92,7 @@ def _sets(data: Path | None) -> tuple[Labelled, dict[str, Labelled]]:
     return main, others
 
 
-def _folds(main: Labelled, others: dict[str, Labelled], seed: int) -> Iterator[Case]:
+def _folds(main: Labelled, others: dict[str, Labelled], seed: int) -> Iterator[EvalCase]:
     """With the first seed, each fold is also tested on a fifth of every other set."""
     from sklearn.model_selection import StratifiedKFold
 
@@ -110,10 +110,10 @@ def _folds(main: Labelled, others: dict[str, Labelled], seed: int) -> Iterator[C
             "languages": [_language(text) for text in fold.texts],
             "labels": [scam for _, _, scam in tested],
         }
-        yield Case(f"seed {seed}, fold {number}", fold, truth, "fold")
+        yield EvalCase(f"seed {seed}, fold {number}", fold, truth, "fold")
 
 
-def _messages(main: Labelled, others: dict[str, Labelled], folder: Path) -> Iterator[Case]:
+def _messages(main: Labelled, others: dict[str, Labelled], folder: Path) -> Iterator[EvalCase]:
     """Scams and honest messages in turn, each with weights that never saw it."""
     for number, case in enumerate(_folds(main, others, 0)):
         weights = folder / f"fold-{number}.npz"
@@ -122,7 +122,9 @@ def _messages(main: Labelled, others: dict[str, Labelled], folder: Path) -> Iter
         sides = [[at for at in order if case.truth["labels"][at] == s] for s in (True, False)]
         for at in (at for pair in zip(*sides, strict=False) for at in pair):
             given = (case.given.texts[at], Criteria(scam_weights=weights))
-            yield Case(f"fold {number}, message {at}", given, case.truth["labels"][at], "message")
+            yield EvalCase(
+                f"fold {number}, message {at}", given, case.truth["labels"][at], "message"
+            )
 
 
 def _language(text: str) -> str:
@@ -171,6 +173,6 @@ def _agent(model: Model, text: str, criteria: Criteria) -> Answer:
     scams = find_tool("scams")
     with _book_of([text]) as book:
         notes = scams.run(book, criteria, {"message": text}).notes
-        case = direct.Case([0], "Is this message a scam?", notes, scams.innocent_explanation)
+        case = direct.EvalCase([0], "Is this message a scam?", notes, scams.innocent_explanation)
         judged = direct.investigate(model, book, case, ["scams"], criteria)
     return Answer(judged.probability, judged.tokens, judged.fault)

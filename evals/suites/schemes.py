@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...api import Session, Settings
 from ...findings import Table
-from ...findings.merging import ROWS_READ
+from ...findings.ranking.merging import ROWS_READ
 from ...ledger import Book, ReadError, read
 from ..baselines.classic_journal import classic_journal_cases
 from ..baselines.classic_payments import classic_payment_cases
@@ -17,7 +17,7 @@ from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.journal import write_journal
 from ..books.journal_planter import plant_in_journal
 from ..books.planter import plant_in_payments
-from ..harness import Answer, Arm, Case, EvalError, Plot, Record, Scores, Setup, Suite
+from ..harness import Answer, Arm, EvalCase, EvalError, Plot, Record, Scores, Setup, Suite
 from ..stats import Estimate, proportion
 from . import schemes_verdicts
 
@@ -26,7 +26,7 @@ _KINDS = ("payments", "journal", "beancount")
 
 
 @dataclass(frozen=True)
-class Given:
+class PlantedBook:
     path: Path
     settings: Settings
 
@@ -45,7 +45,7 @@ def build(setup: Setup) -> Suite:
     return Suite(cases, arms + model_arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
 
 
-def _books(setup: Setup, settings: Settings) -> Iterator[Case]:
+def _books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
     for seed in range(setup.seeds or (1 if setup.small else 3)):
         if setup.data:
             yield _planted(setup.data, setup.folder, seed, settings)
@@ -53,13 +53,13 @@ def _books(setup: Setup, settings: Settings) -> Iterator[Case]:
         path = setup.folder / f"company-{seed}.csv"
         schemes = write_company(path, seed, size=3000 if setup.small else 30_000, each=2)
         limited = settings.model_copy(update={"approval_limit": [APPROVAL_LIMIT]})
-        yield _case("payments", Given(path, limited), schemes)
+        yield _case("payments", PlantedBook(path, limited), schemes)
         for name in ("journal.csv", "ledger.beancount"):
             write_journal(setup.folder / name, seed)
             yield _planted(setup.folder / name, setup.folder, seed, settings)
 
 
-def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> Case:
+def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> EvalCase:
     target = folder / f"planted-{source.stem}-{seed}.csv"
     try:
         book = read([source])
@@ -70,21 +70,21 @@ def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> Case:
             journal = plant_in_journal(book, target, seed)
             closed = settings.model_copy(update={"period_end": journal.period_end})
             kind = "beancount" if journal.path.suffix == ".beancount" else "journal"
-            return _case(kind, Given(journal.path, closed), journal.schemes)
+            return _case(kind, PlantedBook(journal.path, closed), journal.schemes)
         if not book.has("party", "date", "amount"):
             raise EvalError(f"{source}: planting needs a journal, or vendors, dates and amounts")
         planted = plant_in_payments(book, target, seed)
     told = {"approval_limit": [planted.approval_limit], "map": planted.options.roles}
-    return _case("payments", Given(target, settings.model_copy(update=told)), planted.schemes)
+    return _case("payments", PlantedBook(target, settings.model_copy(update=told)), planted.schemes)
 
 
-def _case(kind: str, given: Given, schemes: list[Scheme]) -> Case:
+def _case(kind: str, given: PlantedBook, schemes: list[Scheme]) -> EvalCase:
     if not schemes:
         raise EvalError(f"{given.path.name}: the book is too small to plant anything in")
-    return Case(given.path.name, given, [asdict(scheme) for scheme in schemes], kind)
+    return EvalCase(given.path.name, given, [asdict(scheme) for scheme in schemes], kind)
 
 
-def _crossfoot(given: Given) -> Answer:
+def _crossfoot(given: PlantedBook) -> Answer:
     with Session(given.path, given.settings) as session:
         findings = session.audit.findings[: max(DEPTHS)]
     return Answer([[row.line for row in finding.rows[:ROWS_READ]] for finding in findings])
@@ -96,8 +96,8 @@ def _classic(book: Book, settings: Settings) -> list[list[int]]:
     return classic_payment_cases(book, settings.approval_limit[0])
 
 
-def _baseline(rank: Callable[[Book, Settings], list[list[int]]]) -> Callable[[Given], Answer]:
-    def answer(given: Given) -> Answer:
+def _baseline(rank: Callable[[Book, Settings], list[list[int]]]) -> Callable[[PlantedBook], Answer]:
+    def answer(given: PlantedBook) -> Answer:
         with read([given.path], given.settings.read_options) as book:
             cases = [rows[:ROWS_READ] for rows in rank(book, given.settings)[: max(DEPTHS)]]
             line_of = dict(book.rows(list(chain(*cases)), "row_id, line"))

@@ -8,12 +8,12 @@ from pathlib import Path
 from random import Random
 
 from ...agent import direct
-from ...agent.model import Model
+from ...agent.llm.model import Model
 from ...api import Session, Settings
 from ...findings import Table
 from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.lookalikes import INNOCENT
-from ..harness import Answer, Arm, Case, Record, Scores, Setup
+from ..harness import Answer, Arm, EvalCase, Record, Scores, Setup
 from ..judge import grade, judged_rates
 from ..stats import proportion
 
@@ -22,17 +22,17 @@ _SETTINGS = Settings(approval_limit=[APPROVAL_LIMIT], embedding_model="spelling"
 
 
 @dataclass(frozen=True)
-class Given:
+class FlaggedLines:
     path: Path
     lines: tuple[int, ...]
 
 
-def cases(setup: Setup) -> Iterator[Case]:
+def cases(setup: Setup) -> Iterator[EvalCase]:
     """Half are innocent. They come from generated books, where innocence is known."""
     return islice(_in_turn(setup.folder), setup.cases or _USUAL_CASES)
 
 
-def _in_turn(folder: Path) -> Iterator[Case]:
+def _in_turn(folder: Path) -> Iterator[EvalCase]:
     for seed in count():
         path = folder / f"lookalikes-{seed}.csv"
         marked = write_company(path, seed, lookalikes=True)
@@ -42,7 +42,7 @@ def _in_turn(folder: Path) -> Iterator[Case]:
             for scheme in pair:
                 truth = {"name": scheme.name, "form": scheme.form}
                 name = f"{path.name} line {scheme.lines[0]}"
-                yield Case(name, Given(path, scheme.lines), truth, "verdicts")
+                yield EvalCase(name, FlaggedLines(path, scheme.lines), truth, "verdicts")
 
 
 def arms(setup: Setup) -> list[Arm]:
@@ -53,7 +53,7 @@ def arms(setup: Setup) -> list[Arm]:
     return [Arm(name, f, ("verdicts",), uses_model=True) for name, f in answers.items() if f]
 
 
-def _verdict(model: Model, judge: Model | None, given: Given) -> Answer:
+def _verdict(model: Model, judge: Model | None, given: FlaggedLines) -> Answer:
     with Session(given.path, _SETTINGS) as session:
         case = _as_raised(session, given.lines)
         judged = direct.investigate(model, session.book, case, criteria=session.criteria)
@@ -72,7 +72,7 @@ def _verdict(model: Model, judge: Model | None, given: Given) -> Answer:
     return Answer(value, judged.tokens)
 
 
-def _graded_wording(judge: Model, given: Given) -> Answer:
+def _graded_wording(judge: Model, given: FlaggedLines) -> Answer:
     """The checks' own reasons, as the mark for the agent's to beat."""
     with Session(given.path, _SETTINGS) as session:
         case = _as_raised(session, given.lines)
@@ -82,18 +82,18 @@ def _graded_wording(judge: Model, given: Given) -> Answer:
     return replace(graded, value=graded.value and {"grades": graded.value})
 
 
-def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
+def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.EvalCase:
     """The finding on these lines, or the bare rows where the checks raised none."""
     for finding in session.audit.findings:
         if lines[0] in [row.line for row in finding.rows]:
-            return direct.Case(
+            return direct.EvalCase(
                 finding.row_ids,
                 title=finding.title,
                 reasons=finding.reasons,
                 innocent_explanation=finding.innocent_explanation,
             )
     rows = session.book.query("SELECT row_id FROM lines WHERE line IN $lines", {"lines": [*lines]})
-    return direct.Case(sorted(row.row_id for row in rows), title="Payments picked for review")
+    return direct.EvalCase(sorted(row.row_id for row in rows), title="Payments picked for review")
 
 
 def score(records: list[Record]) -> Scores:
@@ -122,7 +122,7 @@ def _score_verdicts(records: list[Record]) -> Scores:
     }
     table = Table(
         title="The model's verdicts",
-        columns=["Case", "Form", "Verdict", "Replies rejected"],
+        columns=["EvalCase", "Form", "Verdict", "Replies rejected"],
         rows=[
             [r.truth["name"], r.truth["form"], verdict, r.value["rejected"] if r.value else None]
             for r, verdict in zip(records, verdicts, strict=True)

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from crossfoot.agent.budget import Limits
+from crossfoot.agent.llm.budget import Limits
 from crossfoot.findings import Criteria
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from crossfoot.agent.messages import ModelFault
+from crossfoot.agent.llm.messages import ModelFault
 from crossfoot.evals.answers import Run, run_suite, saved_records
-from crossfoot.evals.harness import Answer, Arm, Case, Scores, Suite
+from crossfoot.evals.harness import Answer, Arm, EvalCase, Scores, Suite
 from crossfoot.evals.results import headline_table, with_costs
 from crossfoot.evals.stats import Estimate
 
-CASES = [Case(str(number), number, number % 2) for number in range(4)]
+CASES = [EvalCase(str(number), number, number % 2) for number in range(4)]
 
 
 def run(answer, folder, code="first", model="small", arms=("arm",), cases=4):

@@ -8,7 +8,7 @@ from crossfoot.evals.baselines.classic_journal import classic_journal_cases
 from crossfoot.evals.books.journal import write_journal
 from crossfoot.evals.books.journal_planter import SCHEMES, plant_in_journal
 from crossfoot.findings import Criteria
-from crossfoot.findings.ranking import rank
+from crossfoot.findings.ranking.rank import rank
 from crossfoot.ledger import read
 from crossfoot.tools import all_checks, run_check
 

@@ -5,7 +5,7 @@ from crossfoot.evals.books.messages import generate_messages
 from crossfoot.evals.harness import Setup
 from crossfoot.evals.runner import evaluate
 from crossfoot.evals.suites import scams
-from crossfoot.tools.text.scam_training import essence
+from crossfoot.tools.checks.text.scam_messages.training import essence
 
 
 def run(name, folder, **setup):

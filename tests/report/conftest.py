@@ -4,8 +4,8 @@ import openpyxl
 import pytest
 
 from crossfoot.findings import Audit, CheckRun, Criteria, Hit
-from crossfoot.findings.decisions import Decisions
-from crossfoot.findings.ranking import rank
+from crossfoot.findings.decisions.matching import Decisions
+from crossfoot.findings.ranking.rank import rank
 from crossfoot.report.outputs import write_outputs
 from crossfoot.tools.exhibits import illustrate
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from crossfoot.findings import Decision
-from crossfoot.findings.decisions import DecisionError, Decisions
+from crossfoot.findings.decisions.matching import DecisionError, Decisions
 from crossfoot.report.outputs import write_outputs
 
 THIRD_PAYMENT = "\n2025-04-09,Alder Printing,A-131,Brochures,4842.10"

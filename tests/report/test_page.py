@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from crossfoot.findings import Bars, Links, Point, Points, Step
-from crossfoot.findings.decisions import Decisions
+from crossfoot.findings.decisions.matching import Decisions
 
 MARKUP = "</script></title><img src=x onerror=document.title=1>"
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..profile import Floats, Integers, spread_sample
+from ..profiles.columns import Floats, Integers, spread_sample
 
 Detector = Literal["blend", "ecod", "knn", "iforest", "lof", "ocsvm"]
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..profile import Floats, Integers
+from ..profiles.columns import Floats, Integers, column_quantile
 from .features import COMMON_VALUES, Features
-from .relations import Relations, column_quantile
+from .relations import Relations
 
 FEWEST_ALIKE = 5  # rows of a category that make a norm
 CUSTOM = 10  # rows with exactly one value; any more are a practice

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...ledger import Book
-from ..profile import Column, Floats, Integers, codes, numbers, spread_sample, words_in
+from ..profiles.columns import (
+    ColumnProfile,
+    Floats,
+    Integers,
+    codes,
+    numbers,
+    spread_sample,
+    words_in,
+)
 
 FITTED_ROWS = 20_000
 MOST_CELLS = 60_000_000  # of numbers held at once; a larger table keeps its fullest columns
@@ -16,14 +24,14 @@ COMMON_VALUES = 255  # of each category; the rarer ones and blanks share the cod
 
 @dataclass(frozen=True)
 class Features:
-    number_columns: list[Column]
+    number_columns: list[ColumnProfile]
     numbers: Floats  # rows by columns, NaN for blanks
-    category_columns: list[Column]
+    category_columns: list[ColumnProfile]
     categories: list[Integers]  # a code for every row, from 1 for the commonest value
     sample: Integers  # the rows that anything is fitted on
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ColumnProfile]:
         return self.number_columns + self.category_columns
 
 
@@ -51,7 +59,7 @@ class Matrix:
         return np.column_stack([scaled, *(rarity[kind[rows]] for rarity, kind in kinds)])
 
 
-def features_of(book: Book, columns: list[Column]) -> Features:
+def features_of(book: Book, columns: list[ColumnProfile]) -> Features:
     varied = [column for column in columns if column.distinct > 1]
     if book.kind in ("payments", "journal"):  # other sums restate the amount, in any currency
         varied = [c for c in varied if c.role or MONEY_WORDS.isdisjoint(words_in(c.name))]
@@ -66,12 +74,12 @@ def features_of(book: Book, columns: list[Column]) -> Features:
     return Features(measures, values, kinds, categories, spread_sample(book.size, FITTED_ROWS))
 
 
-def is_size(book: Book, column: Column) -> bool:
+def is_size(book: Book, column: ColumnProfile) -> bool:
     """A refund is not odd for being negative, so a ledger's figures are judged by size alone."""
     return column.role is not None and book.kind != "table"
 
 
-def compared(book: Book, column: Column) -> Floats:
+def compared(book: Book, column: ColumnProfile) -> Floats:
     return numbers(book, f"abs({column.sql})" if is_size(book, column) else column.sql)
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..profile import Floats, Integers
+from ..profiles.columns import Floats, Integers
 from .features import Features
 
 STRAY = 3  # rows with one pair of values; any more are a practice, not a slip

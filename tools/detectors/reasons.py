@@ -7,7 +7,7 @@ import numpy as np
 
 from ...findings.wording import count, money
 from ...ledger import Book
-from ..profile import Column, Flags, Floats, Integers, codes, shown
+from ..profiles.columns import ColumnProfile, Flags, Floats, Integers, codes, shown
 from .features import compared
 from .scoring import Oddity, Strangeness
 
@@ -22,11 +22,11 @@ class Explainer:
         cells = ", ".join(["currency", *(column.sql for column in named)])
         found = book.rows(strangeness.row_ids[rows].tolist(), cells)
         self.currency = {row: cells[0] for row, cells in zip(self.oddities, found, strict=True)}
-        self.cells: dict[int, dict[Column, Any]] = {
+        self.cells: dict[int, dict[ColumnProfile, Any]] = {
             row: dict(zip(named, cells[1:], strict=True))
             for row, cells in zip(self.oddities, found, strict=True)
         }
-        self._numbers: dict[Column, Floats] = {}
+        self._numbers: dict[ColumnProfile, Floats] = {}
         self._said: dict[object, str] = {}
 
     def columns(self, row: int) -> list[str]:
@@ -67,7 +67,7 @@ class Explainer:
             f"{self._range(row, column, alike)}."
         )
 
-    def _pair(self, row: int, first: Column, second: Column) -> str:
+    def _pair(self, row: int, first: ColumnProfile, second: ColumnProfile) -> str:
         one, two = (f"{c.name} {self._value(row, c)}" for c in (first, second))
         if (one, two) not in self._said:
             has_one, has_two = self._same(row, first), self._same(row, second)
@@ -77,17 +77,17 @@ class Explainer:
             )
         return self._said[one, two]
 
-    def _same(self, row: int, column: Column) -> Flags:
+    def _same(self, row: int, column: ColumnProfile) -> Flags:
         kinds = self.features.categories[self.features.category_columns.index(column)]
         return kinds == kinds[row]
 
-    def _value(self, row: int, column: Column) -> str:
+    def _value(self, row: int, column: ColumnProfile) -> str:
         cell = self.cells[row][column]
         if column.kind != "number" or cell is None:
             return shown(cell)
         return self._numerals(row, column, [cell if column.role == "amount" else float(cell)])
 
-    def _range(self, row: int, column: Column, others: Integers) -> str:
+    def _range(self, row: int, column: ColumnProfile, others: Integers) -> str:
         if column not in self._numbers:
             self._numbers[column] = compared(self.book, column)
         if column.role == "amount" and self.book.has("currency"):
@@ -100,6 +100,6 @@ class Explainer:
         ends = np.quantile(values, [0.05, 0.95], method="nearest")
         return self._numerals(row, column, np.unique(ends).tolist())
 
-    def _numerals(self, row: int, column: Column, values: Sequence[Any]) -> str:
+    def _numerals(self, row: int, column: ColumnProfile, values: Sequence[Any]) -> str:
         is_money = column.role == "amount"
         return " to ".join(money(v, self.currency[row]) if is_money else shown(v) for v in values)

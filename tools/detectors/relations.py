@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..profile import Flags, Floats, Integers, spread_sample
+from ..profiles.columns import Flags, Floats, Integers, column_quantile, spread_sample
 from .blend import whitening
 
 RELATED = 0.75  # of a column's spread, at most, is left once the others are known
@@ -84,10 +84,3 @@ def isolation(rows: Floats, sample: Floats) -> tuple[Floats, Integers]:
     apart = nearest(rows)
     void = max(0.8, 3 * float(np.quantile(usual, 0.9)))
     return np.linalg.norm(apart, axis=1) / void, np.argsort(-np.abs(apart), axis=1, kind="stable")
-
-
-def column_quantile(values: Floats, share: float) -> Floats:
-    """Of each column's filled values, and 0 where it has none."""
-    ordered = np.sort(values, axis=0)
-    places = (share * np.maximum((~np.isnan(ordered)).sum(axis=0) - 1, 0)).round().astype(int)
-    return np.nan_to_num(ordered[places, np.arange(values.shape[1])])

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...ledger import Book
 from ..contract import NotApplicable
-from ..learning.giveaways import usable_columns
-from ..profile import Column, Floats, Integers, row_ids
+from ..profiles.columns import ColumnProfile, Floats, Integers, row_ids
+from ..profiles.giveaways import usable_columns
 from .blend import Detector, batches, detect, whitening
 from .deviations import Deviations
 from .features import Matrix, features_of
@@ -28,14 +28,16 @@ WAYS: tuple[Way, ...] = ("alone", "beside others", "for its kind", "pair")
 @dataclass(frozen=True)
 class Oddity:
     way: Way
-    columns: tuple[Column, ...]  # the odd one, then any that make it odd
+    columns: tuple[ColumnProfile, ...]  # the odd one, then any that make it odd
     excess: float  # from 1, the row stands clear in this way
 
 
 class Strangeness:
     """`scores` are in the order of `row_ids`: under 1 for rows within the table's own range."""
 
-    def __init__(self, book: Book, columns: list[Column], detector: Detector = "blend") -> None:
+    def __init__(
+        self, book: Book, columns: list[ColumnProfile], detector: Detector = "blend"
+    ) -> None:
         if book.size < FEWEST_ROWS:
             raise NotApplicable(f"needs at least {FEWEST_ROWS} rows")
         self.features = features = features_of(book, columns)

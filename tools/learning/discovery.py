@@ -4,7 +4,7 @@ import numpy as np
 
 from ...ledger import Book
 from ..network.keys import Key, anchored_keys, key_of, naming_columns
-from ..profile import Column, Flags, Floats, Integers
+from ..profiles.columns import ColumnProfile, Flags, Floats, Integers
 from .outcomes import Outcomes
 
 MOST_KEYS = 6
@@ -13,7 +13,7 @@ LEAST_GAIN = 10.0  # in log-likelihood; a key of no use gains about 3
 
 
 def telling_keys(
-    book: Book, columns: list[Column], outcomes: Outcomes, rows: Integers
+    book: Book, columns: list[ColumnProfile], outcomes: Outcomes, rows: Integers
 ) -> tuple[list[Key], list[Key]]:
     """The book's own links, and other keys whose earlier outcomes foretell those of `rows`."""
     given = [*anchored_keys(book), *(key_of(book, column) for column in naming_columns(book))]

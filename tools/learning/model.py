@@ -8,14 +8,22 @@ import numpy as np
 
 from ...ledger import Book
 from ..contract import NotApplicable
-from ..detectors.relations import column_quantile
 from ..network.clock import clock_of, is_counter
 from ..network.keys import Key, key_of
-from ..profile import Column, Flags, Floats, Integers, numbers, row_ids, spread_sample
-from . import evidence
+from ..profiles.columns import (
+    ColumnProfile,
+    Flags,
+    Floats,
+    Integers,
+    column_quantile,
+    numbers,
+    row_ids,
+    spread_sample,
+)
+from ..profiles.giveaways import FEWEST_OF_EACH, usable_columns
+from . import features
 from .discovery import telling_keys
-from .evidence import Evidence
-from .giveaways import FEWEST_OF_EACH, usable_columns
+from .features import FeatureGroup
 from .outcomes import Outcomes
 
 MOST_OF_EACH = 50_000  # training rows with each outcome
@@ -131,7 +139,7 @@ def _training_rows(outcomes: Outcomes) -> tuple[Integers, Floats]:
     return outcomes.known[weights > 0], weights[weights > 0]
 
 
-def _informative(book: Book) -> list[Column]:
+def _informative(book: Book) -> list[ColumnProfile]:
     """Not those that only count time, nor those that are filled in once a row is inspected."""
     columns = [
         column
@@ -147,38 +155,40 @@ def _informative(book: Book) -> list[Column]:
 
 def _evidence(
     book: Book,
-    columns: list[Column],
+    columns: list[ColumnProfile],
     links: list[Key],
     discovered: list[Key],
     outcomes: Outcomes,
     rows: Integers,
-) -> Iterator[Evidence]:
+) -> Iterator[FeatureGroup]:
     """The most useful first, as a very large book has no room for all."""
     clock, keys = clock_of(book), links + discovered
     with_roles = [column for column in columns if column.role]
-    yield from evidence.own_columns(book, with_roles, rows)
+    yield from features.own_columns(book, with_roles, rows)
     for key in keys:
-        yield evidence.earlier_outcomes(key, outcomes, clock, rows)
-    yield from evidence.own_columns(book, [c for c in columns if not c.role], rows)
+        yield features.earlier_outcomes(key, outcomes, clock, rows)
+    yield from features.own_columns(book, [c for c in columns if not c.role], rows)
     if clock and clock.day_sql:
-        yield evidence.time_of_day(clock, rows)
-    for name, values in evidence.measures(book, columns).items():
+        yield features.time_of_day(clock, rows)
+    for name, values in features.measures(book, columns).items():
         for key in links[:4]:
-            yield evidence.beside_peers(key, name, values, rows)
+            yield features.beside_peers(key, name, values, rows)
     for key in keys:
-        yield evidence.activity(key, clock, rows)
+        yield features.activity(key, clock, rows)
     for amount in (column for column in columns if column.role == "amount"):
         same = key_of(book, amount)
         for key in (same, *(link.joined(same) for link in links[:2])):
-            yield evidence.activity(key, clock, rows)
+            yield features.activity(key, clock, rows)
     for key, other in permutations(links[:4], 2):
         if set(key.names).isdisjoint(other.names):
-            yield evidence.spread(key, other, rows)
+            yield features.spread(key, other, rows)
 
 
-def _gather(points: Iterator[Evidence], taught: int) -> tuple[list[tuple[Evidence, slice]], Floats]:
-    """One matrix of all the evidence, and the columns that each point has in it."""
-    placed: list[tuple[Evidence, slice]] = []
+def _gather(
+    points: Iterator[FeatureGroup], taught: int
+) -> tuple[list[tuple[FeatureGroup, slice]], Floats]:
+    """One matrix of all the features, and the columns that each point has in it."""
+    placed: list[tuple[FeatureGroup, slice]] = []
     columns: list[Floats] = []
     for point in points:
         placed.append((point, slice(len(columns), len(columns) + len(point.values))))

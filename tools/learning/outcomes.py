@@ -10,14 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..network.keys import Key
-from ..profile import Flags, Floats, Integers
+from ..profiles.columns import Flags, Floats, Integers
 
 FOLDS = 5
 LATEST = 3
 
 
 @dataclass(frozen=True)
-class Record:
+class KnownOutcomes:
     """For each row asked about, the outcomes that it may see among rows that share a key."""
 
     known: Integers
@@ -47,7 +47,7 @@ class Outcomes:
         self._cut = self._place.copy()
         self._cut[known] = np.searchsorted(marks, times[known] - random.choice(delays, len(known)))
 
-    def among(self, key: Key, rows: Integers) -> Record:
+    def among(self, key: Key, rows: Integers) -> KnownOutcomes:
         known = self.known[key.codes[self.known] >= 0]
         known = known[np.argsort(key.codes[known], kind="stable")]
         width = len(self.known) + FOLDS + 1
@@ -61,7 +61,7 @@ class Outcomes:
         seen, frauds = cut - start, running[cut] - running[start]
         if self.times is None:
             resume = np.searchsorted(sorted_by, group * width + self._cut[rows] + 1)
-            return Record(seen + stop - resume, frauds + running[stop] - running[resume], [])
+            return KnownOutcomes(seen + stop - resume, frauds + running[stop] - running[resume], [])
         fraud_times = np.append(self.times[known[self.fraud[known]]], np.nan)
         now = np.where(frauds > 0, self.times[rows], np.nan)
         timing = [
@@ -69,4 +69,4 @@ class Outcomes:
             now - fraud_times[running[cut] - 1],
             now - fraud_times[running[start]],
         ]
-        return Record(seen, frauds, timing)
+        return KnownOutcomes(seen, frauds, timing)

@@ -4,7 +4,7 @@ from pydantic import Field
 from ...findings import Table
 from ...ledger import Book
 from ..contract import Options, Result, tool
-from ..network.description import Words
+from ..network.description import Narrator
 from ..network.graph import Network, network_of
 from ..network.rings import Ring, tight_clusters
 
@@ -36,7 +36,7 @@ def clusters(book: Book, options: Clusters) -> Result:
 
 
 def _line(book: Book, network: Network, ring: Ring) -> list[object]:
-    words = Words(book, network, ring.rows, [], ring.links[:NAMED])
+    words = Narrator(book, network, ring.rows, [], ring.links[:NAMED])
     kinds = {key.name: sum(link.key is key for link in ring.links) for key in network.keys}
     labels = network.labels[ring.rows]
     return [

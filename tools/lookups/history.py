@@ -5,8 +5,8 @@ from pydantic import Field
 from ...findings.wording import count, money
 from ...ledger import Book, Row, quote_name
 from ..contract import Result, ToolError, tool
-from ..row_table import row_table
 from ..slices import Slice
+from .row_table import row_table
 
 SHOWN = 12
 SAME_AMOUNT = 4

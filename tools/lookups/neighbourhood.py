@@ -6,7 +6,7 @@ from ..contract import Options, Result, ToolError, tool
 from ..network.description import describe
 from ..network.graph import Link, Network, network_of
 from ..network.keys import Key
-from ..profile import Integers
+from ..profiles.columns import Integers
 
 
 class Around(Options):

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from ...ledger import Book
 from ..contract import Options, Result, ToolError, tool
-from ..row_table import row_table
+from .row_table import row_table
 
 MOST_ROWS = 30
 

@@ -4,8 +4,8 @@ from pydantic import Field
 
 from ...ledger import Book
 from ..contract import Options, Result, ToolError, tool
-from ..sandbox import Caps, run_select
-from ..select_only import draws_on_rows
+from ..sandbox.query import Caps, run_select
+from ..sandbox.select_only import draws_on_rows
 
 MODEL_CAPS = Caps(rows=200, seconds=15, megabytes=1_000)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...findings.wording import count
 from ...ledger import Book
-from ..profile import Column, Floats, columns_of, numbers, words_in
+from ..profiles.columns import ColumnProfile, Floats, columns_of, numbers, words_in
 
 TIME_WORDS = {"dt", "time", "timestamp", "epoch", "seconds", "step", "day", "days"}
 DAY = 86_400
@@ -16,7 +16,7 @@ DAY = 86_400
 class Clock:
     times: Floats  # in row order; a row with no time comes last
     day_sql: str | None  # None when the counter's unit is unknown; else `times` are in days
-    column: Column | None = None
+    column: ColumnProfile | None = None
 
     def span(self, length: float) -> str:
         if self.day_sql is None:
@@ -31,7 +31,7 @@ def clock_of(book: Book) -> Clock | None:
     return book.once("clock", lambda: _find(book))
 
 
-def is_counter(column: Column) -> bool:
+def is_counter(column: ColumnProfile) -> bool:
     words = words_in(column.name)
     if not column.numeric or column.role or column.filled < 0.99 or column.distinct < 5:
         return False

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...findings.wording import count, money
 from ...ledger import Book
-from ..profile import Integers, shown
+from ..profiles.columns import Integers, shown
 from .graph import Link, Neighbour, Network
 
 MOST_NEIGHBOURS = 40
@@ -19,7 +19,7 @@ def describe(book: Book, network: Network, centre: Integers, hops: int, budget: 
     near = [n for n in neighbours if n.via is None][:MOST_NEIGHBOURS]
     far = [n for n in neighbours if n.via is not None][:MOST_NEIGHBOURS]
     places = [int(centre[-1]), *(n.place for n in near + far)]
-    words = Words(book, network, centre, places, links + [n.links[0] for n in far])
+    words = Narrator(book, network, centre, places, links + [n.links[0] for n in far])
     sections = [
         ("Links, rarest first:", [words.link(link) for link in links], 0.6),
         ("Nearest neighbours:", [words.neighbour(n) for n in near], 0.65 if far else 1),
@@ -37,7 +37,7 @@ def describe(book: Book, network: Network, centre: Integers, hops: int, budget: 
     return lines
 
 
-class Words:
+class Narrator:
     def __init__(
         self, book: Book, network: Network, centre: Integers, places: list[int], links: list[Link]
     ) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...ledger import Book
 from ..contract import NotApplicable, ToolError
-from ..profile import Floats, Integers, numbers, row_ids
+from ..profiles.columns import Floats, Integers, numbers, row_ids
 from .clock import clock_of
 from .keys import Key, link_keys
 

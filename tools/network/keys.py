@@ -6,8 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from ...ledger import Book
-from ..learning.giveaways import usable_columns
-from ..profile import Column, Flags, Floats, Integers, codes, numbers, renumber, shown
+from ..profiles.columns import (
+    ColumnProfile,
+    Flags,
+    Floats,
+    Integers,
+    codes,
+    numbers,
+    renumber,
+    shown,
+)
+from ..profiles.giveaways import usable_columns
 from .clock import clock_of, is_counter
 
 LINK_ROLES = ("link", "party", "bank_account", "address")
@@ -60,14 +69,14 @@ class Key:
         return Key(self.names + other.names, self.parts + other.parts, renumber(both))
 
 
-def key_of(book: Book, column: Column) -> Key:
+def key_of(book: Book, column: ColumnProfile) -> Key:
     def read() -> Key:
         return Key((column.name,), (column.sql,), codes(book, column.sql), is_link(column))
 
     return book.once(("key", column), read)
 
 
-def is_link(column: Column) -> bool:
+def is_link(column: ColumnProfile) -> bool:
     return column.role in LINK_ROLES
 
 
@@ -81,7 +90,7 @@ def link_keys(book: Book) -> list[Key]:
     return book.once("link keys", find)
 
 
-def naming_columns(book: Book) -> list[Column]:
+def naming_columns(book: Book) -> list[ColumnProfile]:
     """Those with a linking role or, when none is mapped as a link, any that look like one."""
     columns = [column for column in usable_columns(book) if not is_counter(column)]
     named = [column for column in columns if is_link(column)]
@@ -114,7 +123,7 @@ def _anchored(book: Book) -> list[Key]:
         return []
     today = f"floor({clock.day_sql})"
     finest = max(owner.distinct * owner.filled for owner in owners)
-    gains: dict[tuple[Column, Column], float] = {}
+    gains: dict[tuple[ColumnProfile, ColumnProfile], float] = {}
     for owner in (owner for owner in owners if owner.distinct * owner.filled >= finest / 5):
         with book.where(f"hash({owner.sql}) % {-(-book.size // 30_000)} = 0") as part:
             who, day = codes(part, owner.sql), numbers(part, today)

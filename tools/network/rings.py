@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..profile import Integers
+from ..profiles.columns import Integers
 from .graph import Link, Network
 from .keys import Key
 

@@ -6,12 +6,12 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from ....agent.model import Model
+from ....agent.llm.model import Model
 from ....ledger import Book
 from ....tools.learning.model import risk_scores
 from ....tools.network.graph import network_of
-from ....tools.profile import Floats, Integers
-from ...harness import Answer, Arm, Case, Setup, Suite
+from ....tools.profiles.columns import Floats, Integers
+from ...harness import Answer, Arm, EvalCase, Setup, Suite
 from . import judges
 from .graphsage import graphsage_scores
 from .judges import Payment
@@ -56,10 +56,10 @@ def _model_arms(model: Model, book: Book) -> list[Arm]:
     return [Arm(name, answer, (BALANCED,), uses_model=True) for name, answer in answers.items()]
 
 
-def _cases(split: Split, wanted: int) -> Iterator[Case]:
+def _cases(split: Split, wanted: int) -> Iterator[EvalCase]:
     """A fraud and an honest row in turn, so that any number of the first cases is balanced."""
     with split.book as book:
-        yield Case("all scored rows", split.scored, split.fraud.astype(int).tolist(), ALL_ROWS)
+        yield EvalCase("all scored rows", split.scored, split.fraud.astype(int).tolist(), ALL_ROWS)
         network, random = network_of(book), np.random.default_rng(0)
         fraud: dict[int, bool] = dict(zip(split.scored.tolist(), split.fraud.tolist(), strict=True))
         drawn = [random.permutation(split.scored[split.fraud == kind]) for kind in (True, False)]
@@ -71,4 +71,4 @@ def _cases(split: Split, wanted: int) -> Iterator[Case]:
                 "candidates": len(candidates),
                 "guilty": [candidate for candidate in candidates if fraud[candidate]],
             }
-            yield Case(f"row {row}", Payment(row, sorted(candidates)), truth, BALANCED)
+            yield EvalCase(f"row {row}", Payment(row, sorted(candidates)), truth, BALANCED)

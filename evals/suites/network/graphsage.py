@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ....ledger import Book
-from ....tools.learning.giveaways import usable_columns
 from ....tools.network.clock import is_counter
 from ....tools.network.graph import network_of
 from ....tools.network.keys import Key, key_of
-from ....tools.profile import Flags, Floats, Integers, numbers, spread_sample
+from ....tools.profiles.columns import Flags, Floats, Integers, numbers, spread_sample
+from ....tools.profiles.giveaways import usable_columns
 
 USUAL_LINKS = ("card1", "addr1", "P_emaildomain", "DeviceInfo")
 FAN_OUT, HIDDEN, BATCH = 6, 64, 256

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from ....agent import direct
-from ....agent.model import Model
+from ....agent.llm.model import Model
 from ....ledger import Book
 from ....prompts import prompt
 from ....tools import all_tools, find_tool
-from ....tools.profile import Floats
+from ....tools.profiles.columns import Floats
 from ...harness import Answer
 
 # The agent's arms, and the tools withheld from each, along with their part of the opening evidence.
@@ -27,7 +27,7 @@ class Payment:
     candidates: list[int]  # neighbours with no known outcome, to pick the most suspicious from
 
 
-class Opinion(BaseModel):
+class FraudOpinion(BaseModel):
     probability: float = Field(ge=0, le=1)
     suspicious_row: int | None
 
@@ -40,7 +40,7 @@ def by_score(scores: Floats, base_rate: float, payment: Payment) -> Answer:
 
 def by_model(model: Model, book: Book, payment: Payment) -> Answer:
     question = f"{_neighbourhood(book, payment)}\n{_candidates(payment)}".strip()
-    said = direct.ask(model, prompt("eval_neighbourhood"), question, Opinion, max_tokens=60)
+    said = direct.ask(model, prompt("eval_neighbourhood"), question, FraudOpinion, max_tokens=60)
     if said.value is None:
         return Answer(None, said.tokens, said.fault)
     verdict = {"fraud": said.value.probability > 0.5, "pick": said.value.suspicious_row}

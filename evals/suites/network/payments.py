@@ -8,7 +8,7 @@ import duckdb
 import numpy as np
 
 from ....ledger import Book, read_frame
-from ....tools.profile import Flags, Integers
+from ....tools.profiles.columns import Flags, Integers
 from ...harness import EvalError
 
 DAY = 86_400

@@ -8,8 +8,8 @@ import numpy as np
 from ....ledger import read_frame
 from ....tools.detectors.blend import Detector, detect
 from ....tools.detectors.scoring import outlier_scores
-from ....tools.profile import Floats
-from ...harness import Answer, Arm, Case, Setup, Suite
+from ....tools.profiles.columns import Floats
+from ...harness import Answer, Arm, EvalCase, Setup, Suite
 from . import asking
 from .scoring import ASKED, BATCH, COMBINATIONS, LARGE, score
 from .tables import Labelled, combinations_only, generated_sets, odds_sets
@@ -35,11 +35,11 @@ def build(setup: Setup) -> Suite:
     return Suite(cases, arms, floors={"auroc": 0.88, "auroc_combinations": 0.95})
 
 
-def _cases(sets: list[Labelled], seeds: int, asked: int) -> Iterator[Case]:
-    def case(table: Labelled, seed: int, group: str) -> Case:
+def _cases(sets: list[Labelled], seeds: int, asked: int) -> Iterator[EvalCase]:
+    def case(table: Labelled, seed: int, group: str) -> EvalCase:
         rows, columns = table.values.shape
         name = f"{table.name}:{'large' if group == LARGE else 'batch'}:{rows}x{columns}:{seed}"
-        return Case(name, table.values, table.odd.astype(int).tolist(), group)
+        return EvalCase(name, table.values, table.odd.astype(int).tolist(), group)
 
     for seed in range(max(seeds, -(-asked // len(sets)))):
         for place, table in enumerate(sets):

@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from ....agent import direct
-from ....agent.model import Model
+from ....agent.llm.model import Model
 from ....prompts import prompt
-from ....tools.profile import Floats
+from ....tools.profiles.columns import Floats
 from ...harness import Answer
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ....tools.profile import Flags, Floats
+from ....tools.profiles.columns import Flags, Floats
 from ...harness import EvalError
 
 

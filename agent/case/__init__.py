@@ -1,0 +1,1 @@
+"""One finding's investigation, from the first question to the verdict."""

@@ -1,0 +1,1 @@
+"""The connection to a chat model: its requests, faults, budget and trace."""

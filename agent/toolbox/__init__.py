@@ -1,0 +1,1 @@
+"""The tools as a model calls and reads them."""

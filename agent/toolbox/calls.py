@@ -1,0 +1,180 @@
+"""The tools as a model sees them, derived from their declarations."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from threading import Lock
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...findings import Criteria, Table
+from ...findings.ranking.score import score
+from ...ledger import Book
+from ...tools import Result, Slice, Tool, ToolError, all_tools
+from ...tools.lookups.row_table import row_table
+from ...tools.profiles.filled import PLACE
+from ..llm.messages import Call
+from ..llm.schemas import Schema, argument_schema, tool_spec
+from ..verify.evidence import Evidence
+from ..verify.figures import rows_in
+from .rendering import cell, clip, one_line, render_hits, render_table
+
+CHECK = "check"  # one tool stands for all the checks, to keep requests small
+ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
+FIRST = ("history", "rows", "sql", "neighbourhood")  # a small model reaches for the first in a list
+FILTER_NEEDS = {"since": "date", "until": "date"}  # the other filters are named for their role
+ROOM = 1_800  # characters in one result
+
+
+@dataclass(frozen=True)
+class CallResult:
+    text: str  # for the model
+    result: Result | None = None  # None when the call failed, and `text` says why
+    tool: Tool | None = None  # None when the call named no tool, or its arguments were wrong
+
+
+class Toolbox:
+    def __init__(
+        self,
+        book: Book,
+        criteria: Criteria | None = None,
+        offered: Collection[str] | None = None,
+        show_lines: bool = False,
+    ):
+        """`offered` narrows the tools by name. `show_lines` adds each row's file and line."""
+        self.book, self.criteria = book, criteria or Criteria()
+        self.hidden = () if show_lines else PLACE
+        tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
+        usable = {tool.name: tool for tool in tools if not tool.unmet(book)}
+        named = {n: tool for n, tool in usable.items() if not tool.is_check or n in ANALYTIC}
+        self._tools = {n: tool for n, tool in named.items() if offered is None or n in offered}
+        self._checks = {n: tool for n, tool in usable.items() if n not in named}
+        if offered is not None and CHECK not in offered:
+            self._checks = {}
+        self._one_check_at_a_time = Lock()  # each can take every core, and much memory
+
+    @property
+    def specs(self) -> list[dict[str, Any]]:
+        specs = [
+            tool_spec(name, tool.purpose, self._parameters(argument_schema(tool.options)))
+            for name, tool in self._tools.items()
+        ]
+        if self._checks:
+            schema = self._parameters(argument_schema(Slice))
+            name = {"name": {"type": "string", "enum": list(self._checks)}}
+            schema |= {"properties": name | schema["properties"], "required": ["name"]}
+            specs.append(tool_spec(CHECK, "Run one audit check on a slice of the book.", schema))
+        return specs
+
+    def run(self, call: Call, evidence: Evidence, room: int = ROOM) -> CallResult:
+        """Never raises. What the model is about to be shown is added to `evidence`."""
+        tool = None
+        try:
+            tool, arguments = self._resolve(call)
+            result = self._run(tool, arguments)
+            return CallResult(self.show(result, evidence, room, tool, call), result, tool)
+        except ValidationError as invalid:
+            tool, cause = None, describe_invalid(invalid)
+        except Exception as error:  # a model's arguments can reach any corner of any tool
+            cause = str(error) if isinstance(error, ToolError) else f"it failed: {error}"
+        return CallResult("Error: " + clip(one_line(cause), 400), tool=tool)
+
+    def show(
+        self,
+        result: Result,
+        evidence: Evidence,
+        room: int,
+        tool: Tool | None = None,
+        call: Call | None = None,
+    ) -> str:
+        """Give `tool` and `call` where the model asked for this result itself."""
+        echo = json.dumps(call.arguments, ensure_ascii=False) if call else ""
+        parts = [self.show_notes(result.notes, evidence, room, echo)]
+        judged_a_message = call and (call.arguments or {}).get("message")  # and not the book
+        if result.hits or (tool and tool.is_check and not result.table and not judged_a_message):
+            text, ids = render_hits(result.hits, result.left_out)
+            evidence.add_ledger_text(t for hit in result.hits for t in (hit.title, *hit.reasons))
+            self._admit(text, ids, evidence, "")
+            parts.append(text)
+        if result.table:
+            left = max(room - sum(map(len, parts)), room // 3)
+            is_own_query = bool(tool and tool.name == "sql")
+            parts.append(self.show_table(result.table, evidence, left, echo * is_own_query))
+        return "\n".join(filter(None, parts)) or "Nothing found."
+
+    def show_notes(self, notes: list[str], evidence: Evidence, room: int, echo: str = "") -> str:
+        text = "\n".join(one_line(line) for note in notes for line in note.splitlines())
+        text = clip(text, room).replace("<|", "< |")
+        evidence.add_ledger_text(text.splitlines())
+        self._admit(text, rows_in(text), evidence, echo)
+        return text
+
+    def show_table(self, table: Table, evidence: Evidence, room: int, echo: str = "") -> str:
+        hidden = () if echo else self.hidden
+        text, ids = render_table(table, room, hidden)
+        evidence.add_ledger_text(value for row in table.rows for value in row)
+        self._admit(text, ids, evidence, echo)
+        if "line" in table.columns and "line" not in hidden:
+            lines = (row[table.columns.index("line")] for row in table.rows)
+            evidence.add(" ".join(f"line {line}" for line in lines), echo=echo)
+        return text
+
+    def _resolve(self, call: Call) -> tuple[Tool, dict[str, Any]]:
+        if call.arguments is None:
+            raise ToolError("the arguments must be a JSON object")
+        given = {name: value for name, value in call.arguments.items() if value not in (None, "")}
+        if call.name == CHECK and self._checks:
+            tool = (self._checks | self._tools).get(str(given.pop("name", "")))
+            if tool is None or not tool.is_check:
+                raise ToolError(f"name must be one of {', '.join(self._checks)}")
+        elif not (tool := (self._tools | self._checks).get(call.name)):
+            names = ", ".join(spec["function"]["name"] for spec in self.specs)
+            raise ToolError(f"there is no such tool; choose from {names}")
+        return tool, given
+
+    def _run(self, tool: Tool, arguments: dict[str, Any]) -> Result:
+        if not tool.is_check:
+            return tool.run(self.book, self.criteria, arguments)
+        with self._one_check_at_a_time:
+            return run_on_slice(tool, self.book, self.criteria, arguments)
+
+    def _admit(self, text: str, ids: list[int], evidence: Evidence, echo: str) -> None:
+        ids = [row for row in ids if 0 <= row < 2**62]
+        rows = self.book.rows(ids, "row_id, line") if ids else []
+        evidence.add(text, [row.row_id for row in rows], [row.line for row in rows], echo)
+        if rows and (doubted := evidence.unsupported(text)):
+            # A figure that the model searched for is evidence after all if the rows hold it.
+            real = Evidence()
+            real.add(" ".join(cell(v) for v in _facts(row_table(self.book, ids))))
+            evidence.add(" | ".join(f.text for f in doubted if not real.unsupported(f.text)))
+
+    def _parameters(self, schema: Schema) -> Schema:
+        """Leave out the filters that this book has no column for. Their names explain them."""
+        for name in set(Slice.model_fields) & set(schema["properties"]):
+            role = FILTER_NEEDS.get(name, name)
+            schema["properties"][name].pop("description", None)
+            if not (self.book.has(role) or (role == "vendor" and self.book.has("party"))):
+                del schema["properties"][name]
+        return schema
+
+
+def run_on_slice(check: Tool, book: Book, criteria: Criteria, arguments: dict[str, Any]) -> Result:
+    """Filters that are not among the check's own options narrow the book before it runs."""
+    filters = set(Slice.model_fields) - set(check.options.model_fields)
+    where = Slice.model_validate({k: v for k, v in arguments.items() if k in filters})
+    with where.of(book) as part:
+        result = check.run(part, criteria, {k: v for k, v in arguments.items() if k not in filters})
+    return replace(result, hits=sorted(result.hits, key=lambda hit: (-score(hit), hit.rows)))
+
+
+def describe_invalid(invalid: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, error['loc'])) or 'the reply'}: {error['msg']}"
+        for error in invalid.errors()[:4]
+    )
+
+
+def _facts(table: Table) -> list[object]:
+    columns = [at for at, name in enumerate(table.columns) if name not in PLACE]
+    return [row[at] for row in table.rows for at in columns]

@@ -1,0 +1,1 @@
+"""Test what a model says against what it was shown."""

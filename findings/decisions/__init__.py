@@ -1,0 +1,1 @@
+"""What the reviewer decided, kept from run to run."""

@@ -1,0 +1,1 @@
+"""Hits, findings and the audit, as plain data."""

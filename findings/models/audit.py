@@ -1,0 +1,78 @@
+"""Everything that one audit found, and how. `findings.json` is this model."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ...ledger import Kind, Source
+from .exhibit import Exhibit, Table
+from .finding import Finding
+
+SHOWN = 200  # findings that get a picture and a place on the page
+SHOWN_LATER = 50
+
+
+class CheckRun(BaseModel):
+    name: str
+    status: Literal["ran", "skipped", "failed"]
+    hits: int = 0
+    reason: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
+    purpose: str = ""
+    parameters: dict[str, object] = {}
+    population: int = 0
+    notes: list[str] = []  # remarks about the book, such as a trait that most entries share
+
+
+class ModelUse(BaseModel):
+    name: str
+    host: str
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class EarlierDecision(BaseModel):
+    """What the reviewer said of a finding that this audit does not raise."""
+
+    id: str
+    title: str = ""
+    status: Literal["confirmed", "cleared"] | None = None
+    note: str = ""
+
+
+class Audit(BaseModel):
+    schema_version: Literal[1] = 1
+    version: str = ""
+    kind: Kind
+    settings: dict[str, object] = {}
+    sources: list[Source]
+    unread: dict[str, str] = {}  # file -> why it could not be read
+    notes: list[str] = []
+    model: ModelUse | None = None
+    plan: list[str] = []
+    summary: str = ""
+    checks: list[CheckRun]
+    problems: list[str] = []  # whatever failed on the way; any makes the audit incomplete
+    at_stake: dict[str, Decimal] = {}  # by currency ("" when unnamed), no row counted twice
+    at_stake_high: dict[str, Decimal] = {}  # the same, for findings of high priority
+    left_out: int = 0  # by `max_findings`
+    findings: list[Finding]  # best first
+    earlier_decisions: list[EarlierDecision] = []
+    overview: list[Exhibit | Table] = Field(default=[], exclude=True)
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        """All but those that the reviewer has cleared."""
+        return [finding for finding in self.findings if not cleared(finding)]
+
+    @property
+    def shown(self) -> list[Finding]:
+        """The first, and then those further down that a model or the reviewer has judged."""
+        ordered = sorted(self.findings, key=cleared)
+        reviewed = [f for f in ordered[SHOWN:] if f.decision or f.verdict != "not_reviewed"]
+        return ordered[:SHOWN] + reviewed[:SHOWN_LATER]
+
+
+def cleared(finding: Finding) -> bool:
+    return finding.decision is not None and finding.decision.status == "cleared"

@@ -1,0 +1,75 @@
+"""From tables that have been read to a `Book`: its rows, its roles and its kind."""
+
+from ..book import Book, Kind
+from ..layout.table import SourceTable
+from ..source import ReadOptions, Source
+from ..store import Store, quote_name
+from .lines import BUILT_IN, create_lines
+from .originals import Original, gather_originals
+
+
+def build_book(
+    store: Store, tables: list[SourceTable], sources: list[Source], options: ReadOptions
+) -> Book:
+    originals = gather_originals(store, tables, {"row_id", "rowid", "table_number", *BUILT_IN})
+    units = _narrowest_first(originals)
+    links = [o.name for o in originals if any(c in t.links for t, c in o.columns.items())]
+    supplied = create_lines(store, tables, originals, options)
+    _create_tolerances(store, tables)
+    numbers = {name: n for table in tables for name, n in table.numbers_of_accounts.items()}
+    listed = store.save_rows({"named": "VARCHAR", "number": "VARCHAR"}, numbers.items())
+    store.run(f"CREATE TABLE listed_accounts AS FROM {listed}")
+    store.run("DROP SCHEMA reading CASCADE")
+    size, roles = _roles_with_values(store, supplied)
+    roles |= {"link"} if links else set()
+    return Book(
+        store.connection,
+        _kind(roles, tables),
+        size,
+        frozenset(roles),
+        sources,
+        {original.name: original.role for original in originals},
+        units=[original.name for original in units],
+        links=links,
+        store=store,
+    )
+
+
+def _narrowest_first(originals: list[Original]) -> list[Original]:
+    def place(original: Original) -> int:
+        return min(t.units.index(c) for t, c in original.columns.items() if c in t.units)
+
+    units = [o for o in originals if any(c in t.units for t, c in o.columns.items())]
+    return sorted(units, key=place)
+
+
+def _create_tolerances(store: Store, tables: list[SourceTable]) -> None:
+    rows = "".join(
+        f" UNION SELECT entry, currency, tolerance FROM {table.relation}"
+        for table in tables
+        if "tolerance" in table.values
+    )
+    store.run(
+        f"""CREATE TABLE entry_tolerances AS SELECT '' AS entry, '' AS currency,
+        0::DECIMAL(38, 18) AS tolerance WHERE false {rows}"""
+    )
+
+
+def _roles_with_values(store: Store, supplied: set[str]) -> tuple[int, set[str]]:
+    names = sorted(supplied - {"line"})
+    counts = "".join(
+        ", count_if(moment != date)" if name == "moment" else f", count({quote_name(name)})"
+        for name in names
+    )
+    size, *filled = store.row(f"SELECT count(*) {counts} FROM lines")
+    return size, {name for name, count in zip(names, filled, strict=True) if count}
+
+
+def _kind(roles: set[str], tables: list[SourceTable]) -> Kind:
+    if 2 * sum(table.size for table in tables if table.journal) > sum(t.size for t in tables):
+        return "journal"
+    if "amount" not in roles:
+        return "messages" if "text" in roles else "table"
+    if "link" in roles and ("party" not in roles or "label" in roles):
+        return "transactions"
+    return "payments" if roles & {"party", "vendor", "date"} or len(roles) == 2 else "table"

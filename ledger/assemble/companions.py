@@ -1,0 +1,168 @@
+"""Tables that come with a book but are not part of it, and would double it if appended."""
+
+import re
+from itertools import combinations
+from pathlib import Path
+
+from ..layout.table import MONEY_ROLES, SourceTable
+from ..store import Store
+
+ACCOUNT_LIST = "an account list"
+TRIAL_BALANCE = "a trial balance"
+BY_TITLE = {
+    TRIAL_BALANCE: r"trial.?balance|balance (g[eé]n[eé]rale|des comptes)|saldenliste",
+    ACCOUNT_LIST: r"account.?list|chart.?of.?accounts|plan.comptable|konten(plan|beschriftung)",
+    "a financial statement": r"balance.sheet|profit (and|&) loss|income.statement",
+}
+
+
+def _has_money(table: SourceTable) -> bool:
+    return bool(MONEY_ROLES & table.roles.keys()) or table.journal
+
+
+def _has_text(table: SourceTable) -> bool:
+    return "text" in table.roles
+
+
+def _is_dated(table: SourceTable) -> bool:
+    return _has_money(table) and ("date" in table.roles or table.journal)
+
+
+def not_transactions(tables: list[SourceTable]) -> dict[SourceTable, str]:
+    """Going by titles and roles alone: what each table is, if it is not the book's rows."""
+    found = {table: what for table in tables if (what := _by_title(table))}
+    rest = [table for table in tables if table not in found and table.size]
+    for has_more in (_is_dated, _has_money, _has_text):
+        if any(map(has_more, rest)):
+            return found | {table: _by_roles(table) for table in rest if not has_more(table)}
+    return found
+
+
+def _by_title(table: SourceTable) -> str | None:
+    if _is_dated(table) and (table.journal or table.roles["date"].distinct > 2):
+        return None
+    if {"entry", "invoice"} & table.roles.keys() and _is_dated(table):
+        return None
+    names = f"{table.title} {table.grid.sheet or Path(table.source.file).name}"
+    return next((what for what, title in BY_TITLE.items() if re.search(title, names, re.I)), None)
+
+
+def _by_roles(table: SourceTable) -> str:
+    roles = table.roles
+    if "account" in roles and "amount" not in roles and "debit" not in roles:
+        return ACCOUNT_LIST
+    if "account" in roles and "vendor" not in roles:
+        return TRIAL_BALANCE
+    return "a table with no dates" if _has_money(table) else "a table with no amounts"
+
+
+def control_totals(store: Store, tables: list[SourceTable]) -> dict[SourceTable, str]:
+    """Totals per entry beside a journal. They are compared with it, and differences reported."""
+    journals = [table for table in tables if table.journal and "entry" in table.roles]
+    if not journals:
+        return {}
+    postings = " UNION ALL ".join(f"SELECT entry, debit FROM {t.relation}" for t in journals)
+    found: dict[SourceTable, str] = {}
+    for table in tables:
+        key = table.roles.get("entry") or table.roles.get("id")
+        if table.journal or "account" in table.roles or not key or "amount" not in table.values:
+            continue
+        debit = "debit" if "debit" in table.values else "greatest(amount, 0)"
+        size, shared, differing = store.row(
+            f"""SELECT count(stated), count(*) FILTER (stated IS NOT NULL AND posted IS NOT NULL),
+                list(entry ORDER BY entry) FILTER (coalesce(stated, 0) != coalesce(posted, 0))
+            FROM (SELECT {key.text} AS entry, sum({debit}) AS stated
+                FROM {table.relation} GROUP BY 1)
+            FULL JOIN (SELECT entry, sum(debit) AS posted FROM ({postings}) GROUP BY 1)
+            USING (entry)"""
+        )
+        if shared > size / 2:
+            found[table] = "control totals for the journal's entries"
+            table.source.reconciled = not differing
+            if differing:
+                table.warn(
+                    f"Its debits differ from the journal's for {len(differing):,} of {size:,} "
+                    f"entries: {', '.join(map(str, differing[:5]))}."
+                )
+    return found
+
+
+def second_exports(store: Store, tables: list[SourceTable]) -> dict[SourceTable, str]:
+    """Tables whose every date and amount is in a fuller one. Of an overlap, one copy stays."""
+    tables = [table for table in tables if "amount" in table.values]
+    if len(tables) < 2:
+        return {}
+    days = {table: _days(store, table) for table in tables}
+    ranked = sorted(
+        tables,
+        key=lambda t: (
+            -sum(n for n, _ in days[t].values()),
+            "entry" not in t.roles,
+            -len(t.roles),
+            bool(t.grid.sheet),
+            t.source.file,
+        ),
+    )
+    found: dict[SourceTable, str] = {}
+    for fuller, table in combinations(ranked, 2):
+        if fuller in found or table in found:
+            continue
+        same = [day for day, content in days[table].items() if days[fuller].get(day) == content]
+        repeated = sum(days[table][day][0] for day in same)
+        if not repeated or not _same_parties(store, table, fuller):
+            continue
+        name = (
+            f"sheet {fuller.grid.sheet}"
+            if fuller.source is table.source
+            else Path(fuller.source.file).name
+        )
+        whole = len(same) == len(days[table])
+        if whole and (repeated > 4 or days[table] == days[fuller]):
+            found[table] = f"a second export of rows in {name}"
+        elif repeated > 4 and repeated > 0.8 * _rows_between(days[table], min(same), max(same)):
+            _drop_overlap(store, table, same, name)
+            days[table] = {day: held for day, held in days[table].items() if day not in set(same)}
+    return found
+
+
+def _rows_between(days: dict[str, tuple[int, int]], first: str, last: str) -> int:
+    return sum(size for day, (size, _) in days.items() if first <= day <= last)
+
+
+def _drop_overlap(store: Store, table: SourceTable, days: list[str], other: str) -> None:
+    listed = store.save_rows({"day": "VARCHAR"}, zip(days))
+    repeated = f"coalesce(date::VARCHAR IN (FROM {listed}), false)"
+    lines = store.rows(f"SELECT DISTINCT line FROM {table.relation} WHERE {repeated}")
+    for (line,) in lines:
+        table.set_aside(line, f"also in {other}")
+    table.relation = f"(FROM {table.relation} WHERE NOT {repeated})"
+    table.size -= len(lines)
+    table.warn(
+        f"Set aside {len(lines):,} rows from {min(days)} to {max(days)} that are also in {other}. "
+        "A day on which the two differ is loaded from both."
+    )
+
+
+def _days(store: Store, table: SourceTable) -> dict[str, tuple[int, int]]:
+    """For each day, the number of rows and a digest of their amounts."""
+    day = "date" if "date" in table.values else "NULL"
+    rows = store.rows(
+        f"""SELECT {day}::VARCHAR, count(*), sum(hash(round(abs(amount)::DOUBLE * 100)))
+        FROM {table.relation} WHERE amount != 0 GROUP BY 1"""
+    )
+    return {str(day): (size, digest) for day, size, digest in rows}
+
+
+def _same_parties(store: Store, table: SourceTable, fuller: SourceTable) -> bool:
+    """Equal amounts on equal days may still be different payments, to different vendors."""
+    shared = table.values & fuller.values
+    same_days = f"date IN (SELECT date FROM {fuller.relation})" if "date" in shared else "true"
+    for name in sorted(shared & {"vendor", "vendor_id", "invoice", "id"}):
+        written = f"lower(ltrim({name}, '0'))"
+        (known,) = store.row(
+            f"""SELECT avg(coalesce({written} IN (SELECT {written} FROM {fuller.relation}), 0)::INT)
+            FROM {table.relation} WHERE {name} IS NOT NULL AND {same_days}"""
+        )
+        if known is not None and known < 0.8:
+            return False
+    return True

@@ -1,0 +1,138 @@
+"""Prove the reading: totals, dates, printed totals, debits against credits, unreadable cells."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from ..columns.roles import ROLES
+from ..layout.row_kinds import figure_of
+from ..layout.table import SourceTable
+from ..layout.total_rows import PENNY, Layout
+from ..source import Source
+from ..store import Store
+
+
+def money(amount: Decimal) -> Decimal:
+    """With two decimals, or as many more as it needs."""
+    exponent = amount.normalize().as_tuple().exponent
+    return Decimal(f"{amount:.{max(2, -int(exponent))}f}")
+
+
+def some_lines(lines: Sequence[int], count: int | None = None) -> str:
+    count = count or len(lines)
+    more = f" and {count - 5:,} more" if count > 5 else ""
+    return f"line{'s' * (count > 1)} {', '.join(map(str, lines[:5]))}{more}"
+
+
+def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> None:
+    """Call once the rows that are set aside have left the table."""
+    if not layout.totals:
+        return
+    source = table.source
+    (total,) = store.row(f"SELECT coalesce(sum({figure_of(table)}), 0) FROM {table.relation}")
+    figures = layout.totals
+    grand = [line for line, figure in figures.items() if abs(figure - total) < PENNY]
+    unmatched = [line for line in layout.unmatched if line not in grand]
+    if grand:
+        printed = figures[grand[-1]]
+    elif abs(sum(figures.values()) - total) < PENNY:
+        printed, unmatched = sum(figures.values(), Decimal(0)), []
+    else:
+        printed = figures[max(figures)] if len(figures) == 1 and unmatched else None
+    if printed is not None:
+        source.printed_total = money((source.printed_total or 0) + printed.quantize(PENNY))
+    source.reconciled = not unmatched and source.reconciled is not False
+    if unmatched and printed is not None and not grand:
+        table.warn(
+            f"The total printed on line {unmatched[0]} is {money(printed):,}, "
+            f"but the rows add up to {money(total):,}."
+        )
+    elif unmatched:
+        table.warn(
+            f"The figure on {some_lines(unmatched)} was set aside as a total, "
+            "but the rows above it do not add up to it."
+        )
+
+
+def describe_source(
+    store: Store, source: Source, tables: list[SourceTable], companions: dict[SourceTable, str]
+) -> None:
+    """Complete a file's record, given its tables that are in the book and those that are not."""
+    if companions and not tables:
+        source.excluded, source.set_aside = next(iter(companions.values())), []
+        source.notes = []
+    for table, what in companions.items():
+        if what == "a table with no dates" and table.size > sum(
+            t.size for t in tables
+        ) / 2 + 4 * bool(tables):
+            table.warn(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
+        if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
+            table.warn(f"Set aside {what}. If it holds transactions, give --map amount=COLUMN.")
+        if tables:
+            for (line,) in store.rows(f"SELECT DISTINCT line FROM {table.relation}"):
+                table.set_aside(line, what)
+    sheets = {sheet: n for n, sheet in enumerate(dict.fromkeys(a.sheet for a in source.set_aside))}
+    source.set_aside.sort(key=lambda aside: (sheets[aside.sheet], aside.line))
+    for table in sorted(tables, key=lambda table: table.size):
+        played = {role: [table.roles[role]] for role in ROLES if role in table.roles}
+        for role, columns in (played | {"unit": table.units, "link": table.links}).items():
+            if columns:
+                source.columns[role] = ", ".join(c.written or c.header for c in columns)
+    _add_up(store, source, tables)
+
+
+def _add_up(store: Store, source: Source, tables: list[SourceTable]) -> None:
+    """Fill in a file's row count, totals and dates from the tables that it gave to the book."""
+    debits: dict[str, Decimal] = {}
+    credits: dict[str, Decimal] = {}
+    for table in tables:
+        source.rows += table.size
+        amount, currency, day, debit, credit = (
+            name if name in table.values else "NULL"
+            for name in ("amount", "currency", "date", "debit", "credit")
+        )
+        for code, total, other, first, last in store.rows(
+            f"""SELECT {currency}::VARCHAR, sum({debit if table.journal else amount}),
+                sum({credit}), min({day}), max({day})
+            FROM {table.relation} GROUP BY 1 HAVING count(*) > 0"""
+        ):
+            source.first_date = min(filter(None, (source.first_date, first)), default=None)
+            source.last_date = max(filter(None, (source.last_date, last)), default=None)
+            if total is not None or (table.journal and other is not None):
+                debits[code or ""] = debits.get(code or "", 0) + Decimal(total or 0)
+            if table.journal:
+                credits[code or ""] = credits.get(code or "", 0) + Decimal(other or 0)
+    if _to_the_penny(store, tables) and any(total != round(total, 2) for total in debits.values()):
+        source.notes.append("A few amounts have more than two decimals; totals are rounded.")
+        debits = {code: total.quantize(PENNY, ROUND_HALF_UP) for code, total in debits.items()}
+    source.totals = {
+        code: money(debits[code]) for code in sorted(debits) if code or len(debits) > 1
+    }
+    if len(debits) == 1:
+        source.total = money(*debits.values())
+        source.credits = money(*credits.values()) if len(credits) == 1 else None
+    if credits and not any("tolerance" in table.values for table in tables):
+        _compare_sides(source, debits, credits)
+
+
+def _to_the_penny(store: Store, tables: list[SourceTable]) -> bool:
+    """Whether the money has two decimals, but for a few amounts that a spreadsheet worked out."""
+    return all(
+        "amount" in table.values
+        and not table.journal
+        and store.row(
+            f"SELECT avg((amount != round(amount, 2))::INTEGER) < 0.25 FROM {table.relation}"
+        )[0]
+        for table in tables
+    )
+
+
+def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str, Decimal]) -> None:
+    gaps = {code: debits.get(code, 0) - credits[code] for code in sorted(credits)}
+    source.reconciled = source.reconciled is not False and not any(gaps.values())
+    for code, gap in gaps.items():
+        if gap:
+            source.warnings.append(
+                f"Debits of {money(debits[code]):,} and credits of {money(credits[code]):,} "
+                f"differ by {money(abs(gap)):,} {code}".rstrip()
+                + "."
+            )

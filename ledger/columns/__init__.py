@@ -1,0 +1,1 @@
+"""Stage 3: each column gets its role."""

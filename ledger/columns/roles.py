@@ -1,0 +1,158 @@
+"""Roles: what each column is, from its header and its values together."""
+
+import re
+from statistics import mean
+
+from ..layout.table import MONEY_ROLES, Column, SourceTable
+from ..source import ReadError, ReadOptions
+from ..values.dates import PLACEHOLDER, is_date
+from .dependent_roles import settle_money, settle_names
+from .shapes import FITS, holds_codes, holds_names, holds_numbers, holds_outcomes, matches
+from .vocabulary import REPEATING, VOCABULARY, meanings, words
+
+ROLES = (
+    *("date", "amount", "debit", "credit", "currency", "vendor", "vendor_id", "bank_account"),
+    *("address", "category", "account", "account_type", "description", "invoice", "entry"),
+    *("source", "user", "approver", "posted_at", "unit", "quantity", "unit_price", "id", "text"),
+    *("label", "link"),
+)
+
+
+def assign_roles(table: SourceTable, options: ReadOptions) -> None:
+    chosen = _chosen_by_user(table, options)
+    table.roles = {role: columns[0] for role, columns in chosen.items() if role not in REPEATING}
+    barred = {role for role, headers in options.roles.items() if not any(headers)}
+    if "amount" in chosen and "debit" not in chosen and "credit" not in chosen:
+        barred |= {"debit", "credit"}
+    if "account" in chosen:
+        barred.add("account_name")
+    taken = {column for columns in chosen.values() for column in columns}
+    _assign_by_header(table, taken, barred)
+    _assign_by_values(table, taken | set(table.roles.values()), barred)
+    settle_money(table, set(chosen))
+    settle_names(table, set(chosen))
+    table.units = chosen.get("unit") or _units(table, barred)
+    table.links = chosen.get("link") or _repeating(table, "link", barred)
+
+
+def _chosen_by_user(table: SourceTable, options: ReadOptions) -> dict[str, list[Column]]:
+    by_header = {words(c.header): c for c in table.columns}
+    by_header |= {c.header.casefold(): c for c in table.columns}
+    chosen: dict[str, list[Column]] = {}
+    for role, headers in options.roles.items():
+        found = [
+            by_header.get(h.strip().casefold()) or by_header.get(words(h)) for h in headers if h
+        ]
+        if columns := [column for column in found if column]:
+            chosen[role] = columns
+    return chosen
+
+
+def check_mapping(tables: list[SourceTable], options: ReadOptions) -> None:
+    """Files may differ in their headers, but each mapped column must be in one of them."""
+    headers = list(dict.fromkeys(c.header for table in tables for c in table.columns))
+    known = {form for header in headers for form in (header.casefold(), words(header))}
+    for role, wanted in options.roles.items():
+        if role not in ROLES:
+            raise ReadError(f"--map: there is no role '{role}'; the roles are {', '.join(ROLES)}")
+        for header in filter(None, wanted):
+            if not known & {header.strip().casefold(), words(header)}:
+                raise ReadError(
+                    f"--map {role}: there is no column '{header}'; the columns are "
+                    + ", ".join(headers[:40])
+                )
+
+
+def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) -> None:
+    order = list(VOCABULARY)
+    fullest = max((column.filled for column in table.columns), default=0)
+    claims = sorted(
+        (
+            # A mostly empty column yields to any fuller one, but for the two sides of a journal.
+            role not in ("debit", "credit") and column.filled < fullest / 4,
+            role == "amount" and column.share(matches(r"\D*[0.,]*\D*")) == 1,
+            role in ("date", "posted_at") and column.share(PLACEHOLDER.fullmatch) > 0.2,
+            rank,
+            order.index(role),
+            place,
+        )
+        for place, column in enumerate(table.columns)
+        for role, rank in meanings(column.header).items()
+        if column.filled and role not in REPEATING and role not in barred
+    )
+    taken = set(taken)
+    for *_, role_place, place in claims:
+        role, column = order[role_place], table.columns[place]
+        if role not in table.roles and column not in taken and FITS.get(role, bool)(column):
+            table.roles[role] = column
+            taken.add(column)
+    if "date" not in table.roles and "posted_at" in table.roles and "date" not in barred:
+        table.roles["date"] = table.roles.pop("posted_at")
+
+
+def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) -> None:
+    """Where no header says so: the column of dates, of money, of names, of outcomes."""
+    roles = table.roles
+    headless = not any(column.written for column in table.columns)
+    free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 2 > 0]
+
+    def take(role: str, columns: list[Column]) -> None:
+        if role not in roles and role not in barred and columns:
+            roles[role] = columns[0]
+            free.remove(columns[0])
+
+    if "date" not in roles:
+        take("date", [c for c in free if c.share(is_date) > 0.8])
+    if not MONEY_ROLES & (roles.keys() | barred) and ("date" in roles or headless):
+        take("amount", _likely_amounts(table, free, headless))
+    if "label" not in roles:
+        worded = matches("fraud|scam|spam|ham|smish.*")
+        take("label", [c for c in free if c.share(worded) and holds_outcomes(c)])
+    texts = sorted((c for c in free if holds_names(c)), key=lambda c: -c.distinct)
+    if "amount" not in roles and "debit" not in roles:
+        take("text", [c for c in texts if mean(map(len, c.sample)) > 25 and not holds_codes(c)])
+    elif "date" in roles and not any(meanings(c.header) for c in table.columns if c.written):
+        take(
+            "vendor",
+            [c for c in texts if c.share(matches(r"\D{3}.*")) > 0.7 and not holds_codes(c)],
+        )
+
+
+def _likely_amounts(table: SourceTable, free: list[Column], headless: bool) -> list[Column]:
+    """Columns written as money or, failing that, the last whole numbers beside a date and name."""
+    numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
+    money = [c for c in numbers if c.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2]
+    if not money and "date" in table.roles and (headless or "vendor" in table.roles):
+        money = numbers[::-1]
+        doubtful = bool(money)
+    else:
+        doubtful = len(money) > 1
+    if doubtful:
+        table.warn(
+            f"No header says which column is the amount, so '{money[0].header}' was used. "
+            "Correct it with --map amount=COLUMN."
+        )
+    return money or (numbers if headless and len(numbers) == 1 else [])
+
+
+def _repeating(table: SourceTable, role: str, barred: set[str]) -> list[Column]:
+    used = {column for name, column in table.roles.items() if name not in ("vendor_id", "address")}
+    return [
+        column
+        for column in table.columns
+        if role in meanings(column.header) and role not in barred
+        if column.filled and column not in used and FITS.get(role, bool)(column)
+    ]
+
+
+def _units(table: SourceTable, barred: set[str]) -> list[Column]:
+    """Narrowest first. A code and its name are one unit, and the narrowest keeps both."""
+    pairs: dict[str, list[Column]] = {}
+    for column in _repeating(table, "unit", barred):
+        stem = re.sub(" (code|id|number|name|description)$", "", words(column.header))
+        pairs.setdefault(stem, []).append(column)
+    units = [sorted(pair, key=lambda column: not holds_codes(column)) for pair in pairs.values()]
+    units.sort(key=lambda pair: (-pair[0].distinct, pair[0].header))
+    if units and len(units[0]) > 1:
+        table.roles["unit_name"] = units[0].pop()
+    return [pair[-1] for pair in units]

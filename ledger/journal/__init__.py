@@ -1,0 +1,1 @@
+"""Stage 5: postings become entries, with sides and accounts."""

@@ -1,0 +1,75 @@
+"""Account names and types, from the journal itself or from an account list beside it."""
+
+import re
+from collections import defaultdict
+
+from ..layout.table import Column, SourceTable
+from ..store import Store
+from ..values.dates import plain
+
+TYPES = {
+    "liability": r"liabilit|payable|credit card|passi[fv]|verbindlich|\bloan|currliab|termliab",
+    "asset": r"asset|receivable|\bbank\b|\bcash\b|inventory|prepa|acti[fv]|aktiv|forderung",
+    "equity": r"equity|capita(l|ux)|eigenkapital|retained",
+    "expense": r"expen|\bcosts?\b|cogs|overhead|depreciation|charges?|aufw[ae]nd|directcosts",
+    "income": r"income|revenue|sales|turnover|produits?|ertr[a]g|erlos",
+}
+ROOTS = r"(assets?|liabilit(y|ies)|equity|income|revenues?|expenses?):.*"
+
+
+def type_named(text: str | None) -> str | None:
+    return next(
+        (kind for kind, words in TYPES.items() if re.search(words, plain(text or ""))), None
+    )
+
+
+def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]) -> None:
+    if "account" not in table.values or "tolerance" in table.values:
+        return
+    listed = _listed_accounts(store, lists)
+    stated = "account_type" if "account_type" in table.values else "NULL::VARCHAR"
+    rows: list[tuple[str, str, str, str | None]] = []
+    if not table.journal and stated == "NULL::VARCHAR" and not listed:
+        return
+    for account, written in store.rows(
+        f"SELECT DISTINCT account, {stated} FROM {table.relation} WHERE account IS NOT NULL"
+    ):
+        name, kind = listed.get(account.lower()) or listed.get(account.split()[0]) or (None, None)
+        root = account.split(":")[0] if re.fullmatch(ROOTS, account.lower()) else None
+        full = f"{account} {name}" if name and " " not in account else account
+        rows.append((account, written or "", full, type_named(written) or kind or type_named(root)))
+    table.numbers_of_accounts = {full: account for account, _, full, _ in rows if full != account}
+    lookup = store.save_rows(dict.fromkeys(("known", "typed", "whole", "kind"), "VARCHAR"), rows)
+    table.put(
+        {"account": "whole", "account_type": "kind"},
+        f"LEFT JOIN {lookup} ON known = account AND typed = coalesce({stated}, '')",
+    )
+
+
+def _listed_accounts(
+    store: Store, lists: list[SourceTable]
+) -> dict[str, tuple[str | None, str | None]]:
+    """By number, full name and last part of the name: the name to add, and the type."""
+    found: defaultdict[str, set[tuple[str | None, str | None]]] = defaultdict(set)
+    exact: dict[str, tuple[str | None, str | None]] = {}
+    for table in lists:
+        account = table.roles["account"]
+        name = next((table.roles[r] for r in ("account_name", "vendor") if r in table.roles), None)
+        cells = [
+            column.text if column else "NULL" for column in (account, name, _type_column(table))
+        ]
+        for key, title, written in store.rows(
+            f"""SELECT DISTINCT {", ".join(cells)} FROM {table.relation}
+            WHERE {cells[0]} IS NOT NULL ORDER BY ALL"""
+        ):
+            kind = type_named(written)
+            if kind or key.lower() not in exact:
+                exact[key.lower()] = (title if re.search(r"\d", key) else None, kind)
+            if kind:
+                found[(title or key).split(":")[-1].lower()].add((None, kind))
+    return {key: kinds.pop() for key, kinds in found.items() if len(kinds) == 1} | exact
+
+
+def _type_column(table: SourceTable) -> Column | None:
+    typed = [c for c in table.columns if re.search(r"(?i)typ|class|categor|art\b|group", c.header)]
+    return next((column for column in typed if column.share(type_named) > 0.6), None)

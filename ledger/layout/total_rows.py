@@ -1,0 +1,227 @@
+"""Judge the rows that are not plainly transactions, in file order, by their cells and by sums."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from ..columns.vocabulary import meanings
+from ..values.amounts import is_number
+from .table import SourceTable
+
+TOTAL_WORDS = (
+    r"(?:(?:grand|sub|sous|page|report|running|monthly|net)[ -]?)?(?:totals?|totaux)|sum"
+    r"|(?:zwischen|gesamt|end)?summen?|gesamt(?:betrag|ergebnis)?|ergebnis|result|cumul"
+)
+BALANCE_WORDS = (
+    r"(?:opening|beginning|closing|ending|starting|previous|history|account) balance"
+    r"|balance [bc]/?[fd]\w*|(?:balance )?(?:brought|carried) forward|balance forward"
+    r"|(?:anfangs|end)(?:saldo|bestand)|[uü]bertrag|(?:ancien|nouveau) solde"
+    r"|solde (?:initial|final)|net (?:movement|change)"
+)
+TOTAL = re.compile(
+    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
+)
+BARE_TOTAL = re.compile(rf"\W*(?:{TOTAL_WORDS})\W*", re.I)
+TOTAL_OF = re.compile(
+    rf"\W*(?:{TOTAL_WORDS})(\W*| (for|of|spend|paid|pay|exp|amount|val|g[eé]n).*)|.* totals?", re.I
+)
+SUBTOTAL = re.compile(r"\S.* (total|ergebnis)|(sub-?)?total (for|of) .*|sub[ -]?total.*", re.I)
+BALANCE = re.compile(rf"\W*(?:{BALANCE_WORDS})\b(?! (equity|adjust|ltd|inc)).*", re.I)
+DATE_LIKE = re.compile(r"\d[-/.]\w+[-/.]+\d|^\d+$|^#+$")
+TOTAL_ROW = "total row"
+NOTE = "heading or note"
+IDENTITY_ROLES = ("vendor", "vendor_id", "account", "description", "invoice", "entry", "id")
+PENNY = Decimal("0.01")
+
+
+@dataclass
+class OddRow:
+    line: int
+    cells: dict[str, str]  # those that are filled, by the grid's name for the column
+    dated: bool
+    figure: Decimal | None  # the amount, or the debit where there are two sides
+    sum_above: Decimal  # of the plain rows
+    rows_above: int
+    is_last: bool  # of the rows with an amount
+    in_footer: bool  # below every row with a date and an amount
+
+
+@dataclass
+class Layout:
+    aside: dict[int, str] = field(default_factory=dict[int, str])
+    headings: dict[int, str] = field(default_factory=dict[int, str])
+    totals: dict[int, Decimal] = field(default_factory=dict[int, Decimal])
+    unmatched: list[int] = field(default_factory=list[int])  # totals of no run of rows
+    proven: int = 0  # totals of several rows, which is no coincidence
+    doubtful: list[int] = field(default_factory=list[int])  # kept, though called a total
+
+
+@dataclass
+class RowClues:
+    """What a row shows. Sets hold the grid's names for columns."""
+
+    words: dict[str, str]  # its cells but the money
+    labels: set[str]  # those that say "total"
+    named: bool  # another cell names a party, account or document
+    sparse: bool  # it lacks most of what transactions have
+    sums: int  # how many rows just above add up to its figure
+    closes: bool  # it is last, and those are all the rows
+    near: bool  # it is last, and about the sum of all the rows
+
+
+class Judge:
+    def __init__(self, table: SourceTable, usually_filled: set[str], subtotalled: bool) -> None:
+        self.subtotalled = subtotalled  # then a row that repeats the one above may be its total
+        self.layout = Layout()
+        self.table = table
+        self.money = self._columns("amount", "debit", "credit", "balance")
+        self.date = self._columns("date")
+        self.identity = self._columns(*IDENTITY_ROLES)
+        self.names = self._columns("vendor", "description")
+        self.usual = usually_filled - self.money
+        self.header = {c.name: c.written for c in table.columns if c.written}
+        self.figures = {
+            c.name for c in table.columns if {"amount", "currency"} & meanings(c.header).keys()
+        }
+        self.kept_sum, self.kept_rows = Decimal(0), 0
+        self.breaks = {Decimal(0): 0}  # where a run of rows may start: the sum and count above it
+
+    def _columns(self, *roles: str) -> set[str]:
+        return {self.table.roles[role].name for role in roles if role in self.table.roles}
+
+    def judge_all(self, rows: list[OddRow]) -> Layout:
+        for row in rows:
+            self._judge(row)
+        return self.layout
+
+    def _judge(self, row: OddRow) -> None:
+        above, count = row.sum_above + self.kept_sum, row.rows_above + self.kept_rows
+        start = None if row.figure is None else self.breaks.get(round(above - row.figure, 2))
+        words = {name: cell[:200] for name, cell in row.cells.items() if name not in self.money}
+        labels = {name for name, cell in words.items() if TOTAL.fullmatch(cell)}
+        balances = {name for name, cell in words.items() if BALANCE.fullmatch(cell)}
+        if row.dated and row.figure is not None:
+            balances -= self._columns("account")
+        others = words.keys() - labels - balances
+        signs = RowClues(
+            words,
+            labels,
+            named=bool(others & self.identity),
+            sparse=len(others & self.usual) < len(self.usual) / 2,
+            sums=0 if start is None else count - start,
+            closes=row.is_last and start == 0,
+            near=row.is_last and count > 1 and abs((row.figure or 0) - above) < abs(above) / 4,
+        )
+        reason = self._furniture(row, count) or (
+            "balance row" if balances and not signs.named else self._reason(row, signs, count)
+        )
+        if reason is None:
+            self.kept_sum += row.figure or 0
+            self.kept_rows += 1
+            return
+        self.layout.aside[row.line] = reason
+        self.breaks.setdefault(round(above, 2), count)
+        if reason == TOTAL_ROW and row.figure is not None:
+            self.layout.totals[row.line] = row.figure
+            self.layout.proven += signs.sums > 1
+            if start is None:
+                self.layout.unmatched.append(row.line)
+        elif reason == NOTE and len(row.cells) <= 2:
+            self.layout.headings[row.line] = " ".join(row.cells.values())
+
+    def _furniture(self, row: OddRow, rows_above: int) -> str | None:
+        cells = list(row.cells.values())
+        if not cells:
+            return "blank line"
+        if row.cells == self.header:
+            return "repeated header"
+        if all(re.fullmatch(r"[-=_*+ ]+", cell) for cell in cells):
+            return "ruled line"
+        if not rows_above and len(cells) > 2 and self.date:
+            numbered = cells == [str(n) for n in range(1, len(cells) + 1)]
+            wordy = not any(re.search(r"\d", cell) for cell in cells)
+            if numbered or (wordy and self.date <= row.cells.keys()):
+                return "header"
+        return None
+
+    def _reason(self, row: OddRow, signs: RowClues, rows_above: int) -> str | None:
+        """Why the row is no transaction, if it is none."""
+        if row.figure is None:
+            return self._without_amount(row, signs)
+        if row.dated:
+            is_total = self._is_dated_total(row, signs)
+        elif not self.date:
+            is_total = self._is_total_in_undated_table(row, signs)
+        else:
+            is_total = self._is_undated_total(row, signs)
+            if is_total and not signs.sums and row.figure in (0, rows_above):
+                return NOTE  # an unused row of a template, or a count of the rows
+        return TOTAL_ROW if is_total else None
+
+    def _is_dated_total(self, row: OddRow, signs: RowClues) -> bool:
+        """Only arithmetic makes a dated row a total: there are suppliers called TOTAL."""
+        in_a_series = signs.sums > 1 or (signs.sums > 0 and self.subtotalled)
+        suffixed = {name for name in signs.labels if SUBTOTAL.fullmatch(signs.words[name])}
+        if suffixed and (in_a_series or (signs.sums and suffixed - self.names)):
+            return True
+        if signs.named:
+            return False
+        if not signs.labels:
+            return in_a_series and bool(self.usual & self.identity)
+        bare = any(BARE_TOTAL.fullmatch(signs.words[name]) for name in signs.labels)
+        if bare and signs.near and not signs.sums:
+            self.layout.doubtful.append(row.line)
+        return signs.sums > 1 and (bare or signs.closes)
+
+    def _is_undated_total(self, row: OddRow, signs: RowClues) -> bool:
+        words, labels = signs.words, signs.labels
+        if labels and (signs.sparse or signs.sums or labels & self.date):
+            worded_as_total = any(TOTAL_OF.fullmatch(words[name]) for name in labels)
+            a_supplier = labels <= self.names and (signs.named or not worded_as_total)
+            return bool(signs.sums) or not a_supplier
+        if signs.sums and any(cell.startswith("*") for cell in words.values()):  # SAP's subtotals
+            return True
+        if any(DATE_LIKE.search(words[name]) for name in self.date & words.keys()):
+            return False  # a mistyped date
+        if signs.named:
+            after_totals = (signs.sums and self.subtotalled) or (
+                row.in_footer and self.layout.totals
+            )
+            return signs.sparse and (signs.sums > 1 or bool(after_totals))
+        if not self.usual - self.date:
+            return signs.sums > 1
+        if signs.sums:
+            return (
+                signs.sums > 1 or self.subtotalled or words.keys() <= self.figures or signs.closes
+            )
+        below = row.in_footer and (signs.sparse or row.figure == 0)
+        return not words or signs.near or (below and bool(self.layout.totals or row.figure == 0))
+
+    def _is_total_in_undated_table(self, row: OddRow, signs: RowClues) -> bool:
+        words, sums = signs.words, signs.sums
+        if not signs.labels:
+            if words.keys() & self.usual:
+                return False
+            return bool(sums and self.usual) or (sums > 2 and signs.closes)
+        if sums > 1 or (sums and len(words) < len(self.usual)):
+            return True
+        if len(words) == 1 and BARE_TOTAL.fullmatch("".join(words.values())):
+            if len(self.usual) > 1:
+                return True
+            self.layout.doubtful.append(row.line)
+        return False
+
+    def _without_amount(self, row: OddRow, signs: RowClues) -> str | None:
+        filled = row.cells.keys()
+        written = filled & self.money
+        if row.dated and (written or signs.named):
+            return None
+        if signs.labels and signs.sparse:
+            return TOTAL_ROW
+        if len(self.table.columns) == 1:
+            return None if re.search(r"\d", "".join(row.cells.values())) else NOTE
+        if len(filled) > 1 and (not signs.sparse or (written and signs.named)):
+            return None
+        if filled <= self.figures and any(map(is_number, row.cells.values())):
+            return TOTAL_ROW  # of another column of money
+        return None if not self.date and filled == self.usual else NOTE

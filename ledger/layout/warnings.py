@@ -1,0 +1,93 @@
+"""Signs that a table was not what it seemed. None of them is passed over in silence."""
+
+import re
+
+from ..assemble.reconcile import some_lines
+from ..columns.shapes import holds_numbers
+from ..columns.vocabulary import meanings
+from ..source import ReadError
+from ..store import Store, quote_text
+from ..values.dates import PLACEHOLDER
+from .table import MONEY_ROLES, SourceTable
+
+
+def refuse_unsplit(table: SourceTable) -> None:
+    if len(table.columns) == 1:
+        roles = {
+            role for word in re.split(r"\W+", table.columns[0].header) for role in meanings(word)
+        }
+        if {"date", "amount"} <= roles:
+            raise ReadError(
+                "all its columns are in one: it has fixed widths, or quotes around whole lines; "
+                "export it as CSV or Excel"
+            )
+
+
+def distrust_shifted_rows(store: Store, table: SourceTable) -> None:
+    """An unquoted comma, in 1,234.56 or in a name, pushes the rest of a row to the right."""
+    amount = table.roles.get("amount")
+    if not amount or not amount.written or amount is table.columns[-1]:
+        return
+    if not table.grid.delimiter or table.grid.sheet:
+        return
+    following = table.columns[table.columns.index(amount) + 1]
+    last = max(place for place, column in enumerate(table.columns) if column.written)
+    signs = [f"{column.name} IS NOT NULL" for column in table.columns[last + 1 : last + 2]]
+    seldom_money = following.filled < table.size / 2 or not holds_numbers(following)
+    if seldom_money and "description" in meanings(following.header):
+        signs.append(f"contains({following.name}, '.')")
+    shifted = rf"""({" OR ".join(signs) or "false"})
+        AND regexp_full_match({amount.name}, '\D{{0,3}}\d+')
+        AND regexp_full_match({following.name}, '-?\d{{2,3}}\)?|-?[\d,]+\.\d\d?\)?')"""
+    if rows := store.rows(f"SELECT line FROM {table.relation} WHERE {shifted} ORDER BY line"):
+        table.put({"amount": f"CASE WHEN {shifted} THEN NULL ELSE amount END"})
+        table.warn(
+            f"Cells have shifted on {some_lines([line for (line,) in rows])}: a name or "
+            f"amount probably holds a '{table.grid.delimiter}' and needs quotes."
+        )
+
+
+def report_misfits(table: SourceTable) -> None:
+    """Headers that promise something other than what was read."""
+    for role in sorted({"date", "amount"} - table.values):
+        for column in table.columns:
+            if column.header.lower().endswith(role) and column.sample:
+                table.warn(
+                    f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
+                    f"which cannot be read as {role}s."
+                )
+    money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
+    if money and re.search(r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions", money[0].header):
+        table.warn(f"'{money[0].header}' is not in whole units; amounts are read as written.")
+    twins = [
+        any(c.written == column.written and c.filled and c is not column for c in table.columns)
+        for column in (*money[:1], *filter(None, [table.roles.get("date")]))
+        if column.written
+    ]
+    if twins == [True, True]:
+        table.warn("Tables stand side by side, and only one was read. Put one under the other.")
+
+
+def report_unreadable(store: Store, table: SourceTable) -> None:
+    cells = {
+        "date": [table.roles[role].text for role in ("date",) if role in table.roles],
+        "amount": [table.roles[r].text for r in ("amount", "debit", "credit") if r in table.roles],
+    }
+    for role, written in cells.items():
+        if not written:
+            continue
+        cell = f"coalesce({', '.join(written)})"
+        absent = f"{cell} IS NULL"
+        if role == "date":
+            absent += f" OR regexp_full_match({cell}, {quote_text(PLACEHOLDER.pattern)})"
+        for blank, count, lines, example in store.rows(
+            f"""SELECT {absent} AS blank, count(*), min(line, 5), min_by({cell}, line)
+            FROM {table.relation} WHERE {role} IS NULL GROUP BY blank ORDER BY blank"""
+        ):
+            where = some_lines(lines, count)
+            if not blank:
+                table.warn(f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}.")
+            elif table.journal and role == "amount":
+                table.source.notes.append(f"Kept with no amount: {where}.")
+            else:
+                table.warn(f"Kept with no {role}: {where}.")

@@ -1,0 +1,83 @@
+"""Numbers as people write them: one grammar, for Python's `re` and for DuckDB."""
+
+import re
+from typing import Literal
+
+from ..store import quote_text
+
+Mark = Literal[".", ","]
+
+CURRENCY_CODES = (
+    "USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|RMB|HKD|SGD|INR|BDT|PKR|LKR|SEK|NOK|DKK|ISK|PLN|CZK|HUF"
+    "|RON|BGN|TRY|RUB|UAH|ZAR|NGN|KES|GHS|EGP|MAD|XOF|XAF|BRL|MXN|ARS|CLP|COP|KRW|TWD|THB|MYR|IDR"
+    "|PHP|VND|AED|SAR|QAR|KWD|BHD|ILS"
+)
+SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "৳": "BDT", "₩": "KRW", "₦": "NGN", "₪": "ILS"}
+# The last class is what a pound sign turns into in the wrong encoding.
+SYMBOL = (
+    rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
+)
+SPACES = " \u00a0\u202f\u2009"
+MINUS = "-\u2212\u2013\u2014"
+BEFORE = rf"(?:[{MINUS}+(<'{SPACES}]|{SYMBOL}|[CD][Rr] )*"
+AFTER = rf"(?:[{MINUS}+)>{SPACES}]|{SYMBOL})*(?:[CDcd][RrBb]\.?|[SHCD])?"
+GAPS = f"'’{SPACES}"
+DIGITS: dict[Mark, str] = {
+    ".": rf"(?:(?:[1-9]\d{{0,2}}(?:[,{GAPS}]\d{{2,3}})*[,{GAPS}]\d{{3}}|\d+)(?:\.\d*)?|\.\d+)",
+    ",": rf"(?:(?:[1-9]\d{{0,2}}(?:[.{GAPS}]\d{{3}})+|\d+)(?:,\d*)?|,\d+)",
+}
+WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DIGITS.items()}
+SCIENTIFIC = r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,2}"
+NEGATIVE = rf"[{MINUS}(<]|^C[Rr] |[^A-Z](?:[Cc][Rr]\.?|[HC])$"
+NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
+OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x9E6, 0x966, 0x660) for n in range(10))
+FOREIGN, FAMILIAR = OTHER_DIGITS + "．，－￥", "0123456789" * 4 + ".,-¥"
+TO_ASCII = str.maketrans(FOREIGN, FAMILIAR)
+NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 50 and bool(NUMBER.fullmatch(text.translate(TO_ASCII)))
+
+
+def other_mark(mark: Mark) -> Mark:
+    return "," if mark == "." else "."
+
+
+def written_with(cell: str, mark: Mark) -> str:
+    return f"regexp_full_match({cell}, {quote_text(WRITTEN[mark])})"
+
+
+def number_sql(cell: str, mark: Mark, kind: str) -> str:
+    """A text cell as a number. `mark` settles 1.234 and 1,234; other values need no help."""
+
+    usual = rf"[£$€]?-?(?:[1-9]\d{{0,2}}(?:[{other_mark(mark)}]\d{{3}})+|\d+)(?:[{mark}]\d+)?"
+    digits = f"replace(ltrim({cell}, '£$€'), '{other_mark(mark)}', '')"
+    text = f"""CASE WHEN strlen({cell}) = length({cell}) THEN {cell}
+        ELSE translate({cell}, '{FOREIGN}', '{FAMILIAR}') END"""
+
+    def read(mark: Mark) -> str:
+        digits = rf"regexp_replace({text}, '[A-Za-z]\.|[^0-9{mark}]', '', 'g')"
+        sign = f"CASE WHEN regexp_matches({text}, {quote_text(NEGATIVE)}) THEN '-' ELSE '' END"
+        return f"WHEN {written_with(text, mark)} THEN {sign} || replace({digits}, ',', '.')"
+
+    canonical = f"""CASE WHEN {cell} IS NULL THEN NULL
+        WHEN regexp_full_match({cell}, '{usual}') THEN replace({digits}, ',', '.')
+        {read(mark)} {read(other_mark(mark))}
+        WHEN regexp_full_match({cell}, '{SCIENTIFIC}') THEN replace({cell}, ',', '.')
+        WHEN regexp_full_match({cell}, {quote_text(NIL)}) THEN '0' END"""
+    return f"try_cast({canonical} AS {kind})"
+
+
+def currency_in(text: str) -> str | None:
+    """The one currency that a header or title names. A bare $ could be many."""
+    found = set(re.findall(rf"(?<![A-Za-z])(?:{CURRENCY_CODES})(?![A-Za-z])", text))
+    found |= {code for symbol, code in SYMBOLS.items() if symbol in text}
+    return found.pop() if len(found) == 1 else None
+
+
+def currency_sql(cell: str) -> str:
+    """The currency written in a cell, beside an amount or alone."""
+    symbols = " ".join(f"WHEN contains({cell}, '{s}') THEN '{c}'" for s, c in SYMBOLS.items())
+    return rf"""CASE {symbols}
+        ELSE nullif(regexp_extract({cell}, '{CURRENCY_CODES}|[A-Z]{{0,2}}\$'), '') END"""

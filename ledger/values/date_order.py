@@ -1,0 +1,188 @@
+"""Day first or month first: decided per column from evidence, and never by default."""
+
+import re
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+from ..columns.vocabulary import meanings
+from ..layout.table import Column, SourceTable
+from ..source import ReadError
+from ..store import Store
+from .amounts import currency_in
+from .dates import (
+    MONTHS,
+    Order,
+    day_text_sql,
+    is_date,
+    order_shown_by,
+    parse_day,
+    plain,
+    without_time,
+)
+
+ORDERS: tuple[Order, Order] = ("dmy", "mdy")
+WORDING = {"dmy": "day first", "mdy": "month first"}
+DAY_FIRST_WORDS = re.compile(
+    r"\b(vat|post ?code|sort code|cheque|cost centre|iban"
+    r"|montant|libelle|fournisseur|betrag)\b|datum"
+)
+DAY_FIRST_CURRENCIES = {"GBP", "EUR", "CHF", "AUD", "NZD", "INR", "BDT"}
+
+
+def days_written(store: Store, table: SourceTable, column: Column) -> list[str]:
+    """The distinct dates in a text column, without their times."""
+    rows = store.rows(
+        f"""SELECT DISTINCT {day_text_sql("cell")} AS day
+        FROM (SELECT {column.text} AS cell FROM {table.relation}) WHERE day IS NOT NULL"""
+    )
+    return sorted(day for (day,) in rows)
+
+
+def proven_order(days: list[str]) -> Order | None:
+    votes = Counter(map(order_shown_by, days))
+    return None if votes["dmy"] == votes["mdy"] else max(ORDERS, key=votes.__getitem__)
+
+
+def proven_orders(tables: list[SourceTable]) -> set[Order]:
+    samples = [table.roles["date"].sample for table in tables if "date" in table.roles]
+    return {order for days in samples if (order := proven_order([*map(without_time, days)]))}
+
+
+def complete_years(table: SourceTable) -> None:
+    """DATEV writes a date as DDMM, and the start of the financial year in its title."""
+    starts = re.findall(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", table.title)
+    for column in table.columns if starts else ():
+        short = column.share(lambda cell: re.fullmatch(r"[0-3]?\d[01]\d", cell)) > 0.9
+        if short and "date" in meanings(column.header):
+            year, month = starts[0]
+            cell = f"lpad({column.name}, 4, '0')"
+            own_year = f"{year} + ({cell}[3:] < '{month}')::INTEGER"
+            table.put({column.name: f"({own_year}) || '-' || {cell}[3:] || '-' || {cell}[:2]"})
+            column.sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
+
+
+def decide_order(
+    table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
+) -> Order:
+    """`nearby` holds the orders proven by the other files that are read with this one."""
+    shown = {day: order_shown_by(day) for day in days}
+    open_days = [day for day in days if shown[day] == "either"]
+    proven = proven_order(days)
+    if {"dmy", "mdy"} <= set(shown.values()) and (order := given or proven):
+        odd = next(day for day in days if shown[day] not in (order, "either", None))
+        table.warn(f"Dates are read {WORDING[order]}, but some, such as {odd}, are the other way.")
+        return order
+    if proven or given or not open_days:
+        if proven and given and proven != given:
+            table.warn(
+                f"--date-order {given} does not fit these dates, which are {WORDING[proven]}."
+            )
+        return proven or given or "dmy"
+    clues = {
+        "its other dates": lambda: _by_other_dates(table, open_days, days),
+        "its title": lambda: _by_title(table.title, open_days),
+        "its name": lambda: _by_title(
+            f"{Path(table.source.file).name} {table.grid.sheet or ''}", open_days
+        ),
+        "the files read with it": lambda: next(iter(nearby)) if len(nearby) == 1 else None,
+        "its currency and wording": lambda: _by_locale(table, open_days),
+    }
+    if not {"dmy", "mdy"} <= set(shown.values()):
+        for clue, find in clues.items():
+            if order := find():
+                table.source.notes.append(f"Dates are read {WORDING[order]}, going by {clue}.")
+                return order
+        hints: dict[str, Order | None] = {
+            "which puts them all in one month": _by_spread(open_days),
+            "as is usual with dollars": "mdy" if "$" in _wording(table) else None,
+        }
+        for hint, order in hints.items():
+            if order:
+                table.warn(f"Dates are read {WORDING[order]}, {hint}. If not, give --date-order.")
+                return order
+    raise ReadError(
+        f"dates such as {open_days[0]} could be day first or month first; "
+        "give --date-order dmy or --date-order mdy"
+    )
+
+
+def _months(days: list[str], order: Order) -> list[tuple[int, int]]:
+    return [(day.year, day.month) for text in days if (day := parse_day(text, order))]
+
+
+def _only(orders: list[Order]) -> Order | None:
+    return orders[0] if len(orders) == 1 else None
+
+
+def _by_other_dates(table: SourceTable, open_days: list[str], days: list[str]) -> Order | None:
+    others = [value.split(" ")[0] for column in table.columns for value in column.sample[:40]]
+    if order := proven_order([value for value in others if not value.isdecimal()]):
+        return order
+    # 05/05/2011, or a date in another style, shows which month the file is about.
+    sure = set(_months([day for day in days if day not in set(open_days)], "dmy"))
+    if len(sure) != 1 or len(days) < 3:
+        return None
+    return _only([order for order in ORDERS if set(_months(open_days, order)) <= sure])
+
+
+def _by_title(title: str, days: list[str]) -> Order | None:
+    written = re.findall(r"\d+[-/.]\d+[-/.]\d+", title)
+    if order := proven_order(written):
+        return order
+    text = plain(title)
+    months = [MONTHS[word] for word in re.findall(r"[a-z]+", text) if word in MONTHS]
+    months += [int(m) for m in re.findall(r"(?<!\d)20\d\d[-_ .]?(0[1-9]|1[0-2])(?!\d)", text)]
+    months += [d.month for w in written if is_date(w) and len(w.split("-")[0]) == 4
+               if (d := parse_day(w, "dmy"))]  # fmt: skip
+    if not months:
+        return None
+    period = range(min(months), max(months) + 1)
+    inside = {o: sum(month in period for _, month in _months(days, o)) for o in ORDERS}
+    best = max(ORDERS, key=inside.__getitem__)
+    return best if inside[best] > max(min(inside.values()), 0.7 * len(days)) else None
+
+
+def _wording(table: SourceTable) -> str:
+    """The title, the headers and a sample of the money."""
+    headers = " ".join(column.header for column in table.columns)
+    money = [table.roles[r] for r in ("amount", "debit", "credit", "currency") if r in table.roles]
+    return " ".join([table.title, headers, *(value for c in money for value in c.sample)])
+
+
+def _by_locale(table: SourceTable, days: list[str]) -> Order | None:
+    written = _wording(table)
+    currency = currency_in(written)
+    if (
+        all("." in day for day in days)
+        or (currency in DAY_FIRST_CURRENCIES and "$" not in written)
+        or currency in ("AUD", "NZD")
+        or (currency != "USD" and DAY_FIRST_WORDS.search(plain(written)))
+    ):
+        return "dmy"
+    dollars = "$" in written and currency is None and re.search(r"(?i)\b(check|zip)", written)
+    return "mdy" if currency == "USD" or dollars else None
+
+
+def _by_spread(days: list[str]) -> Order | None:
+    """Scattered days of one month, against the same day of scattered months."""
+    for order, other in (ORDERS, ORDERS[::-1]):
+        months = sorted({month for _, month in _months(days, other)})
+        monthly = months[-1] - months[0] == len(months) - 1
+        if len(set(_months(days, order))) == 1 and len(months) > 2 and not monthly:
+            return order
+    return None
+
+
+def year_first(days: list[str]) -> list[tuple[str, date]]:
+    """24-03-14 and 24-03-28 are two days of one month, not the same day 14 years apart."""
+    parts = [found for day in days if (found := re.fullmatch(r"(\d\d)\D(\d\d)\D(\d\d)", day))]
+    firsts, lasts = ({int(found[place]) for found in parts} for place in (1, 3))
+    if len(parts) <= len(days) / 2 or max(firsts) - min(firsts) > 3 or max(lasts) - min(lasts) < 10:
+        return []
+    read = [(p[0], day) for p in parts if (day := parse_day(f"20{p[1]}-{p[2]}-{p[3]}", "dmy"))]
+    return read if len(read) == len(parts) and len(lasts) > 2 else []
+
+
+def parse_days(days: list[str], order: Order) -> list[tuple[str, date]]:
+    return [(text, day) for text in days if (day := parse_day(text, order))]

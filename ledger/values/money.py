@@ -1,0 +1,158 @@
+"""A table's money: its decimal mark, its sign and its currency."""
+
+from ..columns.shapes import CREDIT_WORDS
+from ..layout.table import Column, SourceTable
+from ..store import Store, quote_text
+from .amounts import Mark, currency_in, currency_sql, number_sql, other_mark, written_with
+
+MONEY = ("amount", "debit", "credit", "unit_price")
+
+
+def _find_decimal_marks(store: Store, table: SourceTable) -> None:
+    """1.234 is settled by its column, then by the other money columns, then by the delimiter."""
+    roles = ("amount", "debit", "credit", "balance", "unit_price", "quantity")
+    columns = {table.roles[r] for r in roles if r in table.roles and not table.roles[r].numeric}
+    counts = {column: _count_marks(store, table, column) for column in columns}
+    points = sum(point for point, _, _ in counts.values())
+    commas = sum(comma for _, comma, _ in counts.values())
+    continental = commas > points or (commas == points and table.grid.delimiter == ";")
+    for column in table.columns:
+        column.mark = "," if continental else "."
+    for column, (point, comma, either) in counts.items():
+        if point or comma:
+            column.mark = "," if comma > point else "."
+        if column is table.roles.get("quantity"):
+            continue
+        if point and comma:
+            table.warn(f"'{column.header}' mixes decimal points and decimal commas.")
+        elif either and not points and not commas:
+            # Money seldom has three decimals, so the mark is likelier to part thousands.
+            used: Mark = "," if "," in either else "."
+            column.mark = other_mark(used) if used == "," or continental else "."
+            if used == "." or continental:
+                meaning = "a decimal mark" if column.mark == used else "a thousands mark"
+                table.warn(f"The '{used}' in amounts such as {either} is read as {meaning}.")
+
+
+def _count_marks(store: Store, table: SourceTable, column: Column) -> tuple[int, int, str | None]:
+    """Values that need a decimal point, those that need a comma, and one that allows either."""
+    cell = column.name
+    point, comma = written_with(cell, "."), written_with(cell, ",")
+    found = store.row(
+        f"""SELECT count(*) FILTER (mark = '.'), count(*) FILTER (mark = ','),
+            min(cell) FILTER (mark = 'either')
+        FROM (SELECT {cell} AS cell, CASE
+            WHEN {cell}[-3] = '.' AND try_cast({cell}[-2:] AS UTINYINT) IS NOT NULL
+                AND {cell}[-6] != '.' THEN '.'
+            WHEN NOT contains({cell}, '.') AND NOT contains({cell}, ',') THEN NULL
+            WHEN {point} THEN CASE WHEN {comma} THEN 'either' ELSE '.' END
+            WHEN {comma} THEN ',' END AS mark FROM {table.relation})"""
+    )
+    return found[0], found[1], found[2]
+
+
+def number_of(column: Column, kind: str) -> str:
+    if column.parsed:
+        return f"{column.parsed}::{kind}"
+    if column.type == "FLOAT":  # by way of text, which gives 0.1 and not 0.100000001
+        return f"try_cast({column.name}::VARCHAR AS {kind})"
+    if column.numeric or column.bare:
+        return f"try_cast({column.name} AS {kind})"
+    return number_sql(column.text, column.mark, kind)
+
+
+def _money_type(store: Store, table: SourceTable, columns: list[Column]) -> str:
+    """Six decimals absorb a float's residue. Wide decimals are slow, so they are a last resort."""
+    lengths = [
+        f"max(strlen(split_part({column.text}, '{column.mark}', 1)))"
+        if not column.numeric
+        else f"max(log10(abs({column.name}::DOUBLE) + 1)) + 1"
+        for column in columns
+    ]
+    (longest,) = store.row(f"SELECT greatest({', '.join(lengths)}) FROM {table.relation}")
+    return "DECIMAL(18, 6)" if (longest or 0) < 12 else "DECIMAL(30, 6)"
+
+
+def number_columns(store: Store, table: SourceTable) -> dict[Column, str]:
+    """SQL that parses each column of money or quantities, to be kept as `Column.parsed`."""
+    _find_decimal_marks(store, table)
+    money = [table.roles[role] for role in MONEY if role in table.roles]
+    kinds = dict.fromkeys(money, _money_type(store, table, money)) if money else {}
+    if quantity := table.roles.get("quantity"):
+        kinds.setdefault(quantity, "DOUBLE")
+    numbers = {column: number_of(column, kind) for column, kind in kinds.items()}
+    for column in numbers:
+        column.parsed = f"{column.name}_number"
+    return numbers
+
+
+def money_values(store: Store, table: SourceTable, numbers: dict[Column, str]) -> dict[str, str]:
+    roles = table.roles
+    values = {role: str(roles[role].parsed) for role in (*MONEY, "quantity") if role in roles}
+    sides = {role: values[role] for role in ("debit", "credit") if role in values}
+    if sides and "amount" not in values:
+        values |= _from_sides(table, sides)
+    elif "side" in roles and (credit := _credit_flag(store, table, numbers[roles["amount"]])):
+        values["amount"] = (
+            f"CASE WHEN {credit} THEN -{values['amount']} ELSE {values['amount']} END"
+        )
+    money = [roles[role] for role in ("amount", "debit", "credit") if role in roles]
+    if currency := _currency(store, table, money):
+        values["currency"] = currency
+    return values
+
+
+def _credit_flag(store: Store, table: SourceTable, amount: str) -> str | None:
+    """SQL for the rows flagged as credits, or None if the amounts already carry that sign."""
+    credit = f"regexp_full_match(lower({table.roles['side'].text}), '{CREDIT_WORDS}')"
+    sides = store.rows(
+        f"""SELECT avg((amount < 0)::INTEGER) FROM (
+            SELECT {amount} AS amount, {credit} AS credit FROM {table.relation})
+        WHERE amount != 0 AND credit IS NOT NULL GROUP BY credit"""
+    )
+    if any(negative > 0.9 for (negative,) in sides):
+        table.roles["sign"] = table.roles.pop("side")
+        return None
+    return credit
+
+
+def _from_sides(table: SourceTable, sides: dict[str, str]) -> dict[str, str]:
+    """Debit minus credit. Some banks print one of the two with a minus, which says nothing more."""
+    for side in sides:
+        column = table.roles[side]
+        if not column.share(lambda v: v.strip("0.,") and not set(v) & set("-(")):
+            sides[side] = f"abs({sides[side]})"
+    unread = " OR ".join(f"{sides[s]} IS NULL AND {table.roles[s].name} IS NOT NULL" for s in sides)
+    debit, credit = (sides.get(side, "NULL") for side in ("debit", "credit"))
+    return sides | {
+        "amount": f"""CASE WHEN coalesce({debit}, {credit}) IS NULL THEN NULL
+            WHEN ({unread}) AND coalesce({debit}, {credit}) = 0 THEN NULL
+            ELSE coalesce({debit}, 0) - coalesce({credit}, 0) END"""
+    }
+
+
+def _currency(store: Store, table: SourceTable, money: list[Column]) -> str | None:
+    """From its column, else from the amounts' own signs, else from their header."""
+    stated = next(filter(None, (currency_in(column.header) for column in money)), None)
+    if column := table.roles.get("currency"):
+        cell = column.text
+        if not stated or column.share(lambda value: value.upper() == stated) == 1:
+            return (
+                f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
+            )
+        del table.roles["currency"]
+    texts = [column.name for column in money if not column.numeric]
+    if texts:
+        cell = f"coalesce({', '.join(texts)})"
+        signs = store.rows(
+            f"""SELECT DISTINCT {currency_sql("example")} AS currency FROM (
+                SELECT min({cell}) AS example FROM {table.relation}
+                GROUP BY regexp_replace({cell}, '[0-9][0-9.,]*', '0'))
+            WHERE currency IS NOT NULL
+                AND ({written_with("example", ".")} OR {written_with("example", ",")})"""
+        )
+        if len(signs) > 1:
+            return f"coalesce({currency_sql(cell)}, {quote_text(stated)})"
+        if signs and "$" not in signs[0][0]:
+            stated = signs[0][0]
+    return quote_text(stated) if stated else None

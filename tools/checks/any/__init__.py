@@ -1,0 +1,1 @@
+"""Checks that suit any kind of book."""

@@ -1,0 +1,118 @@
+import numpy as np
+from pydantic import Field
+
+from ....findings import Criteria, Hit, Table
+from ....findings.wording import money
+from ....ledger import Book, Row
+from ...contract import Result, ToolError, check
+from ...detectors.blend import Detector
+from ...detectors.reasons import Explainer
+from ...detectors.scoring import STANDS_CLEAR, Strangeness
+from ...profiles.columns import ColumnProfile, Integers
+from ...profiles.giveaways import usable_columns
+from ...slices import Slice
+
+
+class Outliers(Slice):
+    detector: Detector = "blend"
+    columns: list[str] | None = Field(default=None, description="Compare only these columns")
+
+
+LISTED = 10
+
+
+@check()
+def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
+    """Find rows that stand clear of all the others, by an extreme value or by an odd combination
+    of ordinary ones, and name the columns responsible.
+
+    Innocent explanation: a real one-off, or a value keyed into the wrong column or unit.
+
+    Next step: compare the named columns with the source document.
+    """
+    columns = _chosen(usable_columns(book), options.columns)
+    with options.of(book) as part:
+        strangeness = Strangeness(part, columns, options.detector)
+        order = np.argsort(-strangeness.scores, kind="stable")
+        clear = _without_recurring(part, strangeness, order)
+        decided = np.isin(strangeness.row_ids[clear], list(criteria.decided_rows))
+        kept = clear[(np.arange(len(clear)) < criteria.max_findings) | decided]
+        explainer = Explainer(part, strangeness, np.union1d(kept, order[:LISTED]))
+        used = ", ".join(column.name for column in strangeness.features.columns[:30])
+        more = len(strangeness.features.columns) - 30
+        return Result(
+            hits=_hits(part, strangeness, explainer, kept),
+            left_out=len(clear) - len(kept),
+            notes=[f"Columns compared: {used}{f' and {more} more' if more > 0 else ''}."],
+            table=_strangest(strangeness, explainer, order[:LISTED]),
+        )
+
+
+def _chosen(columns: list[ColumnProfile], names: list[str] | None) -> list[ColumnProfile]:
+    usable = [column for column in columns if column.kind in ("number", "category")]
+    chosen: list[ColumnProfile] = []
+    for name in names or []:
+        named = [c for c in usable if name.casefold() in (c.name.casefold(), c.role)]
+        if not named:
+            choices = ", ".join(column.name for column in usable)
+            raise ToolError(f"cannot compare a column called {name!r}; choose from {choices}")
+        chosen += named
+    return list(dict.fromkeys(chosen)) or usable
+
+
+def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) -> Integers:
+    """The rows that stand clear, but for a bill that its vendor sends month after month."""
+    clear = order[strangeness.scores[order] >= STANDS_CLEAR]
+    if not (len(clear) and book.has("amount", "date") and book.kind != "table"):
+        return clear
+    recurring = book.arrays(
+        """WITH odd AS (
+               SELECT row_id, coalesce(party, account) AS payee, amount, currency FROM lines
+               WHERE row_id IN (SELECT unnest(from_json($ids, '["BIGINT"]'))))
+           SELECT odd.row_id FROM odd JOIN lines
+             ON odd.payee = coalesce(lines.party, lines.account) AND odd.amount = lines.amount
+            AND odd.currency IS NOT DISTINCT FROM lines.currency
+           GROUP BY odd.row_id HAVING count(DISTINCT date_trunc('month', date)) >= 3""",
+        {"ids": str(strangeness.row_ids[clear].tolist())},
+    )
+    return clear[~np.isin(strangeness.row_ids[clear], recurring["row_id"])]
+
+
+def _hits(book: Book, strangeness: Strangeness, explainer: Explainer, rows: Integers) -> list[Hit]:
+    found = book.rows(
+        strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party, account"
+    )
+    return [
+        Hit(
+            rows=(row.row_id,),
+            chance=rank / book.size / min(float(strangeness.excess[place]), 10) ** 2,
+            title=_title(explainer.columns(place), row),
+            reasons=tuple(explainer.reasons(place)),
+            exposure=None if row.amount is None else abs(row.amount),
+            currency=row.currency,
+            subject=row.party,
+            at_most="medium" if book.kind == "table" else "low",
+        )
+        for rank, (place, row) in enumerate(zip(rows.tolist(), found, strict=True), start=1)
+    ]
+
+
+def _title(columns: list[str], row: Row) -> str:
+    amount = None if row.amount is None else money(row.amount, row.currency)
+    which = ", ".join(filter(None, [amount, row.party or row.account]))
+    return f"Unusual {' and '.join(columns[:2])}" + (f": {which}" if which else "")
+
+
+def _strangest(strangeness: Strangeness, explainer: Explainer, rows: Integers) -> Table:
+    return Table(
+        title="The strangest rows. A score under 1 is within the table's own range",
+        columns=["row_id", "score", "why"],
+        rows=[
+            [
+                int(strangeness.row_ids[row]),
+                round(float(strangeness.scores[row]), 3),
+                " ".join(explainer.reasons(row)),
+            ]
+            for row in rows.tolist()
+        ],
+    )

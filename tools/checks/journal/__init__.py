@@ -1,0 +1,1 @@
+"""Checks of journals. `entries/` holds what they share."""

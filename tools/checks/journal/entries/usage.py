@@ -1,0 +1,35 @@
+"""How much a journal uses each account."""
+
+from .....ledger import Book
+from ....contract import NotApplicable
+from .tables import entries, postings
+
+SELDOM = {30: 1, 100: 2, 500: 3, 1000: 4, 2000: 6}  # entries in the book -> how many are few
+
+
+def seldom_in(book: Book) -> tuple[int, int]:
+    """How many entries are few in this book, and how many it has."""
+    total = book.value(f"SELECT count(*) FROM {entries(book)}")
+    if total < min(SELDOM):
+        raise NotApplicable(f"needs {min(SELDOM)} entries to tell what is rare")
+    return max(few for size, few in SELDOM.items() if size <= total), total
+
+
+def legs(book: Book) -> str:
+    """SQL for each posting, paired with the largest on the other side of its entry."""
+    return f"""
+        SELECT entry_no, row_id, account, is_debit, amount, p.currency, date, size,
+               IF(is_debit, account, debit_account) AS debited,
+               IF(is_debit, credit_account, account) AS credited
+        FROM {postings(book)} AS p JOIN {entries(book)} USING (entry_no) WHERE NOT carried_over"""
+
+
+def accounts(book: Book) -> str:
+    """A table of each account's `history` in entries, and whether it is used once a year."""
+    return book.derive(
+        "journal_accounts",
+        f"""SELECT account, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share,
+                   history > 1 AND count(DISTINCT year(date)) = history
+                       AND min(month(date)) = max(month(date)) AS yearly
+            FROM ({legs(book)}) GROUP BY account""",
+    )

@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+from ....findings import Criteria, Hit
+from ....findings.wording import money
+from ....ledger import Book, Row
+from ...contract import Result, check
+from .entries import entries, entry_hit, entry_hits
+from .entries.calendar import MONTH, calendar, month_name
+
+LEAST_MONTHS = 5
+REGULAR = 0.75  # the share of months in which a series has its usual number of entries
+LONGEST_PAUSE = 45  # days; a cycle of just over a month skips a calendar month now and then
+MANY = 4  # series that miss or double one month have one cause
+
+
+@check(needs=("journal", "date", "amount", "account"))
+def monthly_series(book: Book, criteria: Criteria) -> Result:
+    """Find a month in which a monthly entry, such as rent or depreciation, is missing or doubled.
+    An entry that only slipped into the next month is passed over.
+
+    Innocent explanation: the month was booked under another description, or a catch-up was agreed.
+
+    Next step: agree the number of charges in the period to the contract or schedule.
+    """
+    sql = f"""
+        WITH months AS MATERIALIZED (
+            -- Month names vary within a series, so it is known by its payee or else its accounts.
+            SELECT series, {MONTH} AS month, count(*) AS times,
+                   sum(size) AS total, max(entry_no) AS last_entry, min(entry_no) AS first_entry,
+                   min(date) AS first_day, max(date) AS last_day
+            FROM (SELECT *, unnest([hash(party, debit_account, credit_account, currency),
+                                    hash(party, debit_account, credit_account, currency, wording)])
+                                        AS series
+                  FROM {entries(book)} WHERE NOT carried_over)
+            GROUP BY ALL
+        ), idle_months AS (
+            -- A month that the whole book lacks is a finding of its own.
+            SELECT month FROM ({calendar(book)}) WHERE empty
+        ), habits AS MATERIALIZED (
+            SELECT series, min(month) AS first_month, max(month) AS last_month,
+                   last_month - first_month + 1 AS span, quantile_disc(times, 0.5) AS usual,
+                   quantile_disc(total, 0.5) AS typical, quantile_disc(total, 0.2) AS low,
+                   quantile_disc(total, 0.8) AS high
+            FROM months GROUP BY series HAVING count(*) >= {LEAST_MONTHS}
+        ), regular AS MATERIALIZED (
+            SELECT habits.*, count_if(times = usual) AS regular_months
+            FROM habits JOIN months USING (series) GROUP BY ALL
+            HAVING regular_months >= {REGULAR} * span
+        ), expected AS (
+            SELECT *, coalesce(times, 0) - usual AS extra,
+                   lag(extra, 1, 0) OVER onward AS extra_before,
+                   lead(extra, 1, 0) OVER onward AS extra_after,
+                   lag(last_entry IGNORE NULLS) OVER onward AS entry_before,
+                   lead(first_entry IGNORE NULLS) OVER onward AS entry_after,
+                   lead(first_day IGNORE NULLS) OVER onward
+                       - lag(last_day IGNORE NULLS) OVER onward AS pause
+            FROM (SELECT *, unnest(range(first_month, last_month + 1)) AS month FROM regular)
+            LEFT JOIN months USING (series, month)
+            WINDOW onward AS (PARTITION BY series ORDER BY month)
+        ), odd AS (
+            SELECT series, month, usual, typical, span, regular_months, extra > 0 AS doubled,
+                   IF(doubled, last_entry, entry_after) AS entry_no,
+                   IF(doubled, first_entry, entry_before) AS related,
+                   IF(doubled, total - typical, typical) AS exposure, high < 1.5 * low AS steady
+            FROM expected
+            WHERE abs(extra) = usual AND -extra NOT IN (extra_before, extra_after) AND exposure > 0
+              AND (doubled OR pause > {LONGEST_PAUSE})
+              AND month NOT IN (FROM idle_months)
+        ), weighed AS (
+            SELECT *, greatest(1, span - regular_months - (SELECT count(*) FROM idle_months))
+                       AS odd_months,
+                   count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY}
+                       AS widespread,
+                   count(DISTINCT (month, doubled)) OVER ()
+                       / (SELECT sum(span) FROM regular) AS rate
+            FROM odd
+        )
+        SELECT *, IF(widespread, hash(month, doubled), hash(series, month)) AS cause,
+               IF(widespread, 0.001, pow(odd_months, 2) / span * sqrt(rate) * IF(steady, 0.03, 0.5))
+                   AS chance
+        FROM weighed JOIN {entries(book)} USING (entry_no)"""
+    return entry_hits(book, criteria, sql, _describe)
+
+
+def _describe(entry: Row) -> Hit:
+    month = month_name(entry.month)
+    subject = entry.party or entry.debit_account or entry.credit_account
+    what = "Monthly entries" if entry.entry_count > 1 else f"Monthly entry for {subject}"
+    rhythm = "once" if entry.usual == 1 else f"{entry.usual:,} times"
+    hit = entry_hit(
+        entry,
+        f"{what} {'doubled in' if entry.doubled else 'missing from'} {month}",
+        f"Such an entry was made {rhythm} in {entry.regular_months} of {entry.span} months, "
+        f"for about {money(entry.typical, entry.currency)} a month.",
+        f"{month} has twice as many, and neither month beside it is short."
+        if entry.doubled
+        else f"{month} has none, and neither month beside it makes up for that. "
+        "The rows shown are from the months on either side.",
+        subject=subject,
+    )
+    loose = entry.odd_months > 1 and not entry.widespread
+    return replace(hit, at_most="medium") if loose else hit

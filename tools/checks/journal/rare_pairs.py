@@ -1,0 +1,81 @@
+from ....findings import Criteria, Hit
+from ....findings.wording import count
+from ....ledger import Book, Row
+from ...contract import Result, check
+from .entries import both_sql, cancelling, entries, entry_hit, entry_hits, settled_chance_sql
+from .entries.usage import accounts, legs, seldom_in
+
+ROAMS = 8  # rare partners that make meeting new ones an account's habit
+
+
+@check(needs=("journal", "date", "amount", "account"))
+def rare_pairs(book: Book, criteria: Criteria) -> Result:
+    """Find entries between two accounts that are both in regular use but otherwise never meet.
+
+    Innocent explanation: a correction, a refund, or a transaction that is rare by nature.
+
+    Next step: ask for the voucher, and why these accounts were chosen.
+    """
+    seldom, total = seldom_in(book)
+    used = accounts(book)
+    for_debit, for_credit = (
+        settled_chance_sql(f"{side}.novelties - 1", f"{side}_history", "rate")
+        for side in ("debit", "credit")
+    )
+    sql = f"""
+        WITH pairs AS MATERIALIZED (
+            SELECT debited, credited, count(DISTINCT entry_no) AS times,
+                   min(entry_no) AS first_entry
+            FROM ({legs(book)}) WHERE debited <> credited GROUP BY ALL
+        ), seldom AS (
+            SELECT pairs.*, d.history AS debit_history, c.history AS credit_history,
+                   d.debit_share AS debit_usual, 1 - c.debit_share AS credit_usual,
+                   (credited, debited) IN (SELECT (debited, credited) FROM pairs
+                                           WHERE times > {seldom}) AS refund,
+                   count(*) OVER (PARTITION BY debited) AS debit_partners,
+                   count(*) OVER (PARTITION BY credited) AS credit_partners
+            FROM pairs JOIN {used} AS d ON d.account = debited
+            JOIN {used} AS c ON c.account = credited
+            WHERE least(d.history, c.history) > {seldom}
+              AND times <= least({seldom}, d.history / 2, c.history / 2)
+              AND times <= greatest(1, 0.15 * d.history, 0.15 * c.history)
+        ), rare AS MATERIALIZED (
+            -- A bank pays many kinds of cost only once or twice, and one more is no news.
+            FROM seldom
+            WHERE (credit_partners < greatest({ROAMS}, credit_history / 100) OR debit_usual <= 0.5)
+              AND (debit_partners < greatest({ROAMS}, debit_history / 100) OR credit_usual <= 0.5)
+        ), habits AS (
+            SELECT account,
+                   count(DISTINCT first_entry) FILTER (NOT refund AND times <= 2) AS novelties
+            FROM (SELECT *, unnest([debited, credited]) AS account FROM rare) GROUP BY ALL
+        ), noticed AS (
+            SELECT entry_no, row_id, amount, currency, rare.*,
+                   {both_sql(for_debit, for_credit)} * pow(times, 3)
+                       * IF(least(debit_usual, credit_usual) < 0.2, 0.3, 1)
+                       * IF(refund, 100, 1) * IF(abs(amount) < size / 4, 30, 1) AS chance
+            FROM ({legs(book)}) JOIN rare USING (debited, credited)
+            JOIN habits AS debit ON debit.account = debited
+            JOIN habits AS credit ON credit.account = credited,
+                 (SELECT greatest(1, count(DISTINCT first_entry) FILTER (NOT refund)) / {total}
+                      AS rate FROM rare)
+            WHERE NOT (refund AND entry_no IN ({cancelling(book)}))
+            -- Of the two lines that make a pair, the smaller is what passed between them.
+            QUALIFY row_number() OVER (PARTITION BY entry_no, debited, credited
+                                       ORDER BY abs(amount), row_id) = 1
+        )
+        SELECT e.* EXCLUDE (currency), noticed.* EXCLUDE (entry_no), row_id AS telling,
+               abs(amount) AS exposure, hash(debited, credited) AS cause
+        FROM noticed JOIN {entries(book)} AS e USING (entry_no)"""
+    return entry_hits(book, criteria, sql, _describe)
+
+
+def _describe(entry: Row) -> Hit:
+    others = count(entry.times - 1, "other entry debits", "other entries debit")
+    others = f"only {others}" if entry.times > 1 else "no other debits"
+    return entry_hit(
+        entry,
+        f"Unusual pairing: debit {entry.debited}, credit {entry.credited}",
+        f"{entry.debited} appears in {entry.debit_history:,} entries and {entry.credited} in "
+        f"{entry.credit_history:,}, but {others} the first against the second.",
+        subject=entry.debited,
+    )

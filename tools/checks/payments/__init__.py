@@ -1,0 +1,1 @@
+"""Checks of payments and cards, and what they share."""

@@ -1,0 +1,60 @@
+"""A unit price far above what the same item cost before."""
+
+from ....findings import Criteria, Hit
+from ....findings.wording import times
+from ....ledger import Book
+from ...contract import Result, check
+from .charges import PAYMENTS, charges
+from .hits import Candidate, on, payment_hits
+
+_RECENT = 8  # purchases that set the going price
+_LEAST_RISE = 1.2
+
+
+@check(needs=(*PAYMENTS, "party", "unit_price|quantity"))
+def price_jumps(book: Book, criteria: Criteria) -> Result:
+    """Find a unit price well above what the vendor recently charged for the same item.
+
+    Innocent explanation: an agreed rise, a rush order, or a different pack size.
+
+    Next step: compare the price with the contract, price list or purchase order.
+    """
+    sql = f"""
+        WITH priced AS (
+            SELECT row_id, hash(payee, description) AS item, charges.spend, quantity,
+                   coalesce(unit_price::DOUBLE, charges.spend::DOUBLE / nullif(quantity, 0))
+                       AS price
+            FROM {charges(book)} JOIN lines USING (row_id)
+            WHERE payee IS NOT NULL AND refunds = 0 AND price > 0
+        ), compared AS (
+            SELECT *, count(*) OVER recent AS known, max(price) OVER recent AS highest,
+                   min(price) OVER recent AS lowest, lead(price) OVER in_turn AS next_price
+            FROM priced WINDOW in_turn AS (PARTITION BY item ORDER BY row_id),
+                recent AS (in_turn ROWS BETWEEN {_RECENT} PRECEDING AND 1 PRECEDING)
+        ), habits AS (
+            SELECT item, count(*) AS purchases,
+                   count_if(price >= {_LEAST_RISE} * highest) AS rises
+            FROM compared GROUP BY item
+        )
+        SELECT [row_id] AS rows, (spend * (1 - highest / price))::DECIMAL(18, 2) AS exposure,
+               price, highest, lowest, known, next_price < price / {_LEAST_RISE} AS fell_back,
+               rises / (purchases + 5) * if(fell_back, 0.3, 1)
+                   * (1 + ln(price / highest) / (0.15 + ln(highest / lowest))) ** -(2 + known / 3)
+                   AS chance
+        FROM compared JOIN habits USING (item)
+        WHERE known >= 3 AND price >= {_LEAST_RISE} * highest AND chance < 0.02"""
+    return payment_hits(book, criteria, sql, _describe)
+
+
+def _describe(case: Candidate) -> Hit:
+    facts, row = case.facts, case.first
+    before = " to ".join(dict.fromkeys(map(case.money, (facts.lowest, facts.highest))))
+    ratio = facts.price / facts.highest
+    rise = f"{times(ratio)} as much" if ratio >= 2 else f"{ratio - 1:.0%} more"
+    return case.hit(
+        f"{case.payee} charged {rise} for {row.description or 'each unit'}",
+        f"The unit price{on(row)} was {case.money(facts.price)}. "
+        f"The {facts.known} purchases before it were at {before}.",
+        f"The difference on this purchase is {case.money(facts.exposure)}.",
+        "The price fell back on the next purchase." if facts.fell_back else "",
+    )

@@ -1,0 +1,106 @@
+"""Pairs of equal payments, and how much else the two have in common.
+
+Each payment is compared with the one before it in a few sort orders, never with all the others.
+"""
+
+from ....ledger import Book
+from .charges import charges, payees
+
+# Sorts an invoice number beside its variants: without a short suffix, letters or leading zeros.
+_INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
+    reference, '[-/_ .]\w{1,2}$|\D', '', 'g'), '0'), ''), reference)"""
+# Word for word, one name is the other cut short: "Fujitsu Netw. Comm. Inc", "J. Smith & Sons".
+_WORDS = r"regexp_extract_all({}, '[\pL\pN]+')"
+_ABBREVIATED = f"""len({_WORDS.format("label")}) >= 3 AND list_bool_and([
+    coalesce(starts_with(pair[1], pair[2]) OR starts_with(pair[2], pair[1]), false)
+    FOR pair IN list_zip({_WORDS.format("label")}, {_WORDS.format("other")})])"""
+
+
+def repeats_sql(book: Book) -> str:
+    """Yields `later`, `earlier`, `gap`, `evidence`, `same_details`, `renamed` and their amount."""
+    searches = [_same_payee(book)]
+    searches += [_same_invoice()] if book.has("party", "invoice") else []
+    searches += [_similar_name()] if book.has("vendor") else []
+    pairs = " UNION ".join(searches)
+    return f"""
+        WITH found AS ({pairs}), compared AS (
+            SELECT later, earlier, b.day, b.day - a.day AS gap, a.payee, a.spend, a.reference,
+                   a.invoice_key IS NULL AND a.reference IS NOT NULL AS vague,
+                   greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
+                   a.details = b.details AS same_details, a.payee <> b.payee AS other_payee,
+                   -- A chain's many shop names are not second vendor records.
+                   other_payee OR a.spelling <> b.spelling AND spellings = 2 AS renamed,
+                   a.spelling AS one_record, b.spelling AS other_record, b.payee AS later_payee,
+                   a.reference = b.reference AS same_invoice,
+                   {_bare("a.reference")} AS one, {_bare("b.reference")} AS other
+            FROM found JOIN charges a ON a.row_id = earlier JOIN charges b ON b.row_id = later
+            JOIN {payees(book)} ON payees.payee = a.payee
+        )
+        SELECT * EXCLUDE (one, other, same_invoice), CASE
+            WHEN least(length(one), length(other)) >= 3 AND one <> other
+                AND (contains(one, other) OR contains(other, one)) THEN 'altered invoice'
+            WHEN vague AND (gap BETWEEN 27 AND 32 OR times > 3 AND gap > 0) THEN 'no invoice'
+            WHEN same_invoice THEN 'same invoice'
+            WHEN one IS NULL OR other IS NULL THEN 'no invoice'
+            WHEN one = other THEN 'altered invoice'
+            WHEN least(length(one), length(other)) < 3 THEN 'other invoice'
+            WHEN abs(length(one) - length(other)) > 1 OR damerau_levenshtein(one, other) > 1
+                THEN 'other invoice'
+            WHEN length(one) <> length(other) OR levenshtein(one, other) = 2 THEN 'altered invoice'
+            WHEN one[:-3] <> other[:-3] AND times <= 2 AND gap NOT BETWEEN 28 AND 31
+                THEN 'similar invoice'
+            ELSE 'other invoice' END AS evidence
+        FROM compared"""
+
+
+def _bare(invoice: str) -> str:
+    as_digits = f"translate(upper({invoice}[:40]), 'OI', '01')"  # which are misread for each other
+    return rf"regexp_replace({as_digits}, '^[0\W]+|[^\pL\pN]', '', 'g')"
+
+
+def _same_payee(book: Book) -> str:
+    likeness = ["details", "payee"]  # the closest match first
+    if book.has("invoice"):
+        likeness.insert(0, f"if(reference IS NULL, hash(row_id), hash({_INVOICE_STEM}))")
+    before = ", ".join(
+        f"lag(row_id) OVER (PARTITION BY payee, spend, {field} ORDER BY row_id)"
+        for field in likeness
+    )
+    return f"""SELECT row_id AS later, coalesce({before}) AS earlier
+               FROM {charges(book)} WHERE times > 1 AND payee IS NOT NULL"""
+
+
+def _same_invoice() -> str:
+    """The same amount for the same invoice number, to another payee."""
+    return f"""SELECT later, earlier FROM ({_across_payees("charges.reference")})
+               WHERE length(label) >= 3"""
+
+
+def _similar_name() -> str:
+    """The same amount under a name that is nearly the same, and not by its digits alone."""
+    in_words = r"regexp_replace(label, '\d', '', 'g') <> regexp_replace(other, '\d', '', 'g')"
+    return f"""
+        SELECT later, earlier FROM ({_across_payees("lower(vendor[:60])", sorted_by="label[1]")})
+        WHERE CASE WHEN least(length(label), length(other)) < 4 THEN false
+            WHEN jaro_winkler_similarity(label, other) < 0.7 THEN false
+            WHEN starts_with(label, other) OR starts_with(other, label) THEN {in_words}
+            WHEN jaro_winkler_similarity(label, other) < 0.92 THEN CASE
+                WHEN abs(length(label) - length(other)) < 3 THEN false ELSE {_ABBREVIATED} END
+            WHEN length(label) <> length(other) THEN {in_words}
+            ELSE damerau_levenshtein(label, other) <= 2 AND {in_words} END"""
+
+
+def _across_payees(label: str, sorted_by: str = "label") -> str:
+    return f"""
+        WITH labelled AS NOT MATERIALIZED (
+            SELECT row_id, payee, {label} AS label, hash(currency, spend, {sorted_by}) AS likeness
+            FROM charges JOIN (SELECT row_id, vendor FROM lines) USING (row_id)
+            WHERE times <= 12 AND payee IS NOT NULL AND label IS NOT NULL
+        )
+        SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
+               label, lag(label) OVER alike AS other
+        FROM labelled
+        SEMI JOIN (SELECT likeness FROM labelled GROUP BY ALL HAVING min(payee) < max(payee))
+            USING (likeness)
+        WINDOW alike AS (PARTITION BY likeness ORDER BY row_id)
+        QUALIFY lag(payee) OVER alike <> payee"""

@@ -1,0 +1,1 @@
+"""How far a purchase is from the rest, for `items`."""

@@ -1,0 +1,1 @@
+"""Text as vectors, in which nearness means likeness."""

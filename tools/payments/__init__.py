@@ -1,1 +1,0 @@
-"""What the checks of payments and cards share."""

@@ -1,0 +1,1 @@
+"""What is usual in this book, worked out once for all checks."""

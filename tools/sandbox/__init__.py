@@ -1,0 +1,1 @@
+"""Read-only SQL from a user or a model."""
