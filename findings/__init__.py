@@ -3,7 +3,7 @@
 from .models.audit import Audit, CheckRun, ModelUse
 from .models.criteria import Criteria
 from .models.exhibit import Bars, Exhibit, Links, Point, Points, Series, Table
-from .models.finding import Decision, Finding, Priority, RowRef, Step, Verdict
+from .models.finding import Decision, Factor, Finding, Passage, Priority, RowRef, Step, Verdict
 from .models.hit import Hit
 
 __all__ = [
@@ -13,10 +13,12 @@ __all__ = [
     "Criteria",
     "Decision",
     "Exhibit",
+    "Factor",
     "Finding",
     "Hit",
     "Links",
     "ModelUse",
+    "Passage",
     "Point",
     "Points",
     "Priority",

@@ -15,6 +15,7 @@ class RowRef(BaseModel, frozen=True):
     file: str
     line: int
     sheet: str | None = Field(default=None, exclude_if=lambda sheet: sheet is None)
+    table: str = Field(default="lines", exclude_if=lambda table: table == "lines")
     row_id: int = Field(default=-1, exclude=True)
     fingerprint: str = Field(default="", exclude=True)
 
@@ -32,13 +33,33 @@ class Step(BaseModel):
     result: str
 
 
+class Factor(BaseModel, frozen=True):
+    """One measured thing about a finding, and what it added to the score."""
+
+    name: str
+    words: str
+    value: float
+    points: float
+
+
+class Passage(BaseModel, frozen=True):
+    """A few sentences of a policy, contract or invoice."""
+
+    file: str
+    page: int | None = None  # None where the format has no pages
+    heading: str = ""
+    text: str
+
+
 class Finding(BaseModel):
     id: str
     title: str
     checks: list[str]
     priority: Priority
     score: float
+    factors: list[Factor] = []
     verdict: Verdict = "not_reviewed"
+    probability: float | None = None  # the model's, that something is wrong
     confidence: float | None = None
     review: str = "No model reviewed this finding."  # who reviewed it, or why nobody did
     exposure: Decimal | None = None
@@ -48,6 +69,8 @@ class Finding(BaseModel):
     innocent_explanation: str
     next_step: str
     rows: list[RowRef]  # the rows in question, most telling first
+    related: list[str] = []  # ids of findings about another matter in some of the same rows
+    passages: list[Passage] = []  # of the user's documents, where they bear on it
     decision: Decision | None = None
     note: str = ""  # the reviewer's, kept even without a decision
     since_decision: str = ""  # what has changed since the reviewer decided
