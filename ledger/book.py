@@ -1,4 +1,4 @@
-"""The rows under audit, in the DuckDB view `lines`.
+"""The rows under audit, in the DuckDB view `lines`, and the reference tables beside them.
 
 `lines` always has these columns, NULL where the files lack them:
 
@@ -20,11 +20,17 @@ Every original column follows, under the name in `Book.columns`.
 A Beancount posting's `amount` is its weight: at cost, else at its price. The table
 `entry_tolerances (entry, currency, tolerance)` holds how far from zero Beancount lets each entry
 be, and is empty for other formats.
+
+`lines` holds earlier periods too, so that they inform every profile. `Book.audited` is the part
+that may raise findings, and the only part that the sandbox calls `lines`.
+
+Each of `Book.references` is a table with the columns that `references/kinds.py` gives it. Its row
+ids continue after those of `lines`, so one id names one row in any table.
 """
 
 import json
 from collections import namedtuple
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import RLock
@@ -34,8 +40,9 @@ from uuid import uuid4
 from duckdb import DuckDBPyConnection
 
 from .fingerprints import BUCKET, fingerprints_sql
+from .references.stored import PLACE, Reference, every_row_sql
 from .source import FailedAssertion, Source
-from .store import Store, interruptible
+from .store import Store, interruptible, quote_name
 
 Kind = Literal["payments", "journal", "transactions", "messages", "table"]
 Row = Any  # a named tuple whose fields are the query's columns
@@ -59,6 +66,9 @@ class Book:
     notes: list[str] = field(default_factory=list[str])  # about the book, such as missing months
     amount_floor: float | None = None  # an extract that holds nothing smaller
     failed_assertions: list[FailedAssertion] = field(default_factory=list[FailedAssertion])
+    references: dict[str, Reference] = field(default_factory=dict[str, Reference])
+    history_size: int = 0  # the rows of `lines` that `main.history_rows` lists
+    masked: Callable[[str], str] = field(default=str, repr=False)  # hides staff bank details
     schema: str = "main"
     store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
     cut_from: "Book | None" = field(default=None, repr=False)
@@ -70,6 +80,36 @@ class Book:
     def whole(self) -> "Book":
         """The book that this slice was cut from, or this book."""
         return self.cut_from or self
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that hold rows."""
+        return ["lines", *(["history"] if self.history_size else []), *self.references]
+
+    @property
+    def audited(self) -> "Book":
+        """This book without its history."""
+        if not self.history_size:
+            return self
+        return self.once("audited", lambda: self.where("row_id NOT IN (FROM main.history_rows)"))
+
+    def table_of(self, row_id: int) -> str:
+        for name, reference in self.references.items():
+            if row_id in reference.ids:
+                return name
+        return "history" if row_id in self._history_ids else "lines"
+
+    def is_reference(self, row_id: int) -> bool:
+        return row_id >= self.whole.size
+
+    @property
+    def _history_ids(self) -> Collection[int]:
+        def fetch() -> Collection[int]:
+            ids = self.arrays("FROM main.history_rows")["row_id"]
+            run = range(ids.min(), ids.max() + 1)
+            return run if len(run) == len(ids) else frozenset(ids.tolist())
+
+        return self.whole.once("history ids", fetch) if self.whole.history_size else ()
 
     def has(self, *roles: str) -> bool:
         return self.roles.issuperset(roles)
@@ -119,15 +159,33 @@ class Book:
             f"CREATE TABLE {schema}.lines AS FROM lines WHERE {condition} ORDER BY row_id",
             parameters,
         )
-        return replace(self, schema=schema, size=size, cut_from=self.whole)
+        history = self.history_size and self.value(
+            f"SELECT count(*) FROM {schema}.lines SEMI JOIN main.history_rows USING (row_id)"
+        )
+        return replace(self, schema=schema, size=size, history_size=history, cut_from=self.whole)
 
     def rows(self, row_ids: Sequence[int], columns: str = "lines.*") -> list[Row]:
-        """The given rows, in the given order."""
+        """The given rows of any table, in the given order and in the columns of `lines`."""
+        relation = "lines"
+        if self.references and self.is_reference(max(row_ids, default=-1)):
+            names = [row[0] for row in self.query("DESCRIBE lines")]
+            relation = f"{every_row_sql(self.references, names)} AS lines"
+        return self._rows_of(relation, row_ids, columns)
+
+    def reference_rows(self, table: str, row_ids: Sequence[int]) -> tuple[list[str], list[Row]]:
+        """The headers and cells of those rows that are in a reference table, as in its files.
+
+        The first four are `row_id`, `file`, `sheet` and `line`.
+        """
+        names = [*PLACE, *self.references[table].columns]
+        return names, self._rows_of(f"main.{table}", row_ids, ", ".join(map(quote_name, names)))
+
+    def _rows_of(self, relation: str, row_ids: Sequence[int], columns: str) -> list[Row]:
         return self.query(
             f"""SELECT {columns}
             FROM (SELECT unnest(ids) AS row_id, generate_subscripts(ids, 1) AS wanted_position
                   FROM (SELECT from_json($ids, '["BIGINT"]') AS ids)) AS wanted
-            JOIN lines USING (row_id) ORDER BY wanted_position""",
+            JOIN {relation} USING (row_id) ORDER BY wanted_position""",
             {"ids": str([int(row_id) for row_id in row_ids])},  # lists bind very slowly
         )
 
@@ -135,8 +193,9 @@ class Book:
         """A lasting name for each row, from its content and never its file, line or label."""
         wanted = """(SELECT unnest(from_json($ids, '["BIGINT"]')))"""
         buckets = f"SELECT {BUCKET} FROM main.lines WHERE row_id IN {wanted}"
+        tables = {self.table_of(row_id) for row_id in row_ids if self.is_reference(row_id)}
         rows = self.query(
-            f"FROM ({fingerprints_sql(self.columns, buckets)}) WHERE row_id IN {wanted}",
+            f"FROM {self._fingerprints_sql(buckets, tables)} WHERE row_id IN {wanted}",
             {"ids": str([int(row_id) for row_id in row_ids])},
         )
         found: dict[int, str] = dict(rows)
@@ -149,11 +208,17 @@ class Book:
             return {}
         wanted = """(SELECT unnest(from_json($names, '["VARCHAR"]')) AS name)"""
         buckets = f"SELECT try_cast('0x' || name[:6] AS BIGINT) FROM {wanted}"
+        tables = {name.partition("-")[0] for name in names}
         rows = self.query(
-            f"FROM ({fingerprints_sql(self.columns, buckets)}) WHERE fingerprint IN {wanted}",
+            f"FROM {self._fingerprints_sql(buckets, tables)} WHERE fingerprint IN {wanted}",
             {"names": json.dumps(names)},
         )
         return {row.fingerprint: row.row_id for row in rows}
+
+    def _fingerprints_sql(self, buckets: str, tables: set[str]) -> str:
+        selects = [f"FROM ({fingerprints_sql(self.columns, buckets)})"]
+        selects += [f"FROM main.{name}_fingerprints" for name in self.references if name in tables]
+        return f"({' UNION ALL '.join(selects)})"
 
     def merged_parties(self) -> dict[str, list[str]]:
         """Each party that stands for several spellings, with them; the most spellings first."""
