@@ -1,0 +1,62 @@
+"""Untouched books: is real trouble near the top, and are innocent findings far from it?"""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from itertools import chain
+from pathlib import Path
+
+from ....api import Session, Settings
+from ....findings.ranking.merging import ROWS_READ
+from ....ledger import Book, read
+from ...baselines.classic_payments import classic_payment_cases
+from ...baselines.notebook_outliers import largest_first, pyod_cases
+from ...harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
+from .labels import LabelledBook, labelled_books, place
+from .scoring import DEPTH, score
+
+__all__ = ["build", "score"]
+
+
+@dataclass(frozen=True)
+class UnlabelledBook:
+    name: str
+    files: list[Path]
+    settings: Settings
+
+
+def build(setup: Setup) -> Suite:
+    if setup.data is None:
+        raise EvalError("`real` needs --data, a folder with outcomes.csv or findings.csv")
+    # The reviewed findings are crossfoot's own, so they say nothing of a baseline.
+    baselines: dict[str, Callable[[Book, Settings], list[list[int]]]] = {
+        "classic": lambda book, told: classic_payment_cases(book, told.approval_limit[0]),
+        "largest": lambda book, _: largest_first(book),
+        "pyod": lambda book, _: pyod_cases(book),
+    }
+    arms = [Arm(name, _baseline(rank), ("outcomes",)) for name, rank in baselines.items()]
+    cases = [_case(book) for book in labelled_books(setup.data)]
+    return Suite(cases, [Arm("crossfoot", _crossfoot), *arms])
+
+
+def _case(book: LabelledBook) -> EvalCase:
+    given = UnlabelledBook(book.name, book.files, Settings(approval_limit=book.approval_limit))
+    return EvalCase(book.name, given, [asdict(matter) for matter in book.matters], book.kind)
+
+
+def _crossfoot(given: UnlabelledBook) -> Answer:
+    with Session(given.files, given.settings) as session:
+        findings = session.audit.findings[:DEPTH]
+    return Answer([[place(row.file, row.line) for row in f.rows[:ROWS_READ]] for f in findings])
+
+
+def _baseline(
+    rank: Callable[[Book, Settings], list[list[int]]],
+) -> Callable[[UnlabelledBook], Answer]:
+    def answer(given: UnlabelledBook) -> Answer:
+        with read(given.files, given.settings.read_options) as book:
+            cases = [rows[:ROWS_READ] for rows in rank(book, given.settings)[:DEPTH]]
+            rows = book.rows(list(chain(*cases)), "row_id, file, line")
+        places = {row.row_id: place(row.file, row.line) for row in rows}
+        return Answer([[places[row] for row in case] for case in cases])
+
+    return answer
