@@ -1,37 +1,26 @@
-"""Files in, one `Book` out: bytes, grid, table, roles, values."""
+"""Files in, one `Book` out. `_read` shows the stages in their order."""
 
 import codecs
-import re
-from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import duckdb
-
 from .assemble.build import build_book
-from .assemble.companions import (
-    ACCOUNT_LIST,
-    TRIAL_BALANCE,
-    control_totals,
-    not_transactions,
-    second_exports,
-)
+from .assemble.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .assemble.coverage import note_coverage
-from .assemble.reconcile import describe_source
+from .batch import Batch
 from .book import Book
 from .columns.roles import assign_roles, check_mapping
-from .formats.beancount_books import Parsed, beancount_tables, parse_beancount
-from .formats.files import copy_as_text, find_files, format_of, sha256
-from .formats.grid import Grid, delimited_grid, json_grid, parquet_grid, typed_grid
-from .formats.workbook import workbook_grids
+from .formats.opening import open_files, open_frame
 from .journal.accounts import describe_accounts
 from .journal.entries import keep_entries_apart, recognise_journal
 from .layout.headers import find_tables
-from .layout.table import SourceTable
-from .layout.transactions import read_rows
-from .source import FailedAssertion, ReadError, ReadOptions, Source
+from .population.choice import choose_by_roles, choose_by_values
+from .source import ReadError, ReadOptions, Source
 from .store import Store, interruptible
+from .table import SourceTable
+from .transactions import read_rows
 from .values.date_order import complete_years, proven_orders
 
 if TYPE_CHECKING:
@@ -40,36 +29,30 @@ if TYPE_CHECKING:
 
 def read(paths: Sequence[Path], options: ReadOptions | None = None) -> Book:
     """Read files and folders as one book. Raises `ReadError` when no file yields rows."""
-    with _reading(options) as reading:
-        files = find_files([Path(path) for path in paths])
-        if not files:
-            raise ReadError(
-                f"{', '.join(map(str, paths)) or 'no file was named'}: no files to read"
-            )
-        for path in files:
-            with reading.attempt(str(path)):
-                reading.open(path, str(path))
-        return reading.finish()
+    options = options or ReadOptions()
+    return _in_new_store(lambda store: open_files(store, paths, options), options)
 
 
 def read_frame(frame: "DataFrame", options: ReadOptions | None = None) -> Book:
     """Read a pandas DataFrame. A row's `line` is its position, from 1."""
-    with _reading(options) as reading:
-        with reading.attempt("dataframe"):
-            named = any(name is not None for name in frame.index.names)
-            table = frame.reset_index(drop=not named, allow_duplicates=True).rename(columns=str)
-            for column in table.select_dtypes("datetimetz"):  # keep the local day
-                table[column] = table[column].dt.tz_localize(None)
-            reading.store.connection.register("frame", table)
-            grid = typed_grid(reading.store, "frame")
-            reading.store.connection.unregister("frame")
-            reading.add(Source(file="dataframe", sha256=""), [grid])
-        return reading.finish()
+    return _in_new_store(lambda store: open_frame(store, frame), options or ReadOptions())
 
 
-@contextmanager
-def _reading(options: ReadOptions | None) -> Generator["_Reading"]:
-    options = options or ReadOptions()
+def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
+    batch = _cut_into_tables(store, batch)
+    batch = _give_roles(batch, options)
+    batch = choose_by_roles(batch)
+    batch = _read_values(store, batch, options)
+    batch = choose_by_values(store, batch)
+    if not batch.population:
+        raise _nothing_read(batch)
+    batch = _join_journals(store, batch)
+    book = build_book(store, batch, options)
+    note_coverage(book)
+    return book
+
+
+def _in_new_store(opened: Callable[[Store], Batch], options: ReadOptions) -> Book:
     try:
         codecs.lookup(options.encoding or "utf-8")
     except LookupError:
@@ -77,123 +60,62 @@ def _reading(options: ReadOptions | None) -> Generator["_Reading"]:
     store = Store()
     try:
         with interruptible():
-            yield _Reading(store, options)
+            return _read(store, opened(store), options)
     except BaseException:
         store.close()
         raise
 
 
-class _Reading:
-    def __init__(self, store: Store, options: ReadOptions) -> None:
-        self.store = store
-        self.options = options
-        self.sources: dict[str, Source] = {}
-        self.tables: list[SourceTable] = []
-        self.ledgers: dict[str, Parsed] = {}
-        self.failures: dict[str, str] = {}
+def _cut_into_tables(store: Store, batch: Batch) -> Batch:
+    def tables(source: Source) -> list[SourceTable]:
+        grids = [grid for owner, grid in batch.grids if owner is source]
+        return batch.tables_of(source) + [t for g in grids for t in find_tables(store, g, source)]
 
-    @contextmanager
-    def attempt(self, name: str) -> Generator[None]:
-        """One file's failure is recorded, and the others go on."""
-        try:
-            yield
-        except (ReadError, OSError, duckdb.InvalidInputException, duckdb.IOException) as error:
-            cause = error.strerror if isinstance(error, OSError) else None
-            cause = re.sub(r'^\w[\w ]* Error: | in file "[^"]*"', "", cause or str(error))
-            self.failures[name] = cause.split("\n")[0].strip()
-            self.sources.pop(name, None)
-            self.tables = [table for table in self.tables if table.source.file != name]
+    return replace(batch.each_file(tables), grids=())
 
-    def open(self, path: Path, name: str) -> None:
-        kind = format_of(path, self.options.encoding)
-        source = Source(file=name, sha256=sha256(path))
-        if kind == "beancount":
-            self.ledgers[name] = parse_beancount(self.store, path, self.options.encoding)
-        elif kind == "workbook":
-            self.add(source, workbook_grids(self.store, path))
-        elif kind == "parquet":
-            self.add(source, [parquet_grid(self.store, path)])
-        else:
-            text = copy_as_text(path, self.options.encoding, self.store.scratch_file())
-            self.add(source, [(json_grid if kind == "json" else delimited_grid)(self.store, text)])
-            text.path.unlink()
 
-    def add(self, source: Source, grids: list[Grid]) -> None:
-        self.sources[source.file] = source
-        for grid in grids:
-            for table in find_tables(self.store, grid, source):
-                complete_years(table)
-                assign_roles(table, self.options)
-                self.tables.append(table)
+def _give_roles(batch: Batch, options: ReadOptions) -> Batch:
+    """A table that already has values or roles got them from its format."""
+    plain = [table for table in batch.tables if not table.values and not table.roles]
+    if plain:
+        check_mapping(plain, options)
+    return batch.swapping({table: assign_roles(complete_years(table), options) for table in plain})
 
-    def finish(self) -> Book:
-        store = self.store
-        if self.tables:
-            check_mapping(self.tables, self.options)
-        companions = not_transactions(self.tables)
-        self._read_tables(companions)
-        failed_assertions, notes = self._book_ledgers()
-        for find in (control_totals, second_exports):
-            companions |= find(store, [t for t in self.tables if t.size and t not in companions])
-        tables = [table for table in self.tables if table.size and table not in companions]
-        if not tables:
-            raise self._nothing_read(companions)
-        lists = [t for t in companions if companions[t] in (ACCOUNT_LIST, TRIAL_BALANCE)]
-        for table in tables:
-            describe_accounts(store, table, [t for t in lists if "account" in t.roles])
-        keep_entries_apart(store, tables)
-        for source in self.sources.values():
-            own = [table for table in tables if table.source is source]
-            others = {t: what for t, what in companions.items() if t.source is source}
-            describe_source(store, source, own, others)
-        book = build_book(store, tables, list(self.sources.values()), self.options)
-        book.failures, book.failed_assertions, book.notes = self.failures, failed_assertions, notes
-        note_coverage(book)
-        return book
 
-    def _read_tables(self, companions: dict[SourceTable, str]) -> None:
-        nearby = proven_orders(self.tables)
-        for name, source in list(self.sources.items()):
-            tables = [table for table in self.tables if table.source is source]
-            with self.attempt(name):
-                for table in tables:
-                    if table not in companions:
-                        read_rows(self.store, table, self.options, nearby)
-                if not any(table.size for table in tables):
-                    raise ReadError("it holds no transactions")
-                if len(tables) == 1 and tables[0] not in companions and tables[0].grid.stored:
-                    self.store.drop(tables[0].grid.stored)  # its cells have been copied
+def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
+    nearby = proven_orders(batch.tables)
 
-    def _book_ledgers(self) -> tuple[list[FailedAssertion], list[str]]:
-        """Book each Beancount file that no other includes."""
-        failed: list[FailedAssertion] = []
-        done: set[Path] = set()
-        plugins: list[str] = []
-        for name, parsed in sorted(self.ledgers.items(), key=lambda item: -len(item[1].files)):
-            if parsed.files[0] in done:
-                continue
-            done.update(parsed.files)
-            with self.attempt(name):
-                tables, assertions = beancount_tables(self.store, parsed, name)
-                if not any(table.size for table in tables):
-                    doubts = tables[0].source.warnings[:1]
-                    raise ReadError(". ".join(["it holds no transactions", *doubts]))
-                for table in tables:
-                    recognise_journal(self.store, table, set())
-                    self.sources[table.source.file] = table.source
-                self.tables += tables
-                failed += assertions
-                plugins += parsed.plugins
-        note = (
-            f"Beancount plugins were not run, so their changes are missing: {', '.join(plugins)}."
-        )
-        return failed, [note] if plugins else []
+    def tables(source: Source) -> list[SourceTable]:
+        own = batch.tables_of(source)
+        if any(table.values for table in own):
+            return [recognise_journal(store, table, {"entry"}) for table in own]
+        own = [t if t.excluded else read_rows(store, t, options, nearby) for t in own]
+        if not source.excluded and not any(table.size for table in own):
+            raise ReadError("it holds no transactions")
+        if len(own) == 1 and not own[0].excluded and own[0].grid.stored:
+            store.drop(own[0].grid.stored)  # its cells have been copied
+        return own
 
-    def _nothing_read(self, companions: dict[SourceTable, str]) -> ReadError:
-        for table, what in companions.items():
-            self.failures.setdefault(
-                table.source.file, f"it is {what}; export the transactions behind it"
-            )
-        causes = [f"{name}: {why}" for name, why in self.failures.items()]
-        more = f"; and {len(causes) - 3} more files" if len(causes) > 3 else ""
-        return ReadError("; ".join(causes[:3]) + more, self.failures)
+    return batch.each_file(tables)
+
+
+def _join_journals(store: Store, batch: Batch) -> Batch:
+    """What rests on other files: account names from a list, and entry numbers used twice."""
+    lists = [
+        table
+        for table in batch.tables
+        if table.excluded in (ACCOUNT_LIST, TRIAL_BALANCE) and "account" in table.roles
+    ]
+    batch = batch.swapping({t: describe_accounts(store, t, lists) for t in batch.population})
+    return batch.swapping(keep_entries_apart(store, batch.population))
+
+
+def _nothing_read(batch: Batch) -> ReadError:
+    failures = dict(batch.failures)
+    for table in batch.tables:
+        if table.excluded:
+            why = f"it is {table.excluded}; export the transactions behind it"
+            failures.setdefault(table.source.file, why)
+    causes = [f"{name}: {why}" for name, why in failures.items()]
+    more = f"; and {len(causes) - 3} more files" if len(causes) > 3 else ""
+    return ReadError("; ".join(causes[:3]) + more, failures)

@@ -20,6 +20,8 @@ class ReadOptions(BaseModel, frozen=True):
     encoding: str | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     parties: dict[str, str] = {}  # vendor name as written -> the party it belongs to
+    tables: dict[str, list[str]] = {}  # table -> its files or folders; `FILE#SHEET` for one sheet
+    period: tuple[date | None, date | None] | None = None  # inclusive; other rows are history
 
 
 class FailedAssertion(BaseModel):
@@ -45,6 +47,7 @@ class Source(BaseModel):
 
     file: str
     sha256: str
+    table: str = "lines"  # the table of the book that its rows are in
     columns: dict[str, str] = {}  # role -> header
     rows: int = 0
     set_aside: list[SetAside] = []

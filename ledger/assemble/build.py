@@ -1,24 +1,24 @@
 """From tables that have been read to a `Book`: its rows, its roles and its kind."""
 
+from ..batch import Batch
 from ..book import Book, Kind
-from ..layout.table import SourceTable
-from ..source import ReadOptions, Source
+from ..source import ReadOptions
 from ..store import Store, quote_name
+from ..table import SourceTable
 from .lines import BUILT_IN, create_lines
 from .originals import Original, gather_originals
+from .reconcile import describe_source
 
 
-def build_book(
-    store: Store, tables: list[SourceTable], sources: list[Source], options: ReadOptions
-) -> Book:
+def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
+    tables = batch.population
+    sources = [describe_source(store, source, batch.tables_of(source)) for source in batch.sources]
     originals = gather_originals(store, tables, {"row_id", "rowid", "table_number", *BUILT_IN})
     units = _narrowest_first(originals)
     links = [o.name for o in originals if any(c in t.links for t, c in o.columns.items())]
     supplied = create_lines(store, tables, originals, options)
     _create_tolerances(store, tables)
-    numbers = {name: n for table in tables for name, n in table.numbers_of_accounts.items()}
-    listed = store.save_rows({"named": "VARCHAR", "number": "VARCHAR"}, numbers.items())
-    store.run(f"CREATE TABLE listed_accounts AS FROM {listed}")
+    _create_listed_accounts(store, tables)
     store.run("DROP SCHEMA reading CASCADE")
     size, roles = _roles_with_values(store, supplied)
     roles |= {"link"} if links else set()
@@ -31,6 +31,9 @@ def build_book(
         {original.name: original.role for original in originals},
         units=[original.name for original in units],
         links=links,
+        failures=dict(batch.failures),
+        notes=list(batch.notes),
+        failed_assertions=list(batch.failed_assertions),
         store=store,
     )
 
@@ -41,6 +44,13 @@ def _narrowest_first(originals: list[Original]) -> list[Original]:
 
     units = [o for o in originals if any(c in t.units for t, c in o.columns.items())]
     return sorted(units, key=place)
+
+
+def _create_listed_accounts(store: Store, tables: list[SourceTable]) -> None:
+    """Each account that the reader renamed, with how the file writes it."""
+    numbers = {name: n for table in tables for name, n in table.numbers_of_accounts.items()}
+    listed = store.save_rows({"named": "VARCHAR", "number": "VARCHAR"}, numbers.items())
+    store.run(f"CREATE TABLE listed_accounts AS FROM {listed}")
 
 
 def _create_tolerances(store: Store, tables: list[SourceTable]) -> None:

@@ -1,11 +1,12 @@
 """Tables that come with a book but are not part of it, and would double it if appended."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from ..layout.table import MONEY_ROLES, SourceTable
 from ..store import Store
+from ..table import MONEY_ROLES, SourceTable
 
 ACCOUNT_LIST = "an account list"
 TRIAL_BALANCE = "a trial balance"
@@ -56,13 +57,13 @@ def _by_roles(table: SourceTable) -> str:
     return "a table with no dates" if _has_money(table) else "a table with no amounts"
 
 
-def control_totals(store: Store, tables: list[SourceTable]) -> dict[SourceTable, str]:
+def control_totals(store: Store, tables: list[SourceTable]) -> dict[SourceTable, SourceTable]:
     """Totals per entry beside a journal. They are compared with it, and differences reported."""
     journals = [table for table in tables if table.journal and "entry" in table.roles]
     if not journals:
         return {}
     postings = " UNION ALL ".join(f"SELECT entry, debit FROM {t.relation}" for t in journals)
-    found: dict[SourceTable, str] = {}
+    found: dict[SourceTable, SourceTable] = {}
     for table in tables:
         key = table.roles.get("entry") or table.roles.get("id")
         if table.journal or "account" in table.roles or not key or "amount" not in table.values:
@@ -77,17 +78,17 @@ def control_totals(store: Store, tables: list[SourceTable]) -> dict[SourceTable,
             USING (entry)"""
         )
         if shared > size / 2:
-            found[table] = "control totals for the journal's entries"
-            table.source.reconciled = not differing
+            what = "control totals for the journal's entries"
+            found[table] = replace(table, excluded=what, reconciled=not differing)
             if differing:
-                table.warn(
+                found[table] = found[table].warned(
                     f"Its debits differ from the journal's for {len(differing):,} of {size:,} "
                     f"entries: {', '.join(map(str, differing[:5]))}."
                 )
     return found
 
 
-def second_exports(store: Store, tables: list[SourceTable]) -> dict[SourceTable, str]:
+def second_exports(store: Store, tables: list[SourceTable]) -> dict[SourceTable, SourceTable]:
     """Tables whose every date and amount is in a fuller one. Of an overlap, one copy stays."""
     tables = [table for table in tables if "amount" in table.values]
     if len(tables) < 2:
@@ -103,9 +104,9 @@ def second_exports(store: Store, tables: list[SourceTable]) -> dict[SourceTable,
             t.source.file,
         ),
     )
-    found: dict[SourceTable, str] = {}
+    found: dict[SourceTable, SourceTable] = {}
     for fuller, table in combinations(ranked, 2):
-        if fuller in found or table in found:
+        if found.get(fuller, fuller).excluded or found.get(table, table).excluded:
             continue
         same = [day for day, content in days[table].items() if days[fuller].get(day) == content]
         repeated = sum(days[table][day][0] for day in same)
@@ -118,9 +119,9 @@ def second_exports(store: Store, tables: list[SourceTable]) -> dict[SourceTable,
         )
         whole = len(same) == len(days[table])
         if whole and (repeated > 4 or days[table] == days[fuller]):
-            found[table] = f"a second export of rows in {name}"
+            found[table] = replace(table, excluded=f"a second export of rows in {name}")
         elif repeated > 4 and repeated > 0.8 * _rows_between(days[table], min(same), max(same)):
-            _drop_overlap(store, table, same, name)
+            found[table] = _drop_overlap(store, found.get(table, table), same, name)
             days[table] = {day: held for day, held in days[table].items() if day not in set(same)}
     return found
 
@@ -129,15 +130,11 @@ def _rows_between(days: dict[str, tuple[int, int]], first: str, last: str) -> in
     return sum(size for day, (size, _) in days.items() if first <= day <= last)
 
 
-def _drop_overlap(store: Store, table: SourceTable, days: list[str], other: str) -> None:
+def _drop_overlap(store: Store, table: SourceTable, days: list[str], other: str) -> SourceTable:
     listed = store.save_rows({"day": "VARCHAR"}, zip(days))
     repeated = f"coalesce(date::VARCHAR IN (FROM {listed}), false)"
     lines = store.rows(f"SELECT DISTINCT line FROM {table.relation} WHERE {repeated}")
-    for (line,) in lines:
-        table.set_aside(line, f"also in {other}")
-    table.relation = f"(FROM {table.relation} WHERE NOT {repeated})"
-    table.size -= len(lines)
-    table.warn(
+    return table.without_lines(store, {line: f"also in {other}" for (line,) in lines}).warned(
         f"Set aside {len(lines):,} rows from {min(days)} to {max(days)} that are also in {other}. "
         "A day on which the two differ is loaded from both."
     )

@@ -3,9 +3,9 @@
 `lines` is a view. Most of its columns are empty or repeat another, and those take no memory.
 """
 
-from ..layout.table import SourceTable
 from ..source import ReadOptions
 from ..store import Store, quote_name, quote_text
+from ..table import SourceTable
 from ..values.typed_columns import code_and_name
 from .invoices import with_invoice_keys
 from .originals import Original

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
+from ..cells.amounts import is_number
 from ..columns.roles import ROLES
 from ..columns.vocabulary import words
-from ..layout.table import Column, SourceTable
 from ..store import Store
-from ..values.amounts import is_number
+from ..table import Column, SourceTable
 from ..values.money import number_of
 from ..values.typed_columns import TEXT_ROLES
 
@@ -41,7 +41,7 @@ class Original:
 
 def role_of(table: SourceTable, column: Column) -> str | None:
     for role, holder in table.roles.items():
-        if holder is column and (role in ROLES or role in HELPING_ROLES):
+        if holder == column and (role in ROLES or role in HELPING_ROLES):
             return HELPING_ROLES.get(role, role)
     return "unit" if column in table.units else "link" if column in table.links else None
 
@@ -71,7 +71,9 @@ def gather_originals(
     originals = list(by_key.values())
     found = {table: _number_types(store, table) for table in tables}
     for original in originals:
-        kinds = {found[t].get(c, c.type) for t, c in original.columns.items() if c.filled}
+        read = {t: found[t].get(c, (c, c.type)) for t, c in original.columns.items()}
+        original.columns = {table: column for table, (column, _) in read.items()}
+        kinds = {kind for column, kind in read.values() if column.filled}
         if len(kinds) == 1:
             original.type = kinds.pop()
         elif kinds and all(re.match("DOUBLE|FLOAT|DECIMAL|.*INT", kind) for kind in kinds):
@@ -85,7 +87,7 @@ def _respelling(key: str, known: list[str]) -> str:
     return next(iter(get_close_matches(key, alike, n=1, cutoff=0.93)), key)
 
 
-def _number_types(store: Store, table: SourceTable) -> dict[Column, str]:
+def _number_types(store: Store, table: SourceTable) -> dict[Column, tuple[Column, str]]:
     """The text columns that hold nothing but numbers. Codes keep their leading zeros."""
 
     def could_be(value: str) -> object:
@@ -97,16 +99,18 @@ def _number_types(store: Store, table: SourceTable) -> dict[Column, str]:
         if column.type == "VARCHAR" and column.share(could_be) > 0.5
         if role_of(table, column) not in (*TEXT_ROLES, "date", "posted_at", "unit", "label")
     ]
-    found: dict[Column, str] = {}
+    found: dict[Column, tuple[Column, str]] = {}
     # Most columns need only a cast, which is far cheaper to plan than the whole grammar.
     for bare in (True, False):
-        columns = [column for column in columns if column not in found]
-        for column in columns:
-            column.bare = bare and column.mark == "." and not column.share(lambda v: "," in v)
+        columns = [
+            replace(c, bare=bare and c.mark == "." and not c.share(lambda v: "," in v))
+            for c in columns
+            if c not in found
+        ]
         if columns:
             tests = ", ".join(_type_sql(table, column) for column in columns)
             kinds = store.row(f"SELECT {tests} FROM {table.relation}")
-            found |= {column: kind for column, kind in zip(columns, kinds, strict=True) if kind}
+            found |= {c: (c, kind) for c, kind in zip(columns, kinds, strict=True) if kind}
     return found
 
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from ..cells.dates import plain
 from ..columns.vocabulary import words
-from ..layout.table import SourceTable
 from ..store import Store
-from ..values.dates import plain
+from ..table import SourceTable
 
 PLACEHOLDER = re.compile(
     r".*\b(redact(ed|ion)?|withheld|anonymi[sz]ed|personal (data|information|details))\b.*"
@@ -74,7 +74,7 @@ def with_parties(
 
 def _is_statement(table: SourceTable) -> bool:
     headers = " ".join(words(column.header) for column in table.columns).split()
-    described = table.roles.get("vendor", False) is table.roles.get("description")
+    described = table.roles.get("vendor", False) == table.roles.get("description")
     return described or "card" in headers or "merchant" in headers
 
 

@@ -1,33 +1,21 @@
 """Prove the reading: totals, dates, printed totals, debits against credits, unreadable cells."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from ..columns.roles import ROLES
 from ..layout.row_kinds import figure_of
-from ..layout.table import SourceTable
 from ..layout.total_rows import PENNY, Layout
 from ..source import Source
 from ..store import Store
+from ..table import SourceTable
+from ..wording import money, some_lines
 
 
-def money(amount: Decimal) -> Decimal:
-    """With two decimals, or as many more as it needs."""
-    exponent = amount.normalize().as_tuple().exponent
-    return Decimal(f"{amount:.{max(2, -int(exponent))}f}")
-
-
-def some_lines(lines: Sequence[int], count: int | None = None) -> str:
-    count = count or len(lines)
-    more = f" and {count - 5:,} more" if count > 5 else ""
-    return f"line{'s' * (count > 1)} {', '.join(map(str, lines[:5]))}{more}"
-
-
-def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> None:
+def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> SourceTable:
     """Call once the rows that are set aside have left the table."""
     if not layout.totals:
-        return
-    source = table.source
+        return table
     (total,) = store.row(f"SELECT coalesce(sum({figure_of(table)}), 0) FROM {table.relation}")
     figures = layout.totals
     grand = [line for line, figure in figures.items() if abs(figure - total) < PENNY]
@@ -39,45 +27,59 @@ def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> No
     else:
         printed = figures[max(figures)] if len(figures) == 1 and unmatched else None
     if printed is not None:
-        source.printed_total = money((source.printed_total or 0) + printed.quantize(PENNY))
-    source.reconciled = not unmatched and source.reconciled is not False
+        table = replace(table, printed_total=printed.quantize(PENNY))
+    table = replace(table, reconciled=not unmatched)
     if unmatched and printed is not None and not grand:
-        table.warn(
+        return table.warned(
             f"The total printed on line {unmatched[0]} is {money(printed):,}, "
             f"but the rows add up to {money(total):,}."
         )
-    elif unmatched:
-        table.warn(
+    if unmatched:
+        return table.warned(
             f"The figure on {some_lines(unmatched)} was set aside as a total, "
             "but the rows above it do not add up to it."
         )
+    return table
 
 
-def describe_source(
-    store: Store, source: Source, tables: list[SourceTable], companions: dict[SourceTable, str]
-) -> None:
-    """Complete a file's record, given its tables that are in the book and those that are not."""
-    if companions and not tables:
-        source.excluded, source.set_aside = next(iter(companions.values())), []
-        source.notes = []
-    for table, what in companions.items():
-        if what == "a table with no dates" and table.size > sum(
-            t.size for t in tables
-        ) / 2 + 4 * bool(tables):
-            table.warn(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
-        if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
-            table.warn(f"Set aside {what}. If it holds transactions, give --map amount=COLUMN.")
-        if tables:
-            for (line,) in store.rows(f"SELECT DISTINCT line FROM {table.relation}"):
-                table.set_aside(line, what)
+def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> Source:
+    """A file's record, from all its tables, whether they are in the book or not."""
+    own = [table for table in tables if table.size and not table.excluded]
+    tables = [_account_for(store, table, own) if table.excluded else table for table in tables]
+    source = opened.model_copy(deep=True)
+    for table in tables:
+        source.set_aside += table.set_aside
+        source.warnings += table.warnings
+        source.notes += table.notes
+        if table.printed_total is not None:
+            source.printed_total = money((source.printed_total or 0) + table.printed_total)
+        if table.reconciled is not None:
+            source.reconciled = table.reconciled and source.reconciled is not False
+    if not own and (what := next((table.excluded for table in tables if table.excluded), None)):
+        source.excluded, source.set_aside, source.notes = what, [], []
     sheets = {sheet: n for n, sheet in enumerate(dict.fromkeys(a.sheet for a in source.set_aside))}
     source.set_aside.sort(key=lambda aside: (sheets[aside.sheet], aside.line))
-    for table in sorted(tables, key=lambda table: table.size):
+    for table in sorted(own, key=lambda table: table.size):
         played = {role: [table.roles[role]] for role in ROLES if role in table.roles}
         for role, columns in (played | {"unit": table.units, "link": table.links}).items():
             if columns:
                 source.columns[role] = ", ".join(c.written or c.header for c in columns)
-    _add_up(store, source, tables)
+    _add_up(store, source, own)
+    return source
+
+
+def _account_for(store: Store, table: SourceTable, own: list[SourceTable]) -> SourceTable:
+    """List the lines of a table that is not in the book, if others of its file are."""
+    what = str(table.excluded)
+    if what == "a table with no dates" and table.size > sum(t.size / 2 for t in own) + 4 * bool(
+        own
+    ):
+        table = table.warned(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
+    if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
+        fix = "If it holds transactions, give --map amount=COLUMN."
+        table = table.warned(f"Set aside {what}. {fix}")
+    lines = store.rows(f"SELECT DISTINCT line FROM {table.relation}") if own else []
+    return table.listing({line: what for (line,) in lines})
 
 
 def _add_up(store: Store, source: Source, tables: list[SourceTable]) -> None:

@@ -1,14 +1,15 @@
 """Settle roles that depend on each other, such as an amount and the currency that it is in."""
 
 import re
+from dataclasses import replace
 
-from ..layout.table import MONEY_ROLES, Column, SourceTable
+from ..table import MONEY_ROLES, Column, SourceTable
 from .shapes import FITS, holds_codes
 from .vocabulary import meanings, words
 
 
-def settle_money(table: SourceTable, chosen: set[str]) -> None:
-    roles = table.roles
+def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
+    roles = dict(table.roles)
     headers = {role for c in table.columns for role in meanings(c.header)}
     if {"debit", "credit"} & roles.keys():
         paired = {"debit", "credit"} <= headers or {"debit", "credit"} & chosen
@@ -22,7 +23,9 @@ def settle_money(table: SourceTable, chosen: set[str]) -> None:
     if "amount" not in roles:
         roles.pop("side", None)
     if (money := roles.get("amount") or roles.get("debit")) and "currency" not in chosen:
-        _match_currency(table, money)
+        roles.pop("currency", None)
+        if currency := _currency_of(table, money):
+            roles["currency"] = currency
     if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
@@ -35,9 +38,10 @@ def settle_money(table: SourceTable, chosen: set[str]) -> None:
         and "amount" not in roles
     ):
         roles["text"] = roles["description"]
+    return replace(table, roles=roles)
 
 
-def _match_currency(table: SourceTable, amount: Column) -> None:
+def _currency_of(table: SourceTable, amount: Column) -> Column | None:
     """An original amount goes with the original currency, and a local amount never does."""
 
     def basis(column: Column) -> str:
@@ -62,13 +66,11 @@ def _match_currency(table: SourceTable, amount: Column) -> None:
     spare = [column for column in columns if basis(column) not in amounts]
     if basis(amount) == "own" and len(amounts) > 1:
         spare = []
-    table.roles.pop("currency", None)
-    if found := same or spare:
-        table.roles["currency"] = min(found, key=lambda c: meanings(c.header)["currency"])
+    return min(same or spare, key=lambda c: meanings(c.header)["currency"], default=None)
 
 
-def settle_names(table: SourceTable, chosen: set[str]) -> None:
-    roles = table.roles
+def settle_names(table: SourceTable, chosen: set[str]) -> SourceTable:
+    roles = dict(table.roles)
     vendor = roles.get("vendor")
     if vendor and "vendor" not in chosen:
         names = [
@@ -96,3 +98,4 @@ def settle_names(table: SourceTable, chosen: set[str]) -> None:
     vague = identifier and "id" not in chosen and words(identifier.header) == "id"
     if identifier and vague and identifier.distinct < identifier.filled / 2:
         del roles["id"]
+    return replace(table, roles=roles)

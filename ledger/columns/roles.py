@@ -1,11 +1,12 @@
 """Roles: what each column is, from its header and its values together."""
 
 import re
+from dataclasses import replace
 from statistics import mean
 
-from ..layout.table import MONEY_ROLES, Column, SourceTable
+from ..cells.dates import PLACEHOLDER, is_date
 from ..source import ReadError, ReadOptions
-from ..values.dates import PLACEHOLDER, is_date
+from ..table import MONEY_ROLES, Column, SourceTable
 from .dependent_roles import settle_money, settle_names
 from .shapes import FITS, holds_codes, holds_names, holds_numbers, holds_outcomes, matches
 from .vocabulary import REPEATING, VOCABULARY, meanings, words
@@ -18,21 +19,23 @@ ROLES = (
 )
 
 
-def assign_roles(table: SourceTable, options: ReadOptions) -> None:
+def assign_roles(table: SourceTable, options: ReadOptions) -> SourceTable:
     chosen = _chosen_by_user(table, options)
-    table.roles = {role: columns[0] for role, columns in chosen.items() if role not in REPEATING}
+    table = table.with_roles(
+        **{r: columns[0] for r, columns in chosen.items() if r not in REPEATING}
+    )
     barred = {role for role, headers in options.roles.items() if not any(headers)}
     if "amount" in chosen and "debit" not in chosen and "credit" not in chosen:
         barred |= {"debit", "credit"}
     if "account" in chosen:
         barred.add("account_name")
     taken = {column for columns in chosen.values() for column in columns}
-    _assign_by_header(table, taken, barred)
-    _assign_by_values(table, taken | set(table.roles.values()), barred)
-    settle_money(table, set(chosen))
-    settle_names(table, set(chosen))
-    table.units = chosen.get("unit") or _units(table, barred)
-    table.links = chosen.get("link") or _repeating(table, "link", barred)
+    table = _assign_by_header(table, taken, barred)
+    table = _assign_by_values(table, taken | set(table.roles.values()), barred)
+    table = settle_money(table, set(chosen))
+    table = settle_names(table, set(chosen))
+    table = replace(table, units=chosen["unit"]) if "unit" in chosen else _with_units(table, barred)
+    return replace(table, links=chosen.get("link") or _repeating(table, "link", barred))
 
 
 def _chosen_by_user(table: SourceTable, options: ReadOptions) -> dict[str, list[Column]]:
@@ -63,7 +66,7 @@ def check_mapping(tables: list[SourceTable], options: ReadOptions) -> None:
                 )
 
 
-def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) -> None:
+def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) -> SourceTable:
     order = list(VOCABULARY)
     fullest = max((column.filled for column in table.columns), default=0)
     claims = sorted(
@@ -80,19 +83,20 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
         for role, rank in meanings(column.header).items()
         if column.filled and role not in REPEATING and role not in barred
     )
-    taken = set(taken)
+    taken, roles = set(taken), dict(table.roles)
     for *_, role_place, place in claims:
         role, column = order[role_place], table.columns[place]
-        if role not in table.roles and column not in taken and FITS.get(role, bool)(column):
-            table.roles[role] = column
+        if role not in roles and column not in taken and FITS.get(role, bool)(column):
+            roles[role] = column
             taken.add(column)
-    if "date" not in table.roles and "posted_at" in table.roles and "date" not in barred:
-        table.roles["date"] = table.roles.pop("posted_at")
+    if "date" not in roles and "posted_at" in roles and "date" not in barred:
+        roles["date"] = roles.pop("posted_at")
+    return replace(table, roles=roles)
 
 
-def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) -> None:
+def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) -> SourceTable:
     """Where no header says so: the column of dates, of money, of names, of outcomes."""
-    roles = table.roles
+    roles = dict(table.roles)
     headless = not any(column.written for column in table.columns)
     free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 2 > 0]
 
@@ -104,7 +108,9 @@ def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) 
     if "date" not in roles:
         take("date", [c for c in free if c.share(is_date) > 0.8])
     if not MONEY_ROLES & (roles.keys() | barred) and ("date" in roles or headless):
-        take("amount", _likely_amounts(table, free, headless))
+        amounts, doubts = _likely_amounts(replace(table, roles=roles), free, headless)
+        take("amount", amounts)
+        table = table.warned(*doubts)
     if "label" not in roles:
         worded = matches("fraud|scam|spam|ham|smish.*")
         take("label", [c for c in free if c.share(worded) and holds_outcomes(c)])
@@ -116,9 +122,12 @@ def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) 
             "vendor",
             [c for c in texts if c.share(matches(r"\D{3}.*")) > 0.7 and not holds_codes(c)],
         )
+    return replace(table, roles=roles)
 
 
-def _likely_amounts(table: SourceTable, free: list[Column], headless: bool) -> list[Column]:
+def _likely_amounts(
+    table: SourceTable, free: list[Column], headless: bool
+) -> tuple[list[Column], list[str]]:
     """Columns written as money or, failing that, the last whole numbers beside a date and name."""
     numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
     money = [c for c in numbers if c.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2]
@@ -128,11 +137,11 @@ def _likely_amounts(table: SourceTable, free: list[Column], headless: bool) -> l
     else:
         doubtful = len(money) > 1
     if doubtful:
-        table.warn(
+        return money, [
             f"No header says which column is the amount, so '{money[0].header}' was used. "
             "Correct it with --map amount=COLUMN."
-        )
-    return money or (numbers if headless and len(numbers) == 1 else [])
+        ]
+    return money or (numbers if headless and len(numbers) == 1 else []), []
 
 
 def _repeating(table: SourceTable, role: str, barred: set[str]) -> list[Column]:
@@ -145,7 +154,7 @@ def _repeating(table: SourceTable, role: str, barred: set[str]) -> list[Column]:
     ]
 
 
-def _units(table: SourceTable, barred: set[str]) -> list[Column]:
+def _with_units(table: SourceTable, barred: set[str]) -> SourceTable:
     """Narrowest first. A code and its name are one unit, and the narrowest keeps both."""
     pairs: dict[str, list[Column]] = {}
     for column in _repeating(table, "unit", barred):
@@ -154,5 +163,5 @@ def _units(table: SourceTable, barred: set[str]) -> list[Column]:
     units = [sorted(pair, key=lambda column: not holds_codes(column)) for pair in pairs.values()]
     units.sort(key=lambda pair: (-pair[0].distinct, pair[0].header))
     if units and len(units[0]) > 1:
-        table.roles["unit_name"] = units[0].pop()
-    return [pair[-1] for pair in units]
+        table = table.with_roles(unit_name=units[0].pop())
+    return replace(table, units=[pair[-1] for pair in units])

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from ..layout.table import Column
-from ..values.amounts import NIL, is_number
-from ..values.dates import PLACEHOLDER, UNIX_TIME, is_date, parse_day, without_time
+from ..cells.amounts import NIL, is_number
+from ..cells.dates import PLACEHOLDER, UNIX_TIME, is_date, parse_day, without_time
+from ..table import Column
 from .vocabulary import words
 
 DEBIT_WORDS = r"d|dr|db|dbit|d[eé]bit|s|soll|af"

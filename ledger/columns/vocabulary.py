@@ -7,8 +7,8 @@ another: `side` signs an amount, `account_name` joins `account`, `time` joins `d
 import re
 from functools import lru_cache
 
-from ..values.amounts import CURRENCY_CODES
-from ..values.dates import plain
+from ..cells.amounts import CURRENCY_CODES
+from ..cells.dates import plain
 
 ABBREVIATIONS = {
     short: word

@@ -14,11 +14,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..layout.table import Column, SourceTable
 from ..source import FailedAssertion, ReadError, SetAside, Source
 from ..store import Store
+from ..table import Column, Grid, SourceTable
 from .files import copy_as_text, sha256
-from .grid import Grid
 
 EXACT = "DECIMAL(38, 18)"
 ROUNDING = Decimal("1e-12")  # weights that came from a division are cut to 18 decimals
@@ -180,4 +179,6 @@ def _table(store: Store, source: Source, rows: list[list[object]]) -> SourceTabl
     saved = store.save_rows({"line": "BIGINT"} | VALUES | ORIGINALS, rows)
     columns = [Column(name, name, kind, filled=len(rows)) for name, kind in ORIGINALS.items()]
     grid = Grid(saved, [], headers=[])
-    return SourceTable(source, grid, saved, columns, len(rows), values=set(VALUES), journal=True)
+    return SourceTable(
+        source, grid, saved, columns, len(rows), values=frozenset(VALUES), journal=True
+    )

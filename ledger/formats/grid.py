@@ -3,7 +3,6 @@
 import csv
 import re
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
@@ -11,6 +10,7 @@ import duckdb
 from ..columns.vocabulary import meanings
 from ..source import ReadError
 from ..store import Store, quote_name, quote_path, quote_text
+from ..table import NUMBER_TYPES, Grid
 from .files import Text
 
 MAX_COLUMNS = 2_000
@@ -18,21 +18,6 @@ MAX_RECORD_BYTES = 1_000_000
 DELIMITERS = ",;\t|"
 TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns"
 TOO_LONG = f"a row or cell is longer than the limit of {MAX_RECORD_BYTES:,} bytes"
-NUMBER_TYPES = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
-
-
-@dataclass
-class Grid:
-    relation: str
-    types: list[str]
-    headers: list[str] | None = None  # where the format itself names its columns
-    sheet: str | None = None
-    delimiter: str | None = None
-    stored: str | None = None  # the working table behind `relation`
-
-    @property
-    def cells(self) -> list[str]:
-        return [f"c{place}" for place in range(len(self.types))]
 
 
 def delimited_grid(store: Store, text: Text, delimiter: str | None = None) -> Grid:

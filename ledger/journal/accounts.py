@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
-from ..layout.table import Column, SourceTable
+from ..cells.dates import plain
 from ..store import Store
-from ..values.dates import plain
+from ..table import Column, SourceTable
 
 TYPES = {
     "liability": r"liabilit|payable|credit card|passi[fv]|verbindlich|\bloan|currliab|termliab",
@@ -23,14 +24,14 @@ def type_named(text: str | None) -> str | None:
     )
 
 
-def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]) -> None:
+def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]) -> SourceTable:
     if "account" not in table.values or "tolerance" in table.values:
-        return
+        return table
     listed = _listed_accounts(store, lists)
     stated = "account_type" if "account_type" in table.values else "NULL::VARCHAR"
     rows: list[tuple[str, str, str, str | None]] = []
     if not table.journal and stated == "NULL::VARCHAR" and not listed:
-        return
+        return table
     for account, written in store.rows(
         f"SELECT DISTINCT account, {stated} FROM {table.relation} WHERE account IS NOT NULL"
     ):
@@ -38,9 +39,9 @@ def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]
         root = account.split(":")[0] if re.fullmatch(ROOTS, account.lower()) else None
         full = f"{account} {name}" if name and " " not in account else account
         rows.append((account, written or "", full, type_named(written) or kind or type_named(root)))
-    table.numbers_of_accounts = {full: account for account, _, full, _ in rows if full != account}
+    numbers = {full: account for account, _, full, _ in rows if full != account}
     lookup = store.save_rows(dict.fromkeys(("known", "typed", "whole", "kind"), "VARCHAR"), rows)
-    table.put(
+    return replace(table, numbers_of_accounts=numbers).with_values(
         {"account": "whole", "account_type": "kind"},
         f"LEFT JOIN {lookup} ON known = account AND typed = coalesce({stated}, '')",
     )

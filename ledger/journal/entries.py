@@ -1,43 +1,45 @@
 """Decide whether a table is a journal, and if so give every posting its entry and its sides."""
 
+from dataclasses import replace
+
 from ..columns.vocabulary import meanings
-from ..layout.table import Column, SourceTable
 from ..layout.total_rows import Layout
 from ..store import Store, quote_name
+from ..table import Column, SourceTable
 from .normal_sides import sign_by_account
 
 ENTRY_WIDE = ("date", "moment", "entry", "source", "invoice", "user", "approver", "posted_at")
 
 
-def fill_down(store: Store, table: SourceTable) -> None:
+def fill_down(store: Store, table: SourceTable) -> SourceTable:
     """Many journals print the date and number on an entry's first line only."""
     roles = table.roles
     if not {"date", "account"} <= roles.keys() or not {"debit", "side", "entry"} & roles.keys():
-        return
+        return table
     continues = f"{roles['date'].name} IS NULL AND account IS NOT NULL AND amount IS NOT NULL"
     if "amount" not in table.values:
-        return
+        return table
     later, first = store.row(f"SELECT count_if({continues}), count(date) FROM {table.relation}")
     if not later or later < first / 2:
-        return
+        return table
     names = [quote_name(name) for name in ENTRY_WIDE if name in table.values]
     filled = ", ".join(
         f"CASE WHEN continues THEN coalesce(own.{n}, head.{n}) ELSE own.{n} END AS {n}"
         for n in names
     )
-    table.relation = store.save(
+    relation = store.save(
         f"""SELECT own.* EXCLUDE (continues) REPLACE ({filled})
         FROM (SELECT *, {continues} AS continues FROM {table.relation}) AS own
         ASOF LEFT JOIN (FROM {table.relation} WHERE {roles["date"].name} IS NOT NULL) AS head
         ON own.line > head.line"""
     )
-    table.copies = {}
+    return replace(table, relation=relation, copies={})
 
 
-def use_headings(store: Store, table: SourceTable, layout: Layout) -> None:
+def use_headings(store: Store, table: SourceTable, layout: Layout) -> SourceTable:
     """In a grouped report, the heading above a row is its entry, account or vendor."""
     if not layout.headings or not table.size:
-        return
+        return table
     headings = store.save_rows({"section": "BIGINT", "heading": "VARCHAR"}, layout.headings.items())
     grouped = f"(FROM {table.relation} ASOF LEFT JOIN {headings} ON line > section)"
     loose, groups, balanced = store.row(
@@ -45,11 +47,14 @@ def use_headings(store: Store, table: SourceTable, layout: Layout) -> None:
         FROM (SELECT section, sum(amount) AS net FROM {grouped} GROUP BY section)"""
     )
     if loose or (groups < 2 and not layout.totals):
-        return
-    table.relation = store.save(f"FROM {grouped}")
+        return table
     column = Column("Heading", "heading", "VARCHAR", filled=table.size, distinct=groups)
-    table.columns.append(column)
-    table.values.add("section")
+    table = replace(
+        table,
+        relation=store.save(f"FROM {grouped}"),
+        columns=[*table.columns, column],
+        values=table.values | {"section"},
+    )
     roles = table.roles
     if "account" in roles and balanced > groups / 2:
         role = "entry"
@@ -58,53 +63,50 @@ def use_headings(store: Store, table: SourceTable, layout: Layout) -> None:
     else:
         role = "account" if {"debit", "split", "vendor", "vendor_id"} & roles.keys() else "vendor"
     if role not in roles and (layout.totals or role == "entry" or "vendor" not in roles):
-        roles[role] = column
-        table.put({role: "heading"})
+        return table.with_roles(**{role: column}).with_values({role: "heading"})
+    return table
 
 
-def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> None:
-    roles = table.roles
-    if {"account", "amount"} <= table.values:
-        if not table.journal and "entry" not in chosen:
-            _choose_entry(store, table)
-        table.journal = table.journal or _is_journal(store, table, "entry" in chosen)
+def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> SourceTable:
+    if {"account", "amount"} <= table.values and not table.journal:
+        if "entry" not in chosen:
+            table = _choose_entry(store, table)
+        if journal := _as_journal(store, table, "entry" in chosen):
+            table = replace(journal, journal=True)
     if not table.journal:
-        if "entry" in roles and "entry" not in chosen:
-            if "id" not in roles:
-                roles["id"] = roles["entry"]
-                table.put({"id": "entry"})
-            del roles["entry"]
-            table.values.remove("entry")
-        return
+        return _entry_as_id(table) if "entry" in table.roles and "entry" not in chosen else table
     if not {"debit", "credit"} <= table.values:
-        table.put(
+        table = table.with_values(
             {
                 "debit": "CASE WHEN amount >= 0 THEN amount END",
                 "credit": "CASE WHEN amount < 0 THEN -amount END",
             }
         )
-    if "entry" in roles and _share_balanced(store, table, "entry", lone=True) > 0.9:
-        roles.setdefault("id", roles.pop("entry"))  # it numbers lines, not entries
-        table.put({"id": roles["id"].text})
-        table.values.remove("entry")
+    if "entry" in table.roles and _share_balanced(store, table, "entry", lone=True) > 0.9:
+        table = _entry_as_id(table)  # it numbers lines, not entries
     if "entry" not in table.values and "date" in table.values:
-        _make_up_entries(store, table)
+        table = _make_up_entries(store, table)
+    return table
 
 
-def _choose_entry(store: Store, table: SourceTable) -> None:
+def _entry_as_id(table: SourceTable) -> SourceTable:
+    if "id" not in table.roles:
+        table = table.with_roles(id=table.roles["entry"]).with_values({"id": "entry"})
+    return table.without_roles("entry")
+
+
+def _choose_entry(store: Store, table: SourceTable) -> SourceTable:
     """Of several numbers that could be the entry's, the one under which postings balance."""
     named = [c for c in table.columns if "entry" in meanings(c.header) and c.filled]
-    others = [column for column in named if column is not table.roles.get("entry")]
+    others = [column for column in named if column != table.roles.get("entry")]
     if not others or ("entry" in table.values and _share_balanced(store, table, "entry") > 0.5):
-        return
+        return table
     for column in others:
         if _share_balanced(store, table, column.name) > 0.5:
-            if table.roles.get("id") is column:
-                del table.roles["id"]
-                table.values.remove("id")
-            table.roles["entry"] = column
-            table.put({"entry": column.text})
-            return
+            if table.roles.get("id") == column:
+                table = table.without_roles("id")
+            return table.with_roles(entry=column).with_values({"entry": column.text})
+    return table
 
 
 def _share_balanced(store: Store, table: SourceTable, key: str, lone: bool = False) -> float:
@@ -119,63 +121,67 @@ def _share_balanced(store: Store, table: SourceTable, key: str, lone: bool = Fal
     return 0 if lone and groups < 4 else share or 0
 
 
-def _is_journal(store: Store, table: SourceTable, told: bool) -> bool:
+def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | None:
     roles = table.roles
     sided = {"debit", "credit"} <= roles.keys() or bool({"side", "sign"} & roles.keys())
     keys = [key for key in ("entry", "date") if key in table.values]
     if any(_share_balanced(store, table, key) > 0.5 for key in keys):
-        return True
+        return table
     if "contra" in roles:
-        _add_contra_postings(store, table)
-        return True
+        return _add_contra_postings(store, table)
     if "date" in table.values and not sided and {"split", "balance"} & roles.keys():
         return sign_by_account(store, table)
     if "entry" in roles and not told and _share_balanced(store, table, "entry", lone=True) > 0.9:
-        return False
+        return None
     several = roles["account"].distinct > 1
     statement = "category" in roles or ("balance" in roles and "section" not in table.values)
-    return (sided or told) and ("entry" in roles or (several and not statement))
+    return table if (sided or told) and ("entry" in roles or (several and not statement)) else None
 
 
-def _add_contra_postings(store: Store, table: SourceTable) -> None:
+def _add_contra_postings(store: Store, table: SourceTable) -> SourceTable:
     """One row that names both accounts is a whole entry, so it becomes two postings."""
     if "entry" not in table.values:
         named = [n for n in ("invoice", "account", "amount", "description") if n in table.values]
         digest = f"md5(concat_ws('|', {', '.join(named)}, {table.roles['contra'].text}))[:8]"
         day = "date" if "date" in table.values else "NULL"
         twin = f"nullif(row_number() OVER (PARTITION BY {day}, {digest} ORDER BY line), 1)"
-        table.put({"entry": f"concat_ws(' ', {day}, {digest}, '(' || {twin} || ')')"})
-    table.values -= {"debit", "credit"}
-    table.copies = {}
-    table.relation = store.save(
+        table = table.with_values(
+            {"entry": f"concat_ws(' ', {day}, {digest}, '(' || {twin} || ')')"}
+        )
+    relation = store.save(
         f"""FROM {table.relation} UNION ALL
         SELECT * REPLACE ({table.roles["contra"].text} AS account, -amount AS amount)
         FROM {table.relation}"""
     )
-    table.source.notes.append("Each row names both accounts, and is read as two postings.")
+    table = replace(table, relation=relation, values=table.values - {"debit", "credit"}, copies={})
+    return table.noted("Each row names both accounts, and is read as two postings.")
 
 
-def _make_up_entries(store: Store, table: SourceTable) -> None:
+def _make_up_entries(store: Store, table: SourceTable) -> SourceTable:
     """Postings that share a date, type and number are an entry, if such groups balance."""
     key = ", ".join(name for name in ("date", "source", "invoice") if name in table.values)
     if _share_balanced(store, table, key) < 0.8:
         key = "date"
         if _share_balanced(store, table, key) < 0.8:
-            return
-    table.put({"entry": f"concat_ws(' ', {key})"})
+            return table
+    table = table.with_values({"entry": f"concat_ws(' ', {key})"})
     for detail in ("vendor", "description"):
         if detail in table.values:
-            table.put({f"net_of_{detail}": f"sum(amount) OVER (PARTITION BY entry, {detail})"})
+            table = table.with_values(
+                {f"net_of_{detail}": f"sum(amount) OVER (PARTITION BY entry, {detail})"}
+            )
             apart = f"coalesce(net_of_{detail} = 0, false)"
-            table.put({"entry": f"concat_ws(' ', entry, CASE WHEN {apart} THEN {detail}[:40] END)"})
-    table.relation = store.save(f"FROM {table.relation}")
+            table = table.with_values(
+                {"entry": f"concat_ws(' ', entry, CASE WHEN {apart} THEN {detail}[:40] END)"}
+            )
+    return replace(table, relation=store.save(f"FROM {table.relation}"))
 
 
-def keep_entries_apart(store: Store, tables: list[SourceTable]) -> None:
+def keep_entries_apart(store: Store, tables: list[SourceTable]) -> dict[SourceTable, SourceTable]:
     """Numbering may start again in each file, year or journal. The written number stays last."""
     tables = [table for table in tables if {"entry", "amount"} <= table.values]
     if not tables:
-        return
+        return {}
 
     def part(table: SourceTable) -> str:
         names = [name for name in ("source", "date") if name in table.values] or ["NULL"]
@@ -192,7 +198,7 @@ def keep_entries_apart(store: Store, tables: list[SourceTable]) -> None:
         GROUP BY entry HAVING count(*) > 1 AND (
             bool_or(balanced) OR count(DISTINCT file) > 1 AND count(*) = count(DISTINCT file))"""
     )
-    if store.row(f"SELECT count(*) FROM {reused}")[0]:
-        for table in tables:
-            prefix = f"CASE WHEN entry IN (FROM {reused}) THEN {part(table)} || ' ' ELSE '' END"
-            table.put({"entry": f"{prefix} || entry"})
+    if not store.row(f"SELECT count(*) FROM {reused}")[0]:
+        return {}
+    apart = f"CASE WHEN entry IN (FROM {reused}) THEN {{}} || ' ' ELSE '' END || entry"
+    return {table: table.with_values({"entry": apart.format(part(table))}) for table in tables}

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from decimal import Decimal
 from itertools import product
 
-from ..layout.table import SourceTable
 from ..store import Store
+from ..table import SourceTable
 
 DEBIT_NORMAL = re.compile(r"(?i)checking|chequing|cash|\bbank\b(?! (loan|over))|receivable|savings")
 TRANSACTIONS_USED = 50_000
 Sums = dict[str, Decimal]  # one transaction's amounts, by account
 
 
-def sign_by_account(store: Store, table: SourceTable) -> bool:
-    """Make `amount` debit minus credit. False, with nothing changed, if the rows never balance."""
+def sign_by_account(store: Store, table: SourceTable) -> SourceTable | None:
+    """With `amount` as debit minus credit. None if the rows never balance."""
     # Sub-accounts of different parents may share a name, but not a heading.
     account = "concat(section, ' ', account)" if "section" in table.values else "account"
     key = ", ".join(name for name in ("date", "source", "invoice") if name in table.values)
@@ -39,14 +39,15 @@ def sign_by_account(store: Store, table: SourceTable) -> bool:
             unsettled = _spread(unsettled, signs)
     balanced = sum(not _net(sums, signs) for sums in transactions)
     if balanced <= len(transactions) / 2:
-        return False
+        return None
     credits = store.save_rows({"name": "VARCHAR"}, ([name] for name in names if signs[name] < 0))
-    table.put({"amount": f"CASE WHEN {account} IN (FROM {credits}) THEN -amount ELSE amount END"})
-    table.source.notes.append(
+    table = table.with_values(
+        {"amount": f"CASE WHEN {account} IN (FROM {credits}) THEN -amount ELSE amount END"}
+    )
+    return table.noted(
         "Amounts are signed by each account's normal side; debits and credits were worked out "
         "from the transactions."
     )
-    return True
 
 
 def _net(sums: Sums, signs: Mapping[str, int]) -> Decimal:

@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from ..cells.amounts import is_number
+from ..cells.dates import is_date
 from ..columns.vocabulary import meanings, words
-from ..formats.grid import Grid
-from ..source import SetAside, Source
+from ..source import Source
 from ..store import Store
-from ..values.amounts import is_number
-from ..values.dates import is_date
-from .table import MONEY_ROLES, Column, SourceTable
+from ..table import MONEY_ROLES, Column, Grid, SourceTable
 
 Cells = Sequence[str | None]
 PREAMBLE_ROWS = 1_000
@@ -23,7 +23,7 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[SourceTable]:
     """One table per distinct header. Lines above the first, and the headers, are set aside."""
     if grid.headers is not None:
         return [_table(store, grid, source, grid.headers, "true")]
-    _cut_blank_tail(store, grid, source)
+    grid, tail = _cut_blank_tail(store, grid)
     cells = ", ".join(grid.cells)
     head = store.rows(
         f"SELECT line, {cells} FROM {grid.relation} WHERE line <= {PREAMBLE_ROWS} ORDER BY line"
@@ -44,25 +44,23 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[SourceTable]:
             if has_header:
                 aside |= dict.fromkeys(lines, "repeated header") | {lines[0]: "header"}
             under = _under(store, lines, sorted(headers))
-            tables.append(_table(store, grid, source, headers[lines[0]] if header else (), under))
-            tables[-1].title = "\n".join(
-                ";".join(filter(None, row)) for row in rows[:start] if any(row)
-            )
-    source.set_aside += [SetAside(line=n, reason=why, sheet=grid.sheet) for n, why in aside.items()]
-    return tables
+            table = _table(store, grid, source, headers[lines[0]] if header else (), under)
+            title = "\n".join(";".join(filter(None, row)) for row in rows[:start] if any(row))
+            tables.append(replace(table, title=title))
+    return [table.listing(aside | tail) for table in tables[:1]] + tables[1:]
 
 
-def _cut_blank_tail(store: Store, grid: Grid, source: Source) -> None:
+def _cut_blank_tail(store: Store, grid: Grid) -> tuple[Grid, dict[int, str]]:
     """A spreadsheet may save a million empty rows. They are set aside as one run."""
     filled = f"coalesce({', '.join(grid.cells)}) IS NOT NULL"
     last, end = store.row(
         f"""SELECT coalesce(max(line) FILTER ({filled}), 0), coalesce(max(line), 0)
         FROM {grid.relation}"""
     )
-    if end - last > PREAMBLE_ROWS:
-        grid.relation = f"(FROM {grid.relation} WHERE line <= {last})"
-        reason = f"blank lines, to line {end}"
-        source.set_aside.append(SetAside(line=last + 1, reason=reason, sheet=grid.sheet))
+    if end - last <= PREAMBLE_ROWS:
+        return grid, {}
+    cut = replace(grid, relation=f"(FROM {grid.relation} WHERE line <= {last})")
+    return cut, {last + 1: f"blank lines, to line {end}"}
 
 
 def _is_value(cell: str) -> bool:
@@ -182,10 +180,8 @@ def _table(store: Store, grid: Grid, source: Source, headers: Cells, condition: 
         seen[header.lower()] += 1
         repeat = seen[header.lower()]
         columns.append(Column(header + f" ({repeat})" * (repeat > 1), name, kind, written=given))
-    table = SourceTable(source, grid, relation, columns, size=0)
-    _profile(store, table)
-    table.columns = [column for column in columns if column.written or column.filled]
-    return table
+    size, columns = _profile(store, relation, columns)
+    return SourceTable(source, grid, relation, [c for c in columns if c.written or c.filled], size)
 
 
 def _measures(column: Column, place: int) -> str:
@@ -198,12 +194,13 @@ def _measures(column: Column, place: int) -> str:
     return f"count({cell}), 0, list_distinct([min({cell})])::VARCHAR[]"
 
 
-def _profile(store: Store, table: SourceTable) -> None:
-    content = f"hash({', '.join(column.name for column in table.columns[:30])})"
-    measures = ", ".join(_measures(column, place) for place, column in enumerate(table.columns))
-    table.size, *found = store.row(
-        f"SELECT count(*), {measures} FROM (SELECT *, {content} AS content FROM {table.relation})"
+def _profile(store: Store, relation: str, columns: list[Column]) -> tuple[int, list[Column]]:
+    content = f"hash({', '.join(column.name for column in columns[:30])})"
+    measures = ", ".join(_measures(column, place) for place, column in enumerate(columns))
+    size, *found = store.row(
+        f"SELECT count(*), {measures} FROM (SELECT *, {content} AS content FROM {relation})"
     )
-    for place, column in enumerate(table.columns):
-        column.filled, column.distinct, sample = found[3 * place : 3 * place + 3]
-        column.sample = sample or []
+    return size, [
+        replace(column, filled=found[n], distinct=found[n + 1], sample=found[n + 2] or [])
+        for n, column in zip(range(0, len(found), 3), columns, strict=True)
+    ]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ..store import Store, quote_text
-from .table import SourceTable
+from ..table import SourceTable
 from .total_rows import BALANCE_WORDS, TOTAL_WORDS, Judge, Layout, OddRow
 
 
@@ -27,8 +27,6 @@ def find_layout(store: Store, table: SourceTable) -> Layout:
     layout = judge.judge_all(rows)
     if layout.totals and layout.proven <= len(layout.unmatched):
         layout = Judge(table, usual, subtotalled=False).judge_all(rows)
-    for line in layout.doubtful:
-        table.warn(f"Line {line} may be a total, but was kept: no rows add up to it.")
     return layout
 
 

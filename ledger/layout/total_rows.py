@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from ..cells.amounts import is_number
 from ..columns.vocabulary import meanings
-from ..values.amounts import is_number
-from .table import SourceTable
+from ..table import SourceTable
 
 TOTAL_WORDS = (
     r"(?:(?:grand|sub|sous|page|report|running|monthly|net)[ -]?)?(?:totals?|totaux)|sum"

@@ -1,14 +1,15 @@
 """Signs that a table was not what it seemed. None of them is passed over in silence."""
 
 import re
+from collections.abc import Iterator
 
-from ..assemble.reconcile import some_lines
+from ..cells.dates import PLACEHOLDER
 from ..columns.shapes import holds_numbers
 from ..columns.vocabulary import meanings
 from ..source import ReadError
 from ..store import Store, quote_text
-from ..values.dates import PLACEHOLDER
-from .table import MONEY_ROLES, SourceTable
+from ..table import MONEY_ROLES, SourceTable
+from ..wording import some_lines
 
 
 def refuse_unsplit(table: SourceTable) -> None:
@@ -23,13 +24,13 @@ def refuse_unsplit(table: SourceTable) -> None:
             )
 
 
-def distrust_shifted_rows(store: Store, table: SourceTable) -> None:
+def distrust_shifted_rows(store: Store, table: SourceTable) -> SourceTable:
     """An unquoted comma, in 1,234.56 or in a name, pushes the rest of a row to the right."""
     amount = table.roles.get("amount")
     if not amount or not amount.written or amount is table.columns[-1]:
-        return
+        return table
     if not table.grid.delimiter or table.grid.sheet:
-        return
+        return table
     following = table.columns[table.columns.index(amount) + 1]
     last = max(place for place, column in enumerate(table.columns) if column.written)
     signs = [f"{column.name} IS NOT NULL" for column in table.columns[last + 1 : last + 2]]
@@ -40,35 +41,36 @@ def distrust_shifted_rows(store: Store, table: SourceTable) -> None:
         AND regexp_full_match({amount.name}, '\D{{0,3}}\d+')
         AND regexp_full_match({following.name}, '-?\d{{2,3}}\)?|-?[\d,]+\.\d\d?\)?')"""
     if rows := store.rows(f"SELECT line FROM {table.relation} WHERE {shifted} ORDER BY line"):
-        table.put({"amount": f"CASE WHEN {shifted} THEN NULL ELSE amount END"})
-        table.warn(
+        table = table.with_values({"amount": f"CASE WHEN {shifted} THEN NULL ELSE amount END"})
+        return table.warned(
             f"Cells have shifted on {some_lines([line for (line,) in rows])}: a name or "
             f"amount probably holds a '{table.grid.delimiter}' and needs quotes."
         )
+    return table
 
 
-def report_misfits(table: SourceTable) -> None:
+def misfits(table: SourceTable) -> Iterator[str]:
     """Headers that promise something other than what was read."""
     for role in sorted({"date", "amount"} - table.values):
         for column in table.columns:
             if column.header.lower().endswith(role) and column.sample:
-                table.warn(
+                yield (
                     f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
                     f"which cannot be read as {role}s."
                 )
     money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
     if money and re.search(r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions", money[0].header):
-        table.warn(f"'{money[0].header}' is not in whole units; amounts are read as written.")
+        yield (f"'{money[0].header}' is not in whole units; amounts are read as written.")
     twins = [
         any(c.written == column.written and c.filled and c is not column for c in table.columns)
         for column in (*money[:1], *filter(None, [table.roles.get("date")]))
         if column.written
     ]
     if twins == [True, True]:
-        table.warn("Tables stand side by side, and only one was read. Put one under the other.")
+        yield ("Tables stand side by side, and only one was read. Put one under the other.")
 
 
-def report_unreadable(store: Store, table: SourceTable) -> None:
+def report_unreadable(store: Store, table: SourceTable) -> SourceTable:
     cells = {
         "date": [table.roles[role].text for role in ("date",) if role in table.roles],
         "amount": [table.roles[r].text for r in ("amount", "debit", "credit") if r in table.roles],
@@ -86,8 +88,11 @@ def report_unreadable(store: Store, table: SourceTable) -> None:
         ):
             where = some_lines(lines, count)
             if not blank:
-                table.warn(f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}.")
+                table = table.warned(
+                    f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}."
+                )
             elif table.journal and role == "amount":
-                table.source.notes.append(f"Kept with no amount: {where}.")
+                table = table.noted(f"Kept with no amount: {where}.")
             else:
-                table.warn(f"Kept with no {role}: {where}.")
+                table = table.warned(f"Kept with no {role}: {where}.")
+    return table

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from ..columns.vocabulary import meanings
-from ..layout.table import Column, SourceTable
-from ..source import ReadError
-from ..store import Store
-from .amounts import currency_in
-from .dates import (
+from ..cells.amounts import currency_in
+from ..cells.dates import (
     MONTHS,
     Order,
     day_text_sql,
@@ -20,6 +18,10 @@ from .dates import (
     plain,
     without_time,
 )
+from ..columns.vocabulary import meanings
+from ..source import ReadError
+from ..store import Store
+from ..table import Column, SourceTable
 
 ORDERS: tuple[Order, Order] = ("dmy", "mdy")
 WORDING = {"dmy": "day first", "mdy": "month first"}
@@ -44,12 +46,12 @@ def proven_order(days: list[str]) -> Order | None:
     return None if votes["dmy"] == votes["mdy"] else max(ORDERS, key=votes.__getitem__)
 
 
-def proven_orders(tables: list[SourceTable]) -> set[Order]:
+def proven_orders(tables: Iterable[SourceTable]) -> set[Order]:
     samples = [table.roles["date"].sample for table in tables if "date" in table.roles]
     return {order for days in samples if (order := proven_order([*map(without_time, days)]))}
 
 
-def complete_years(table: SourceTable) -> None:
+def complete_years(table: SourceTable) -> SourceTable:
     """DATEV writes a date as DDMM, and the start of the financial year in its title."""
     starts = re.findall(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", table.title)
     for column in table.columns if starts else ():
@@ -58,27 +60,30 @@ def complete_years(table: SourceTable) -> None:
             year, month = starts[0]
             cell = f"lpad({column.name}, 4, '0')"
             own_year = f"{year} + ({cell}[3:] < '{month}')::INTEGER"
-            table.put({column.name: f"({own_year}) || '-' || {cell}[3:] || '-' || {cell}[:2]"})
-            column.sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
+            day = f"({own_year}) || '-' || {cell}[3:] || '-' || {cell}[:2]"
+            sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
+            relation = f"(SELECT * REPLACE ({day} AS {column.name}) FROM {table.relation})"
+            table = replace(table, relation=relation).with_columns([replace(column, sample=sample)])
+    return table
 
 
 def decide_order(
     table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
-) -> Order:
+) -> tuple[SourceTable, Order]:
     """`nearby` holds the orders proven by the other files that are read with this one."""
     shown = {day: order_shown_by(day) for day in days}
     open_days = [day for day in days if shown[day] == "either"]
     proven = proven_order(days)
     if {"dmy", "mdy"} <= set(shown.values()) and (order := given or proven):
         odd = next(day for day in days if shown[day] not in (order, "either", None))
-        table.warn(f"Dates are read {WORDING[order]}, but some, such as {odd}, are the other way.")
-        return order
+        doubt = f"Dates are read {WORDING[order]}, but some, such as {odd}, are the other way."
+        return table.warned(doubt), order
     if proven or given or not open_days:
         if proven and given and proven != given:
-            table.warn(
+            table = table.warned(
                 f"--date-order {given} does not fit these dates, which are {WORDING[proven]}."
             )
-        return proven or given or "dmy"
+        return table, proven or given or "dmy"
     clues = {
         "its other dates": lambda: _by_other_dates(table, open_days, days),
         "its title": lambda: _by_title(table.title, open_days),
@@ -91,16 +96,15 @@ def decide_order(
     if not {"dmy", "mdy"} <= set(shown.values()):
         for clue, find in clues.items():
             if order := find():
-                table.source.notes.append(f"Dates are read {WORDING[order]}, going by {clue}.")
-                return order
+                return table.noted(f"Dates are read {WORDING[order]}, going by {clue}."), order
         hints: dict[str, Order | None] = {
             "which puts them all in one month": _by_spread(open_days),
             "as is usual with dollars": "mdy" if "$" in _wording(table) else None,
         }
         for hint, order in hints.items():
             if order:
-                table.warn(f"Dates are read {WORDING[order]}, {hint}. If not, give --date-order.")
-                return order
+                doubt = f"Dates are read {WORDING[order]}, {hint}. If not, give --date-order."
+                return table.warned(doubt), order
     raise ReadError(
         f"dates such as {open_days[0]} could be day first or month first; "
         "give --date-order dmy or --date-order mdy"

@@ -1,14 +1,16 @@
 """A table's money: its decimal mark, its sign and its currency."""
 
+from dataclasses import replace
+
+from ..cells.amounts import Mark, currency_in, currency_sql, number_sql, other_mark, written_with
 from ..columns.shapes import CREDIT_WORDS
-from ..layout.table import Column, SourceTable
 from ..store import Store, quote_text
-from .amounts import Mark, currency_in, currency_sql, number_sql, other_mark, written_with
+from ..table import Column, SourceTable
 
 MONEY = ("amount", "debit", "credit", "unit_price")
 
 
-def _find_decimal_marks(store: Store, table: SourceTable) -> None:
+def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     """1.234 is settled by its column, then by the other money columns, then by the delimiter."""
     roles = ("amount", "debit", "credit", "balance", "unit_price", "quantity")
     columns = {table.roles[r] for r in roles if r in table.roles and not table.roles[r].numeric}
@@ -16,22 +18,24 @@ def _find_decimal_marks(store: Store, table: SourceTable) -> None:
     points = sum(point for point, _, _ in counts.values())
     commas = sum(comma for _, comma, _ in counts.values())
     continental = commas > points or (commas == points and table.grid.delimiter == ";")
-    for column in table.columns:
-        column.mark = "," if continental else "."
+    marks: dict[Column, Mark] = dict.fromkeys(table.columns, "," if continental else ".")
     for column, (point, comma, either) in counts.items():
         if point or comma:
-            column.mark = "," if comma > point else "."
+            marks[column] = "," if comma > point else "."
         if column is table.roles.get("quantity"):
             continue
         if point and comma:
-            table.warn(f"'{column.header}' mixes decimal points and decimal commas.")
+            table = table.warned(f"'{column.header}' mixes decimal points and decimal commas.")
         elif either and not points and not commas:
             # Money seldom has three decimals, so the mark is likelier to part thousands.
             used: Mark = "," if "," in either else "."
-            column.mark = other_mark(used) if used == "," or continental else "."
+            marks[column] = other_mark(used) if used == "," or continental else "."
             if used == "." or continental:
-                meaning = "a decimal mark" if column.mark == used else "a thousands mark"
-                table.warn(f"The '{used}' in amounts such as {either} is read as {meaning}.")
+                meaning = "a decimal mark" if marks[column] == used else "a thousands mark"
+                table = table.warned(
+                    f"The '{used}' in amounts such as {either} is read as {meaning}."
+                )
+    return table.with_columns(replace(column, mark=mark) for column, mark in marks.items())
 
 
 def _count_marks(store: Store, table: SourceTable, column: Column) -> tuple[int, int, str | None]:
@@ -75,18 +79,19 @@ def _money_type(store: Store, table: SourceTable, columns: list[Column]) -> str:
 
 def number_columns(store: Store, table: SourceTable) -> dict[Column, str]:
     """SQL that parses each column of money or quantities, to be kept as `Column.parsed`."""
-    _find_decimal_marks(store, table)
     money = [table.roles[role] for role in MONEY if role in table.roles]
     kinds = dict.fromkeys(money, _money_type(store, table, money)) if money else {}
     if quantity := table.roles.get("quantity"):
         kinds.setdefault(quantity, "DOUBLE")
-    numbers = {column: number_of(column, kind) for column, kind in kinds.items()}
-    for column in numbers:
-        column.parsed = f"{column.name}_number"
-    return numbers
+    return {
+        replace(column, parsed=f"{column.name}_number"): number_of(column, kind)
+        for column, kind in kinds.items()
+    }
 
 
-def money_values(store: Store, table: SourceTable, numbers: dict[Column, str]) -> dict[str, str]:
+def money_values(
+    store: Store, table: SourceTable, numbers: dict[Column, str]
+) -> tuple[SourceTable, dict[str, str]]:
     roles = table.roles
     values = {role: str(roles[role].parsed) for role in (*MONEY, "quantity") if role in roles}
     sides = {role: values[role] for role in ("debit", "credit") if role in values}
@@ -96,10 +101,15 @@ def money_values(store: Store, table: SourceTable, numbers: dict[Column, str]) -
         values["amount"] = (
             f"CASE WHEN {credit} THEN -{values['amount']} ELSE {values['amount']} END"
         )
+    elif "side" in roles:
+        table = table.without_roles("side").with_roles(sign=roles["side"])
     money = [roles[role] for role in ("amount", "debit", "credit") if role in roles]
-    if currency := _currency(store, table, money):
+    stated = next(filter(None, (currency_in(column.header) for column in money)), None)
+    if stated and "currency" in roles and roles["currency"].share(lambda v: v.upper() != stated):
+        table = table.without_roles("currency")
+    if currency := _currency(store, table, money, stated):
         values["currency"] = currency
-    return values
+    return table, values
 
 
 def _credit_flag(store: Store, table: SourceTable, amount: str) -> str | None:
@@ -111,7 +121,6 @@ def _credit_flag(store: Store, table: SourceTable, amount: str) -> str | None:
         WHERE amount != 0 AND credit IS NOT NULL GROUP BY credit"""
     )
     if any(negative > 0.9 for (negative,) in sides):
-        table.roles["sign"] = table.roles.pop("side")
         return None
     return credit
 
@@ -131,16 +140,13 @@ def _from_sides(table: SourceTable, sides: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _currency(store: Store, table: SourceTable, money: list[Column]) -> str | None:
+def _currency(
+    store: Store, table: SourceTable, money: list[Column], stated: str | None
+) -> str | None:
     """From its column, else from the amounts' own signs, else from their header."""
-    stated = next(filter(None, (currency_in(column.header) for column in money)), None)
     if column := table.roles.get("currency"):
         cell = column.text
-        if not stated or column.share(lambda value: value.upper() == stated) == 1:
-            return (
-                f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
-            )
-        del table.roles["currency"]
+        return f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
     texts = [column.name for column in money if not column.numeric]
     if texts:
         cell = f"coalesce({', '.join(texts)})"

@@ -1,13 +1,14 @@
 """Values: give a table's relation a typed column for each role that it has."""
 
 import re
+from dataclasses import replace
 
+from ..cells.dates import UNIX_TIME, Order, clock_sql, day_text_sql, time_sql, unix_time_sql
 from ..columns.shapes import BAD_OUTCOMES, GOOD_OUTCOMES
-from ..layout.table import Column, SourceTable
 from ..store import Store, quote_name, quote_text
+from ..table import Column, SourceTable
 from .date_order import days_written, decide_order, parse_days, year_first
-from .dates import UNIX_TIME, Order, clock_sql, day_text_sql, time_sql, unix_time_sql
-from .money import money_values, number_columns
+from .money import find_decimal_marks, money_values, number_columns
 
 TEXT_ROLES = (
     *("vendor", "vendor_id", "bank_account", "address", "category", "account", "account_type"),
@@ -17,7 +18,9 @@ KEPT_AS_TEXT = r"""="(.*)"|'(\d+)"""  # how exports stop Excel from dropping lea
 CODE_ROLES = ("vendor_id", "account", "invoice", "entry", "id", "category")
 
 
-def read_values(store: Store, table: SourceTable, given: Order | None, nearby: set[Order]) -> None:
+def read_values(
+    store: Store, table: SourceTable, given: Order | None, nearby: set[Order]
+) -> SourceTable:
     roles = table.roles
     values = {role: _text(role, roles[role]) for role in TEXT_ROLES if role in roles}
     if "account_name" in roles:
@@ -28,12 +31,14 @@ def read_values(store: Store, table: SourceTable, given: Order | None, nearby: s
         cell = f"lower({roles['label'].text})"
         values["label"] = f"""CASE WHEN regexp_full_match({cell}, '{BAD_OUTCOMES}') THEN true
             WHEN regexp_full_match({cell}, '{GOOD_OUTCOMES}') THEN false END"""
+    table = find_decimal_marks(store, table)
     numbers = number_columns(store, table)
-    values |= money_values(store, table, numbers)
+    table, money = money_values(store, table.with_columns(numbers), numbers)
+    values |= money
     joins = ""
     for role, clock in (("date", "time"), ("posted_at", "posted_time")):
         if role in roles:
-            day, time, join = _day_and_time(store, table, role, given, nearby)
+            table, day, time, join = _day_and_time(store, table, role, given, nearby)
             if clock in roles:
                 time = clock_sql(roles[clock].text)
             joins += join
@@ -42,16 +47,17 @@ def read_values(store: Store, table: SourceTable, given: Order | None, nearby: s
             if time or role == "posted_at":
                 moment = f"{day} + coalesce({time or 'NULL'}, TIME '00:00')"
                 values["moment" if role == "date" else role] = moment
-    table.copies = {name: sql for name, sql in values.items() if sql in table.grid.cells}
+    same = {name: sql for name, sql in values.items() if sql in table.grid.cells}
     parsed = [f"{sql} AS {column.parsed}" for column, sql in numbers.items()]
-    typed = [f"{sql} AS {quote_name(n)}" for n, sql in values.items() if n not in table.copies]
+    typed = [f"{sql} AS {quote_name(n)}" for n, sql in values.items() if n not in same]
     cells = [column.name for column in table.columns]
     stored = store.save(
         f"""SELECT {", ".join(["line", *cells, *(str(c.parsed) for c in numbers), *typed])}
         FROM (SELECT {", ".join(["*", *parsed])} FROM {table.relation}) {joins}"""
     )
-    copies = "".join(f", {cell} AS {quote_name(name)}" for name, cell in table.copies.items())
-    table.relation, table.values = f"(SELECT * {copies} FROM {stored})", set(values)
+    copies = "".join(f", {cell} AS {quote_name(name)}" for name, cell in same.items())
+    relation = f"(SELECT * {copies} FROM {stored})"
+    return replace(table, relation=relation, values=frozenset(values), copies=same)
 
 
 def _text(role: str, column: Column) -> str:
@@ -69,21 +75,29 @@ def code_and_name(number: str, name: str) -> str:
 
 def _day_and_time(
     store: Store, table: SourceTable, role: str, given: Order | None, nearby: set[Order]
-) -> tuple[str, str | None, str]:
+) -> tuple[SourceTable, str, str | None, str]:
     """SQL for the day, for the time if there is one, and the join that they need."""
     column = table.roles[role]
     if column.type in ("DATE", "TIMESTAMP"):
-        return f"{column.name}::DATE", f"{column.name}::TIME" if column.type != "DATE" else None, ""
+        return (
+            table,
+            f"{column.name}::DATE",
+            f"{column.name}::TIME" if column.type != "DATE" else None,
+            "",
+        )
     if column.share(UNIX_TIME.fullmatch) > 0.5:
-        table.source.notes.append(f"{column.header!r} is read as Unix time, in UTC.")
+        table = table.noted(f"{column.header!r} is read as Unix time, in UTC.")
         moment = unix_time_sql(column.text)
-        return f"{moment}::DATE", f"{moment}::TIME", ""
+        return table, f"{moment}::DATE", f"{moment}::TIME", ""
     days = days_written(store, table, column)
     if not given and (read := year_first(days)):
-        table.warn(f"Dates such as {read[0][0]} are read year first. If not, give --date-order.")
+        table = table.warned(
+            f"Dates such as {read[0][0]} are read year first. If not, give --date-order."
+        )
     else:
-        read = parse_days(days, decide_order(table, days, given, nearby))
+        table, order = decide_order(table, days, given, nearby)
+        read = parse_days(days, order)
     lookup = store.save_rows({"written": "VARCHAR", "day": "DATE"}, read)
     timed = column.share(lambda value: re.search(r":|^\d{5}\.", value))
     join = f" LEFT JOIN {lookup} AS {role}_of ON {role}_of.written = {day_text_sql(column.text)}"
-    return f"{role}_of.day", time_sql(column.text) if timed else None, join
+    return table, f"{role}_of.day", time_sql(column.text) if timed else None, join

@@ -1,0 +1,1 @@
+"""One cell at a time: numbers and dates as people write them."""

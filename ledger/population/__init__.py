@@ -1,0 +1,1 @@
+"""Which rows are under audit, and which only came with them."""

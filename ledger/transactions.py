@@ -1,0 +1,65 @@
+"""From a table with roles to its transactions, with everything else set aside."""
+
+from dataclasses import replace
+
+from .assemble.reconcile import compare_with_printed
+from .cells.dates import Order
+from .columns.vocabulary import meanings
+from .journal.entries import fill_down, recognise_journal, use_headings
+from .layout.row_kinds import find_layout
+from .layout.warnings import distrust_shifted_rows, misfits, refuse_unsplit, report_unreadable
+from .source import ReadOptions
+from .store import Store
+from .table import MONEY_ROLES, SourceTable
+from .values.typed_columns import read_values
+
+
+def read_rows(
+    store: Store, table: SourceTable, options: ReadOptions, nearby: set[Order]
+) -> SourceTable:
+    refuse_unsplit(table)
+    if _holds_only_notes(table):
+        lines = store.rows(f"SELECT line FROM {table.relation}")
+        return replace(table.listing({line: "heading or note" for (line,) in lines}), size=0)
+    table = read_values(store, table, options.date_order, nearby)
+    table = distrust_shifted_rows(store, table)
+    table = fill_down(store, table)
+    layout = find_layout(store, table)
+    table = table.without_lines(store, layout.aside).warned(
+        *(f"Line {n} may be a total, but was kept: no rows add up to it." for n in layout.doubtful)
+    )
+    table = compare_with_printed(store, table, layout)
+    table = use_headings(store, table, layout)
+    table = recognise_journal(store, table, set(options.roles))
+    table = report_unreadable(store, table)
+    table = table.warned(*misfits(table))
+    return table if "vendor" in options.roles else _take_vendor_from_description(store, table)
+
+
+def _holds_only_notes(table: SourceTable) -> bool:
+    """A nil return or a cover sheet: a few lines under a title, and no figures."""
+    if {*MONEY_ROLES, "label"} & table.roles.keys():
+        return False
+    named = [(meanings(column.header), column) for column in table.columns]
+    size = max((column.filled for column in table.columns), default=0)
+    if size > 4 or any("text" in roles and column.filled for roles, column in named):
+        return False
+    no_money = any(MONEY_ROLES & roles.keys() and not column.filled for roles, column in named)
+    return not size or bool(table.title) or no_money
+
+
+def _take_vendor_from_description(store: Store, table: SourceTable) -> SourceTable:
+    """On a bank or card statement, the description is all that names the other party."""
+    roles = table.roles
+    if table.journal or {"vendor", "vendor_id"} & roles.keys():
+        return table
+    if not {"description", "amount", "date"} <= table.values:
+        return table
+    (outgoing,) = store.row(f"SELECT avg((amount < 0)::INTEGER) > 0.5 FROM {table.relation}")
+    if (
+        outgoing
+        or any("card" in column.header.lower() for column in table.columns)
+        or {"balance", "debit", "side", "category", "posted_at"} & roles.keys()
+    ):
+        return table.with_roles(vendor=roles["description"]).with_values({"vendor": "description"})
+    return table
