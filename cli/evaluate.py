@@ -9,7 +9,7 @@ import click
 from . import options
 from .errors import Status
 
-SUITES = ("offline", "schemes", "items", "scams", "odds", "network")
+SUITES = ("offline", "real", "schemes", "items", "scams", "odds", "network")
 Count = click.IntRange(min=1)
 
 

@@ -1,6 +1,6 @@
 """Cases, arms and a scorer: the parts of every suite."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,9 +29,13 @@ class Setup:
     seeds: int | None = None  # None for the suite's own default
     arms: tuple[str, ...] = ()  # empty for all
 
-    def wants(self, arms: Iterable["Arm"]) -> bool:
-        """Whether any of these will run, and so whether their cases are worth making."""
-        return any(not self.arms or arm.name in self.arms for arm in arms)
+    def wanted_cases(
+        self, parts: Iterable[tuple[Sequence["Arm"], Iterable["EvalCase"]]]
+    ) -> Iterator["EvalCase"]:
+        """The cases of each part with an arm that will run. The others are never made."""
+        for arms, cases in parts:
+            if any(not self.arms or arm.name in self.arms for arm in arms):
+                yield from cases
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _PRIVATE = [("Casino", "7995"), ("Jewellers", "5944"), ("Day Spa", "7298"), ("Li
 def shell_vendor(draft: Draft) -> Planted:
     random, limit = draft.random, float(draft.limit)
     model = draft.pick(lambda row: row["amount"] >= draft.median)
-    vendor = _new_vendor(draft, random.choice(["Consulting", "Solutions", "Supply", "Partners"]))
+    vendor = new_vendor(draft, random.choice(["Consulting", "Solutions", "Supply", "Partners"]))
     form = random.choice(["round sums", "near the limit", "round and near the limit"])
     step = 10 ** (len(str(int(limit))) - 2)
     late = draft.days[int(len(draft.days) * random.uniform(0.4, 0.7)) :]
@@ -33,7 +33,7 @@ def shell_vendor(draft: Draft) -> Planted:
 def shared_details(draft: Draft) -> Planted:
     role = draft.random.choice(["bank_account", "address"])
     other, model = draft.pick(bool, role), draft.pick(bool, role)
-    vendor = _new_vendor(draft, "Trading") | {role: other[role]}
+    vendor = new_vendor(draft, "Trading") | {role: other[role]}
     return role.replace("_", " "), [
         draft.add(
             model | vendor,
@@ -72,7 +72,7 @@ def card_burst(draft: Draft) -> Planted:
     for _ in range(random.randint(5, 9)):
         model = random.choice(elsewhere or [card])
         if form == "unknown merchants":
-            model = model | _new_vendor(draft, random.choice(_MERCHANTS))
+            model = model | new_vendor(draft, random.choice(_MERCHANTS))
         holder = {role: value for role, value in card.items() if role.startswith(("unit", "user"))}
         holder.pop("unit_price", None)
         amount = cents(float(draft.median) * random.uniform(0.5, 5))
@@ -85,11 +85,11 @@ def private_merchant(draft: Draft) -> Planted:
     trade, code = draft.random.choice(_PRIVATE)
     category = code if card["category"].isdigit() else trade
     amount = cents(float(draft.median) * draft.random.uniform(1, 8))
-    model = card | _new_vendor(draft, trade)
+    model = card | new_vendor(draft, trade)
     return trade.lower(), [draft.add(model, category=category, amount=amount)]
 
 
-def _new_vendor(draft: Draft, trade: str) -> Payment:
+def new_vendor(draft: Draft, trade: str) -> Payment:
     name = names.business_name(draft.random, trade)
     details = {
         "vendor": name.upper() if (draft.charges[0].get("vendor") or "").isupper() else name,

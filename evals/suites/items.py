@@ -1,6 +1,7 @@
 """Private purchases planted among a vendor's items, with delivery charges as decoys."""
 
-from collections.abc import Iterator
+from functools import cache, partial
+from itertools import count, islice
 from pathlib import Path
 
 from ...api import Session, Settings
@@ -20,24 +21,15 @@ DEPTH = 50
 def build(setup: Setup) -> Suite:
     arms = [Arm("crossfoot", _crossfoot, ("book",)), Arm("pca", _pca, ("book",))]
     row_arms = items_verdicts.arms(setup.model) if setup.model else []
-    books = (setup.seeds or (1 if setup.small else 5)) * setup.wants(arms)
-    rows = (setup.cases or 60) * setup.wants(row_arms)
-    floors = {"recall_in_50": 0.8, "decoys_passed": 0.85}
-    return Suite(_cases(setup, books, rows), arms + row_arms, floors)
-
-
-def _cases(setup: Setup, books: int, wanted: int) -> Iterator[EvalCase]:
     source = setup.data or setup.folder / "company.csv"
     if not setup.data:
         write_company(source, size=3000 if setup.small else 30_000, each=0)
-    seed = 0
-    while seed < books or wanted:
-        planted, truth = _planted(source, setup, seed)
-        if seed < books:
-            yield EvalCase(planted.path.name, planted, truth, "book")
-        rows = items_verdicts.cases(planted, truth, seed)[:wanted] if wanted else []
-        yield from rows
-        seed, wanted = seed + 1, wanted - len(rows)
+    planted = cache(partial(_planted, source, setup))
+    seeds = range(setup.seeds or (1 if setup.small else 5))
+    books = (EvalCase(book.path.name, book, truth, "book") for book, truth in map(planted, seeds))
+    rows = (case for seed in count() for case in items_verdicts.cases(*planted(seed), seed))
+    cases = setup.wanted_cases([(arms, books), (row_arms, islice(rows, setup.cases or 60))])
+    return Suite(cases, arms + row_arms, floors={"recall_in_50": 0.8, "decoys_passed": 0.85})
 
 
 def _planted(source: Path, setup: Setup, seed: int) -> tuple[Planted, dict[str, list[int]]]:
@@ -121,9 +113,9 @@ def _plots(by_arm: dict[str, list[Record]]) -> list[Plot]:
         arm: (depths, [_found(own, PRIVATE, depth) / len(own) for depth in depths])
         for arm, own in by_arm.items()
     }
-    plots = [Plot("Private purchases found", "Flags read", "Found per book", {**curves})] * bool(
-        curves
-    )
+    plots: list[Plot] = []
+    if curves:
+        plots.append(Plot("Private purchases found", "Flags read", "Found per book", {**curves}))
     for record in [each for each in by_arm.get("pca", []) if _flags(each)][:1]:
         flagged = {flag[0] for flag in _flags(record)}
         plane = record.value["plane"]

@@ -20,6 +20,7 @@ from ...tools.checks.text.scam_messages.scores import THRESHOLD, scam_scores
 from ...tools.checks.text.scam_messages.training import Labelled, essence, fit, read_labelled
 from ..baselines import word_classifiers
 from ..books.messages import generate_messages
+from ..frames import in_frame_order
 from ..harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
 from .scams_scoring import MAIN, score
 
@@ -55,12 +56,12 @@ def build(setup: Setup) -> Suite:
     if not setup.small:
         arms.append(baseline("transformer", word_classifiers.transformer))
     singly = _message_arms(setup.model) if setup.model else []
-    seeds = (setup.seeds or (1 if setup.small else 5)) * setup.wants(arms)
-    cases = chain(
-        *(_folds(main, others, seed) for seed in range(seeds)),
-        islice(_messages(main, others, setup.folder), (setup.cases or 100) * setup.wants(singly)),
-    )
-    return Suite(cases, arms + singly, floors={"accuracy": 0.88})
+    seeds = range(setup.seeds or (1 if setup.small else 5))
+    parts = [
+        (arms, chain.from_iterable(_folds(main, others, seed) for seed in seeds)),
+        (singly, islice(_messages(main, others, setup.folder), setup.cases or 100)),
+    ]
+    return Suite(setup.wanted_cases(parts), arms + singly, floors={"accuracy": 0.88})
 
 
 def _message_arms(model: Model) -> list[Arm]:
@@ -159,10 +160,7 @@ def _book_of(texts: list[str]) -> Book:
 
 def _scores(texts: list[str], weights: Path | None) -> Any:
     with _book_of(texts) as book:
-        lines = book.arrays("SELECT line FROM lines ORDER BY row_id")["line"]
-        scores = np.zeros(len(texts))
-        scores[lines - 1] = scam_scores(book, weights)
-    return scores
+        return in_frame_order(book, scam_scores(book, weights))
 
 
 def _by_score(text: str, criteria: Criteria) -> Answer:
@@ -173,6 +171,6 @@ def _agent(model: Model, text: str, criteria: Criteria) -> Answer:
     scams = find_tool("scams")
     with _book_of([text]) as book:
         notes = scams.run(book, criteria, {"message": text}).notes
-        case = direct.EvalCase([0], "Is this message a scam?", notes, scams.innocent_explanation)
+        case = direct.Case([0], "Is this message a scam?", notes, scams.innocent_explanation)
         judged = direct.investigate(model, book, case, ["scams"], criteria)
     return Answer(judged.probability, judged.tokens, judged.fault)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 
@@ -16,17 +17,18 @@ from ..books import Scheme
 from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.journal import write_journal
 from ..books.journal_planter import plant_in_journal
-from ..books.planter import plant_in_payments
+from ..books.planter import FURTHER_SCHEMES, SCHEMES, plant_in_payments
 from ..harness import Answer, Arm, EvalCase, EvalError, Plot, Record, Scores, Setup, Suite
 from ..stats import Estimate, proportion
 from . import schemes_verdicts
 
 DEPTHS = (100, 50, 25)
-_KINDS = ("payments", "journal", "beancount")
+NO_LIMIT, FURTHER = "payments, no limit given", "payments, further schemes"
+_KINDS = ("payments", NO_LIMIT, FURTHER, "journal", "beancount")
 
 
 @dataclass(frozen=True)
-class PlantedBook:
+class BookToAudit:
     path: Path
     settings: Settings
 
@@ -41,25 +43,25 @@ def build(setup: Setup) -> Suite:
     ]
     model_arms = schemes_verdicts.arms(setup)
     parts = [(arms, _books(setup, settings)), (model_arms, schemes_verdicts.cases(setup))]
-    cases = chain.from_iterable(cases for own, cases in parts if setup.wants(own))
+    cases = setup.wanted_cases(parts)
     return Suite(cases, arms + model_arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
 
 
 def _books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
     for seed in range(setup.seeds or (1 if setup.small else 3)):
         if setup.data:
-            yield _planted(setup.data, setup.folder, seed, settings)
+            yield from _planted(setup.data, setup.folder, seed, settings)
             continue
         path = setup.folder / f"company-{seed}.csv"
         schemes = write_company(path, seed, size=3000 if setup.small else 30_000, each=2)
         limited = settings.model_copy(update={"approval_limit": [APPROVAL_LIMIT]})
-        yield _case("payments", PlantedBook(path, limited), schemes)
+        yield _case("payments", BookToAudit(path, limited), schemes)
         for name in ("journal.csv", "ledger.beancount"):
             write_journal(setup.folder / name, seed)
-            yield _planted(setup.folder / name, setup.folder, seed, settings)
+            yield from _planted(setup.folder / name, setup.folder, seed, settings)
 
 
-def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> EvalCase:
+def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> list[EvalCase]:
     target = folder / f"planted-{source.stem}-{seed}.csv"
     try:
         book = read([source])
@@ -70,21 +72,28 @@ def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> EvalC
             journal = plant_in_journal(book, target, seed)
             closed = settings.model_copy(update={"period_end": journal.period_end})
             kind = "beancount" if journal.path.suffix == ".beancount" else "journal"
-            return _case(kind, PlantedBook(journal.path, closed), journal.schemes)
+            return [_case(kind, BookToAudit(journal.path, closed), journal.schemes)]
         if not book.has("party", "date", "amount"):
             raise EvalError(f"{source}: planting needs a journal, or vendors, dates and amounts")
-        planted = plant_in_payments(book, target, seed)
-    told = {"approval_limit": [planted.approval_limit], "map": planted.options.roles}
-    return _case("payments", PlantedBook(target, settings.model_copy(update=told)), planted.schemes)
+        usual = plant_in_payments(book, target, seed, schemes=SCHEMES)
+        second = target.with_stem(f"further-{source.stem}-{seed}")
+        further = plant_in_payments(book, second, seed, schemes=FURTHER_SCHEMES)
+    mapped = settings.model_copy(update={"map": usual.options.roles})
+    limited = mapped.model_copy(update={"approval_limit": [usual.approval_limit]})
+    return [
+        _case("payments", BookToAudit(target, limited), usual.schemes),
+        _case(NO_LIMIT, BookToAudit(target, mapped), usual.schemes),
+        _case(FURTHER, BookToAudit(second, limited), further.schemes),
+    ]
 
 
-def _case(kind: str, given: PlantedBook, schemes: list[Scheme]) -> EvalCase:
+def _case(kind: str, given: BookToAudit, schemes: list[Scheme]) -> EvalCase:
     if not schemes:
         raise EvalError(f"{given.path.name}: the book is too small to plant anything in")
     return EvalCase(given.path.name, given, [asdict(scheme) for scheme in schemes], kind)
 
 
-def _crossfoot(given: PlantedBook) -> Answer:
+def _crossfoot(given: BookToAudit) -> Answer:
     with Session(given.path, given.settings) as session:
         findings = session.audit.findings[: max(DEPTHS)]
     return Answer([[row.line for row in finding.rows[:ROWS_READ]] for finding in findings])
@@ -93,11 +102,11 @@ def _crossfoot(given: PlantedBook) -> Answer:
 def _classic(book: Book, settings: Settings) -> list[list[int]]:
     if book.kind == "journal":
         return classic_journal_cases(book, settings.period_end)
-    return classic_payment_cases(book, settings.approval_limit[0])
+    return classic_payment_cases(book, min(settings.approval_limit, default=Decimal(0)))
 
 
-def _baseline(rank: Callable[[Book, Settings], list[list[int]]]) -> Callable[[PlantedBook], Answer]:
-    def answer(given: PlantedBook) -> Answer:
+def _baseline(rank: Callable[[Book, Settings], list[list[int]]]) -> Callable[[BookToAudit], Answer]:
+    def answer(given: BookToAudit) -> Answer:
         with read([given.path], given.settings.read_options) as book:
             cases = [rows[:ROWS_READ] for rows in rank(book, given.settings)[: max(DEPTHS)]]
             line_of = dict(book.rows(list(chain(*cases)), "row_id, line"))
@@ -142,7 +151,13 @@ def _found(outcomes: list[_Outcome], depth: int) -> int:
 
 
 def _rates(outcomes: list[_Outcome]) -> dict[str, Estimate]:
-    return {f"found_in_{n}": proportion(_found(outcomes, n), len(outcomes)) for n in DEPTHS}
+    """Apart for each way of planting, so that no scheme counts twice in one figure."""
+    usual = [outcome for outcome in outcomes if outcome.kind not in (NO_LIMIT, FURTHER)]
+    rates = {f"found_in_{n}": proportion(_found(usual, n), len(usual)) for n in DEPTHS}
+    for name, kind in (("no_limit_found_in_100", NO_LIMIT), ("further_found_in_100", FURTHER)):
+        if own := [outcome for outcome in outcomes if outcome.kind == kind]:
+            rates[name] = proportion(_found(own, 100), len(own))
+    return rates
 
 
 def _by_scheme(outcomes: dict[str, list[_Outcome]]) -> Table:

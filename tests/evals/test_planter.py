@@ -1,6 +1,6 @@
 from crossfoot.evals.books import Scheme
 from crossfoot.evals.books.company import write_company
-from crossfoot.evals.books.planter import SCHEMES, plant_in_payments
+from crossfoot.evals.books.planter import FURTHER_SCHEMES, SCHEMES, plant_in_payments
 from crossfoot.ledger import read
 
 
@@ -30,3 +30,10 @@ def test_planting_changes_only_the_lines_it_names(tmp_path):
 
 def test_only_a_cases_first_ten_rows_count():
     assert Scheme("x", "y", (11,)).place_in([list(range(1, 12)), [3, 11]]) == 2
+
+
+def test_a_year_of_payments_has_room_for_every_further_scheme(tmp_path):
+    write_company(tmp_path / "clean.csv", size=2000, each=0)
+    with read([tmp_path / "clean.csv"]) as book:
+        planted = plant_in_payments(book, tmp_path / "planted.csv", 0, 1, FURTHER_SCHEMES)
+    assert {scheme.name for scheme in planted.schemes} == set(FURTHER_SCHEMES)
