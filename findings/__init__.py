@@ -1,10 +1,12 @@
 """What an audit produces, and how hits become a ranked list of findings."""
 
+from ..ledger.documents.document import Passage
 from .models.audit import Audit, CheckRun, ModelUse
 from .models.criteria import Criteria
 from .models.exhibit import Bars, Exhibit, Links, Point, Points, Series, Table
-from .models.finding import Decision, Factor, Finding, Passage, Priority, RowRef, Step, Verdict
+from .models.finding import Decision, Factor, Finding, Priority, RowRef, Step, Verdict
 from .models.hit import Hit
+from .models.rule import Rule
 
 __all__ = [
     "Audit",
@@ -23,6 +25,7 @@ __all__ = [
     "Points",
     "Priority",
     "RowRef",
+    "Rule",
     "Series",
     "Step",
     "Table",

@@ -1,7 +1,7 @@
 """The `items` suite's model arms, which judge single rows of a planted book."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from math import log10
 from pathlib import Path
 from random import Random
 
@@ -11,10 +11,12 @@ from ...agent import direct
 from ...agent.llm.model import Model
 from ...agent.toolbox.rendering import quoted
 from ...api import Settings
-from ...findings import Hit, Table
+from ...findings import Table
 from ...ledger import read
 from ...prompts import prompt
 from ...tools import find_tool
+from ...tools.checks.text.odd_items.scores import item_scores
+from ...tools.checks.text.odd_items.signs import THRESHOLD
 from ..books.item_planter import DECOY, PRIVATE
 from ..harness import Answer, Arm, EvalCase, Record
 from ..stats import Estimate, proportion
@@ -26,13 +28,6 @@ UNTOUCHED = "untouched"
 class Planted:
     path: Path
     settings: Settings
-
-    @cached_property
-    def flags(self) -> dict[int, Hit]:
-        """What `items` raises, by line. It runs once, for all the rows and arms."""
-        with read([self.path], self.settings.read_options) as book:
-            hits = find_tool("items").run(book, self.settings.criteria).hits
-            return {row.line: hit for hit in hits[::-1] for row in book.rows(hit.rows, "line")}
 
 
 class ItemOpinion(BaseModel):
@@ -54,14 +49,16 @@ def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[Eval
 
 def arms(model: Model) -> list[Arm]:
     return [
-        Arm("crossfoot_same_cases", lambda given: _flagged(*given), ("row",)),
+        Arm("crossfoot_same_cases", lambda given: _by_score(*given), ("row",)),
         Arm("model", lambda given: _alone(model, *given), ("row",), uses_model=True),
         Arm("agent", lambda given: _hybrid(model, *given), ("row",), uses_model=True),
     ]
 
 
-def _flagged(planted: Planted, line: int) -> Answer:
-    return Answer(line in planted.flags)
+def _by_score(planted: Planted, line: int) -> Answer:
+    with read([planted.path], planted.settings.read_options) as book:
+        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
+        return Answer(bool(item_scores(book, planted.settings.criteria)[row] >= -log10(THRESHOLD)))
 
 
 def _alone(model: Model, planted: Planted, line: int) -> Answer:
@@ -83,11 +80,16 @@ def _alone(model: Model, planted: Planted, line: int) -> Answer:
 
 
 def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
-    if (hit := planted.flags.get(line)) is None:
-        return Answer(False)
-    case = direct.Case(list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation)
+    criteria = planted.settings.criteria
     with read([planted.path], planted.settings.read_options) as book:
-        judged = direct.investigate(model, book, case, criteria=planted.settings.criteria)
+        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
+        hit = next((h for h in find_tool("items").run(book, criteria).hits if row in h.rows), None)
+        if hit is None:
+            return Answer(False)
+        case = direct.EvalCase(
+            list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation
+        )
+        judged = direct.investigate(model, book, case, criteria=criteria)
     flagged = None if judged.fault else judged.verdict != "explained"
     return Answer(flagged, judged.tokens, judged.fault)
 
@@ -109,4 +111,4 @@ def score(records: list[Record]) -> tuple[dict[str, dict[str, Estimate]], list[T
     table = Table(
         title="Single rows flagged", columns=["Arm", PRIVATE, DECOY, UNTOUCHED], rows=rows
     )
-    return metrics, [table] if rows else []
+    return metrics, [table] * bool(rows)

@@ -59,6 +59,7 @@ class Audit(BaseModel):
     left_out: int = 0  # by `max_findings`
     findings: list[Finding]  # best first
     earlier_decisions: list[EarlierDecision] = []
+    rule_matches: Table | None = Field(default=None, exclude=True)
     overview: list[Exhibit | Table] = Field(default=[], exclude=True)
 
     @property

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from .rule import Rule
+
 
 class Criteria(BaseModel, frozen=True):
     """Set by the user alone. What a model may choose belongs in a tool's own options."""
@@ -13,6 +15,8 @@ class Criteria(BaseModel, frozen=True):
     approval_limits: tuple[Decimal, ...] = ()
     period_end: date | None = None
     trivial: Decimal = Decimal(0)
+    materiality: Decimal | None = None
+    rules: tuple[Rule, ...] = ()
     max_findings: int = 2000
     watchlist: Path | None = None
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"

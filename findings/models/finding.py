@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from ...ledger.documents.document import Passage
 from .exhibit import Exhibit
 
 Priority = Literal["high", "medium", "low"]
@@ -40,15 +41,6 @@ class Factor(BaseModel, frozen=True):
     words: str
     value: float
     points: float
-
-
-class Passage(BaseModel, frozen=True):
-    """A few sentences of a policy, contract or invoice."""
-
-    file: str
-    page: int | None = None  # None where the format has no pages
-    heading: str = ""
-    text: str
 
 
 class Finding(BaseModel):

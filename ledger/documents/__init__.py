@@ -1,0 +1,1 @@
+"""Policies, contracts and invoices, read into passages."""
