@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ...ledger import Kind, Source
 from .exhibit import Exhibit, Table
 from .finding import Finding
+from .review import Entry, Overpayment, SignOff, StandingException
 
 SHOWN = 200  # findings that get a picture and a place on the page
 SHOWN_LATER = 50
@@ -39,6 +40,10 @@ class EarlierDecision(BaseModel):
     title: str = ""
     status: Literal["confirmed", "cleared"] | None = None
     note: str = ""
+    subject: str | None = None
+    exposure: Decimal | None = None
+    currency: str | None = None
+    history: list[Entry] = []
 
 
 class Audit(BaseModel):
@@ -56,9 +61,14 @@ class Audit(BaseModel):
     problems: list[str] = []  # whatever failed on the way; any makes the audit incomplete
     at_stake: dict[str, Decimal] = {}  # by currency ("" when unnamed), no row counted twice
     at_stake_high: dict[str, Decimal] = {}  # the same, for findings of high priority
+    at_stake_above_low: dict[str, Decimal] = {}  # and for high and medium together
     left_out: int = 0  # by `max_findings`
     findings: list[Finding]  # best first
     earlier_decisions: list[EarlierDecision] = []
+    exceptions: list[StandingException] = []
+    overpayments: list[Overpayment] = []
+    sign_off: SignOff = SignOff()
+    beyond_cap: list[Finding] = Field(default=[], exclude=True)  # left out, but still counted
     rule_matches: Table | None = Field(default=None, exclude=True)
     overview: list[Exhibit | Table] = Field(default=[], exclude=True)
 

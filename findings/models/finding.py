@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from ...ledger.documents.document import Passage
 from .exhibit import Exhibit
+from .review import Entry
 
 Priority = Literal["high", "medium", "low"]
 Verdict = Literal["not_reviewed", "suspicious", "explained", "unclear"]
@@ -66,8 +67,13 @@ class Finding(BaseModel):
     decision: Decision | None = None
     note: str = ""  # the reviewer's, kept even without a decision
     since_decision: str = ""  # what has changed since the reviewer decided
+    history: list[Entry] = []  # who decided what and when, the latest last
+    exception: str = ""  # the id of the standing exception that cleared it
+    new: bool = False  # the last run on other files did not raise it
     steps: list[Step] = []
     cited: list[RowRef] = []  # the rows on which the model rests its verdict
+    title_rows: int | None = Field(default=None, exclude=True)  # how many the title is about
+    limit: Decimal | None = Field(default=None, exclude=True)  # the ceiling that the title names
     exhibit: Exhibit | None = Field(default=None, exclude=True)
 
     @property
