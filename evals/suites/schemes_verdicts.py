@@ -82,18 +82,18 @@ def _graded_wording(judge: Model, given: FlaggedLines) -> Answer:
     return replace(graded, value=graded.value and {"grades": graded.value})
 
 
-def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.EvalCase:
+def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
     """The finding on these lines, or the bare rows where the checks raised none."""
     for finding in session.audit.findings:
         if lines[0] in [row.line for row in finding.rows]:
-            return direct.EvalCase(
+            return direct.Case(
                 finding.row_ids,
                 title=finding.title,
                 reasons=finding.reasons,
                 innocent_explanation=finding.innocent_explanation,
             )
     rows = session.book.query("SELECT row_id FROM lines WHERE line IN $lines", {"lines": [*lines]})
-    return direct.EvalCase(sorted(row.row_id for row in rows), title="Payments picked for review")
+    return direct.Case(sorted(row.row_id for row in rows), title="Payments picked for review")
 
 
 def score(records: list[Record]) -> Scores:
@@ -122,7 +122,7 @@ def _score_verdicts(records: list[Record]) -> Scores:
     }
     table = Table(
         title="The model's verdicts",
-        columns=["EvalCase", "Form", "Verdict", "Replies rejected"],
+        columns=["Case", "Form", "Verdict", "Replies rejected"],
         rows=[
             [r.truth["name"], r.truth["form"], verdict, r.value["rejected"] if r.value else None]
             for r, verdict in zip(records, verdicts, strict=True)
