@@ -1,10 +1,12 @@
 """Rankings that know nothing of auditing: the largest rows, and PyOD as a notebook would use it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...ledger import Book
+from ...tools.detectors.blend import Detector, pyod_detector
 
 _FITTED_ROWS = 10_000
 
@@ -16,11 +18,10 @@ def largest_first(book: Book) -> list[list[int]]:
     return _cases(book, amounts["size"])
 
 
-def pyod_cases(book: Book) -> list[list[int]]:
-    """ECOD, KNN and IsolationForest on eight features of a row, by their mean rank."""
-    from pyod.models.ecod import ECOD
-    from pyod.models.iforest import IForest
-    from pyod.models.knn import KNN
+def pyod_cases(
+    book: Book, names: Sequence[Detector] = ("ecod", "knn", "iforest")
+) -> list[list[int]]:
+    """PyOD's detectors on eight features of a row, by their mean rank."""
     from scipy.stats import rankdata
 
     who, other = ("account", '"user"') if book.kind == "journal" else ("party", "unit")
@@ -38,7 +39,7 @@ def pyod_cases(book: Book) -> list[list[int]]:
     features = features[:, features.std(axis=0) > 1e-9]
     features = (features - features.mean(axis=0)) / features.std(axis=0)
     sample = features[np.random.default_rng(0).permutation(len(features))[:_FITTED_ROWS]]
-    detectors: list[Any] = [ECOD(), KNN(), IForest(random_state=0)]
+    detectors = map(pyod_detector, names)
     ranks = [rankdata(detector.fit(sample).decision_function(features)) for detector in detectors]
     return _cases(book, np.mean(ranks, axis=0))
 

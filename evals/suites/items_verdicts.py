@@ -1,7 +1,7 @@
 """The `items` suite's model arms, which judge single rows of a planted book."""
 
 from dataclasses import dataclass
-from math import log10
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -11,12 +11,10 @@ from ...agent import direct
 from ...agent.llm.model import Model
 from ...agent.toolbox.rendering import quoted
 from ...api import Settings
-from ...findings import Table
+from ...findings import Hit, Table
 from ...ledger import read
 from ...prompts import prompt
 from ...tools import find_tool
-from ...tools.checks.text.odd_items.scores import item_scores
-from ...tools.checks.text.odd_items.signs import THRESHOLD
 from ..books.item_planter import DECOY, PRIVATE
 from ..harness import Answer, Arm, EvalCase, Record
 from ..stats import Estimate, proportion
@@ -28,6 +26,13 @@ UNTOUCHED = "untouched"
 class Planted:
     path: Path
     settings: Settings
+
+    @cached_property
+    def flags(self) -> dict[int, Hit]:
+        """What `items` raises, by line. It runs once, for all the rows and arms."""
+        with read([self.path], self.settings.read_options) as book:
+            hits = find_tool("items").run(book, self.settings.criteria).hits
+            return {row.line: hit for hit in hits[::-1] for row in book.rows(hit.rows, "line")}
 
 
 class ItemOpinion(BaseModel):
@@ -49,16 +54,14 @@ def cases(planted: Planted, truth: dict[str, list[int]], seed: int) -> list[Eval
 
 def arms(model: Model) -> list[Arm]:
     return [
-        Arm("crossfoot_same_cases", lambda given: _by_score(*given), ("row",)),
+        Arm("crossfoot_same_cases", lambda given: _flagged(*given), ("row",)),
         Arm("model", lambda given: _alone(model, *given), ("row",), uses_model=True),
         Arm("agent", lambda given: _hybrid(model, *given), ("row",), uses_model=True),
     ]
 
 
-def _by_score(planted: Planted, line: int) -> Answer:
-    with read([planted.path], planted.settings.read_options) as book:
-        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
-        return Answer(bool(item_scores(book, planted.settings.criteria)[row] >= -log10(THRESHOLD)))
+def _flagged(planted: Planted, line: int) -> Answer:
+    return Answer(line in planted.flags)
 
 
 def _alone(model: Model, planted: Planted, line: int) -> Answer:
@@ -80,16 +83,11 @@ def _alone(model: Model, planted: Planted, line: int) -> Answer:
 
 
 def _hybrid(model: Model, planted: Planted, line: int) -> Answer:
-    criteria = planted.settings.criteria
+    if (hit := planted.flags.get(line)) is None:
+        return Answer(False)
+    case = direct.Case(list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation)
     with read([planted.path], planted.settings.read_options) as book:
-        row = book.value("SELECT row_id FROM lines WHERE line = $n", {"n": line})
-        hit = next((h for h in find_tool("items").run(book, criteria).hits if row in h.rows), None)
-        if hit is None:
-            return Answer(False)
-        case = direct.EvalCase(
-            list(hit.rows), hit.title, list(hit.reasons), hit.innocent_explanation
-        )
-        judged = direct.investigate(model, book, case, criteria=criteria)
+        judged = direct.investigate(model, book, case, criteria=planted.settings.criteria)
     flagged = None if judged.fault else judged.verdict != "explained"
     return Answer(flagged, judged.tokens, judged.fault)
 
@@ -111,4 +109,4 @@ def score(records: list[Record]) -> tuple[dict[str, dict[str, Estimate]], list[T
     table = Table(
         title="Single rows flagged", columns=["Arm", PRIVATE, DECOY, UNTOUCHED], rows=rows
     )
-    return metrics, [table] * bool(rows)
+    return metrics, [table] if rows else []

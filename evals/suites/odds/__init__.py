@@ -9,6 +9,7 @@ from ....ledger import read_frame
 from ....tools.detectors.blend import Detector, detect
 from ....tools.detectors.scoring import outlier_scores
 from ....tools.profiles.columns import Floats
+from ...frames import in_frame_order
 from ...harness import Answer, Arm, EvalCase, Setup, Suite
 from . import asking
 from .scoring import ASKED, BATCH, COMBINATIONS, LARGE, score
@@ -66,7 +67,4 @@ def _crossfoot(values: Floats) -> Answer:
 
     names = [f"x{place}" for place in range(1, values.shape[1] + 1)]
     with read_frame(pd.DataFrame(values, columns=names)) as book:
-        lines = book.arrays("SELECT line FROM lines ORDER BY row_id")["line"]
-        scores = np.zeros(len(values))
-        scores[lines - 1] = outlier_scores(book)
-    return Answer(scores.tolist())
+        return Answer(in_frame_order(book, outlier_scores(book)).tolist())

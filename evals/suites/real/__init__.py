@@ -31,6 +31,7 @@ def build(setup: Setup) -> Suite:
     baselines: dict[str, Callable[[Book, Settings], list[list[int]]]] = {
         "classic": lambda book, told: classic_payment_cases(book, told.approval_limit[0]),
         "largest": lambda book, _: largest_first(book),
+        "knn": lambda book, _: pyod_cases(book, ["knn"]),
         "pyod": lambda book, _: pyod_cases(book),
     }
     arms = [Arm(name, _baseline(rank), ("outcomes",)) for name, rank in baselines.items()]
