@@ -2,9 +2,13 @@
 
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field
+
+# What a role rests on: arithmetic, the user, a header, the look of its values, or a model.
+Basis = Literal["proved", "given", "header", "values", "model"]
 
 
 class ReadError(Exception):
@@ -22,6 +26,8 @@ class ReadOptions(BaseModel, frozen=True):
     parties: dict[str, str] = {}  # vendor name as written -> the party it belongs to
     tables: dict[str, list[str]] = {}  # table -> its files or folders; `FILE#SHEET` for one sheet
     period: tuple[date | None, date | None] | None = None  # inclusive; other rows are history
+    not_books: list[Path] = []  # rules and documents, passed over in a folder
+    proposed: dict[str, dict[str, str]] = {}  # file -> role -> column, weighed like a header
 
 
 class FailedAssertion(BaseModel):
@@ -42,6 +48,14 @@ class SetAside(BaseModel):
     sheet: str | None = None
 
 
+class Unsettled(BaseModel):
+    """The roles of a table that are still in doubt, with enough of it to form a view."""
+
+    roles: list[str]
+    headers: list[str]
+    rows: list[list[str]]
+
+
 class Source(BaseModel):
     """One file's reconciliation: every line of it is loaded or set aside."""
 
@@ -49,7 +63,10 @@ class Source(BaseModel):
     sha256: str
     table: str = "lines"  # the table of the book that its rows are in
     columns: dict[str, str] = {}  # role -> header
+    basis: dict[str, Basis] = {}  # role -> what it rests on
+    proofs: list[str] = []  # what arithmetic showed about the reading
     rows: int = 0
+    unread_amounts: int = 0  # rows that are kept, but whose amounts the total leaves out
     set_aside: list[SetAside] = []
     warnings: list[str] = []  # real doubt about the reading
     rejected: int = Field(default=0, exclude=True)  # entries lost to errors, each with a warning
@@ -59,6 +76,9 @@ class Source(BaseModel):
     printed_total: Decimal | None = None
     credits: Decimal | None = None  # journals only
     reconciled: bool | None = None  # None when the file offers nothing to compare with
+    controls: dict[str, bool] = {}  # what it offers, such as "running balance" -> agrees
+    balance_breaks: list[int] = []  # lines whose balance does not follow from the one before
     first_date: date | None = None
     last_date: date | None = None
     excluded: str | None = None  # why the whole file was set aside, such as "a trial balance"
+    unsettled: Unsettled | None = Field(default=None, exclude=True)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Self
 
 from .cells.amounts import Mark
-from .source import SetAside, Source
+from .source import Basis, SetAside, Source
 from .store import Store, quote_name, quote_text
 
 MONEY_ROLES = {"amount", "debit", "credit"}
@@ -78,7 +78,14 @@ class SourceTable:
     numbers_of_accounts: Mapping[str, str] = field(default_factory=dict[str, str])  # by a list
     journal: bool = False
     excluded: str | None = None  # what it is, if its rows are not the book's
+    voided: "SourceTable | None" = None  # the rows that were set aside as void
     # What its file's record will say:
+    basis: Mapping[str, Basis] = field(default_factory=dict[str, Basis])  # if not a header
+    proofs: tuple[str, ...] = ()
+    unsettled: frozenset[str] = frozenset()  # roles whose guess could change the result
+    unread_amounts: int = 0
+    controls: Mapping[str, bool] = field(default_factory=dict[str, bool])
+    balance_breaks: tuple[int, ...] = ()
     set_aside: tuple[SetAside, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -130,6 +137,23 @@ class SourceTable:
     def warned(self, *doubts: str) -> Self:
         where = f"Sheet {self.grid.sheet}: " if self.grid.sheet else ""
         return replace(self, warnings=(*self.warnings, *(where + doubt for doubt in doubts)))
+
+    def tied(self, control: str, agrees: bool) -> Self:
+        """With the outcome of a comparison with something that the file itself states."""
+        reconciled = agrees and self.reconciled is not False
+        return replace(self, controls={**self.controls, control: agrees}, reconciled=reconciled)
+
+    def proving(self, proof: str, *roles: str) -> Self:
+        basis: dict[str, Basis] = {**self.basis, **dict.fromkeys(roles, "proved")}
+        return replace(self, proofs=(*self.proofs, proof), basis=basis)
+
+    def guessing(self, doubt: str | None = None, **roles: Column) -> Self:
+        """With roles that rest on their values alone. `doubt` is for a guess that matters."""
+        basis: dict[str, Basis] = {**self.basis, **dict.fromkeys(roles, "values")}
+        table = replace(self.with_roles(**roles), basis=basis)
+        if doubt is None:
+            return table
+        return replace(table, unsettled=self.unsettled.union(roles)).warned(doubt)
 
     def noted(self, *facts: str) -> Self:
         return replace(self, notes=(*self.notes, *facts))

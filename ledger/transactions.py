@@ -17,6 +17,8 @@ from .values.typed_columns import read_values
 def read_rows(
     store: Store, table: SourceTable, options: ReadOptions, nearby: set[Order]
 ) -> SourceTable:
+    if table.excluded:
+        return table
     refuse_unsplit(table)
     if _holds_only_notes(table):
         lines = store.rows(f"SELECT line FROM {table.relation}")

@@ -27,6 +27,8 @@ BUILT_IN = {
     "id": "VARCHAR",
     "text": "VARCHAR",
     "label": "BOOLEAN",
+    "matching": "VARCHAR",
+    "original_currency": "VARCHAR",
     "moment": "TIMESTAMP",
     "party": "VARCHAR",
     "invoice_key": "VARCHAR",

@@ -28,7 +28,7 @@ def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> So
         printed = figures[max(figures)] if len(figures) == 1 and unmatched else None
     if printed is not None:
         table = replace(table, printed_total=printed.quantize(PENNY))
-    table = replace(table, reconciled=not unmatched)
+    table = table.tied("printed total", not unmatched)
     if unmatched and printed is not None and not grand:
         return table.warned(
             f"The total printed on line {unmatched[0]} is {money(printed):,}, "
@@ -51,6 +51,11 @@ def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> 
         source.set_aside += table.set_aside
         source.warnings += table.warnings
         source.notes += table.notes
+        source.proofs += [proof for proof in table.proofs if proof not in source.proofs]
+        source.unread_amounts += table.unread_amounts
+        source.balance_breaks += table.balance_breaks
+        for control, agrees in table.controls.items():
+            source.controls[control] = agrees and source.controls.get(control, True)
         if table.printed_total is not None:
             source.printed_total = money((source.printed_total or 0) + table.printed_total)
         if table.reconciled is not None:
@@ -64,7 +69,10 @@ def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> 
         for role, columns in (played | {"unit": table.units, "link": table.links}).items():
             if columns:
                 source.columns[role] = ", ".join(c.written or c.header for c in columns)
+                source.basis[role] = table.basis.get(role, "header")
     _add_up(store, source, own)
+    if source.unread_amounts and source.reconciled:
+        source.reconciled = None
     return source
 
 
@@ -130,7 +138,8 @@ def _to_the_penny(store: Store, tables: list[SourceTable]) -> bool:
 
 def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str, Decimal]) -> None:
     gaps = {code: debits.get(code, 0) - credits[code] for code in sorted(credits)}
-    source.reconciled = source.reconciled is not False and not any(gaps.values())
+    source.controls["credits"] = not any(gaps.values())
+    source.reconciled = source.reconciled is not False and source.controls["credits"]
     for code, gap in gaps.items():
         if gap:
             source.warnings.append(

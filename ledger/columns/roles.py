@@ -15,7 +15,7 @@ ROLES = (
     *("date", "amount", "debit", "credit", "currency", "vendor", "vendor_id", "bank_account"),
     *("address", "category", "account", "account_type", "description", "invoice", "entry"),
     *("source", "user", "approver", "posted_at", "unit", "quantity", "unit_price", "id", "text"),
-    *("label", "link"),
+    *("label", "link", "matching", "original_currency"),
 )
 
 

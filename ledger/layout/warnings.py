@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..cells.dates import PLACEHOLDER
 from ..columns.shapes import holds_numbers
@@ -87,6 +88,8 @@ def report_unreadable(store: Store, table: SourceTable) -> SourceTable:
             FROM {table.relation} WHERE {role} IS NULL GROUP BY blank ORDER BY blank"""
         ):
             where = some_lines(lines, count)
+            if not blank and role == "amount":
+                table = replace(table, unread_amounts=count)
             if not blank:
                 table = table.warned(
                     f"Kept with an unreadable {role}, such as {example[:40]!r}: {where}."

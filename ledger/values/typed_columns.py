@@ -13,6 +13,7 @@ from .money import find_decimal_marks, money_values, number_columns
 TEXT_ROLES = (
     *("vendor", "vendor_id", "bank_account", "address", "category", "account", "account_type"),
     *("description", "invoice", "entry", "source", "user", "approver", "id", "text"),
+    *("matching", "original_currency"),
 )
 KEPT_AS_TEXT = r"""="(.*)"|'(\d+)"""  # how exports stop Excel from dropping leading zeros
 CODE_ROLES = ("vendor_id", "account", "invoice", "entry", "id", "category")
