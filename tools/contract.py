@@ -12,6 +12,8 @@ from typing import get_type_hints
 from pydantic import BaseModel
 
 from ..findings import Criteria, Exhibit, Hit, Table
+from ..findings.ranking.score import weighed
+from ..findings.ranking.weights import read_weights
 from ..ledger import Book
 
 KINDS = {
@@ -20,6 +22,18 @@ KINDS = {
     "transactions": "linked transactions",
     "messages": "messages",
     "table": "plain tables",
+}
+TABLES = {
+    "vendors": "a table of vendors",
+    "staff": "a table of staff",
+    "orders": "a table of orders",
+    "receipts": "a table of receipts",
+    "prices": "a table of prices",
+    "trial_balance": "a trial balance",
+    "bank": "a bank statement",
+    "history": "earlier periods",
+    "voided": "voided rows",
+    "documents": "--documents",
 }
 ROLE_WORDS = {
     "party": "vendor",
@@ -66,10 +80,11 @@ class Tool:
     """
 
     function: Function
-    needs: tuple[str, ...]  # roles, or kinds of book; "a|b" is met by either
+    needs: tuple[str, ...]  # roles, tables, or kinds of book; "a|b" is met by either
     is_check: bool  # every audit runs it
     picture: Picture | None  # for a finding's rows, in place of the usual timeline
     runs_last: bool  # what it loads stays in memory, and should not add to other checks' peaks
+    aliases: tuple[str, ...] = ()  # other names that it answers to
 
     @property
     def name(self) -> str:
@@ -78,6 +93,10 @@ class Tool:
     @property
     def options(self) -> type[Options]:
         return get_type_hints(self.function).get("options", Options)
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return self.options().model_dump(mode="json", exclude_none=True)
 
     @property
     def purpose(self) -> str:
@@ -97,10 +116,14 @@ class Tool:
 
     def unmet(self, book: Book) -> str | None:
         """Why this book does not allow the tool, or None when it does."""
-        offered = book.roles | {book.kind}
+        offered = book.roles | {book.kind, *book.tables}
+        if getattr(book, "documents", None):
+            offered |= {"documents"}
         missing = [need for need in self.needs if offered.isdisjoint(need.split("|"))]
         if kinds := [need for need in missing if _is_kind(need)]:
             return "suits only " + " or ".join(KINDS[kind] for kind in kinds[0].split("|"))
+        if tables := [need for need in missing if need.split("|")[0] in TABLES]:
+            return "needs " + " and ".join(map(_in_words, tables))
         return "needs a column for " + ", ".join(map(_in_words, missing)) if missing else None
 
     def run(
@@ -129,7 +152,7 @@ class Tool:
             )
             for hit in result.hits
         ]
-        return replace(result, hits=hits)
+        return replace(result, hits=weighed(book, hits, read_weights()))
 
     def _paragraph(self, label: str) -> str:
         for paragraph in (inspect.getdoc(self.function) or "").split("\n\n"):
@@ -144,7 +167,7 @@ def _is_kind(need: str) -> bool:
 
 
 def _in_words(need: str) -> str:
-    words = (ROLE_WORDS.get(role, role.replace("_", " ")) for role in need.split("|"))
+    words = ((TABLES | ROLE_WORDS).get(role, role.replace("_", " ")) for role in need.split("|"))
     return " or ".join(dict.fromkeys(words))
 
 
@@ -157,11 +180,12 @@ def tool(
     *,
     is_check: bool = False,
     runs_last: bool = False,
+    aliases: tuple[str, ...] = (),
 ) -> Callable[[Function], Tool]:
     """Declare a tool that runs when the model or the user asks for it."""
 
     def declare(function: Function) -> Tool:
-        declared = Tool(function, needs, is_check, picture, runs_last)
+        declared = Tool(function, needs, is_check, picture, runs_last, aliases)
         DECLARED[declared.name] = declared
         return declared
 

@@ -11,7 +11,8 @@ from ..models.criteria import Criteria
 from ..models.finding import Finding, Priority, RowRef
 from ..models.hit import Hit
 from .merging import merge, rows_of
-from .score import held_to, priority_of, raised_to, score, surprise
+from .score import held_to, priority_of, raised_to, score, weighed
+from .weights import read_weights
 
 SECOND_OPINION = 0.15  # of the surprise of another check on the same rows, as they overlap
 # The n-th finding about a subject or from a check loses 2 points when n is ten times this.
@@ -30,7 +31,7 @@ class _Case:
 
 def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Finding], int]:
     """Merge hits into findings, best first. Also returns how many `max_findings` left out."""
-    limited = [_limited(hit, criteria) for hit in hits]
+    limited = [_limited(hit, criteria) for hit in weighed(book, hits, read_weights())]
     limited.sort(key=lambda hit: (-_standing(hit), hit.rows, hit.check, hit.title))
     cases = [_Case(group, _points(group)) for group in merge(limited)]
     _discount_repeats(cases, lambda hit: hit.subject, SAME_SUBJECT)
@@ -79,7 +80,7 @@ def _points(group: list[Hit]) -> float:
     if lead.probability is not None:
         return held_to(lead.at_most, score(lead))
     others = [
-        surprise(hit)
+        max(score(hit) - 2, 0)
         for hit in group
         if hit.check != lead.check and hit.probability is None and hit.at_most != "low"
     ]
@@ -114,7 +115,12 @@ def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
     rows = book.rows(row_ids, "file, sheet, line")
     return {
         row_id: RowRef(
-            file=row.file, sheet=row.sheet, line=row.line, row_id=row_id, fingerprint=fingerprint
+            table=book.table_of(row_id),
+            file=row.file,
+            sheet=row.sheet,
+            line=row.line,
+            row_id=row_id,
+            fingerprint=fingerprint,
         )
         for row_id, row, fingerprint in zip(row_ids, rows, book.fingerprints(row_ids), strict=True)
     }
@@ -151,4 +157,6 @@ def _finding(case: _Case, places: dict[int, RowRef]) -> Finding:
         innocent_explanation=lead.innocent_explanation,
         next_step=lead.next_step,
         rows=rows,
+        title_rows=len(lead.rows),
+        limit=lead.limit,
     )

@@ -1,30 +1,58 @@
-"""The one scale on which all hits are compared: surprise, plus a little for the money."""
+"""The one scale on which all hits are compared: a sum of weighted factors.
+
+A point multiplies by e the odds that an auditor would follow the hit up. They are even at `HIGH`.
+"""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 
+from ...ledger import Book
 from ..models.finding import Priority
-from ..models.hit import Hit
+from ..models.hit import Hit, Scorecard
+from .weights import Weights, weights_of
 
 LEAST_CHANCE = 1e-7
-MONEY_WEIGHT = 0.5
 MEDIUM, HIGH = 4.0, 5.5  # the lowest score of each priority
-
-# The same formula for a query with `chance` and `exposure`, so that checks can cut in SQL.
-SCORE_SQL = (
-    f"-log10(greatest(chance, {LEAST_CHANCE}))"
-    f" + {MONEY_WEIGHT} * log10(1 + abs(coalesce(exposure, 0)::DOUBLE))"
-)
+MONEY_RANGE = 3  # powers of ten either side of a large amount, beyond which money adds nothing
+BY_CHANCE = Scorecard("stated_chance", 1.5, {"rarity": (1, "Rare in honest business")})
 
 
-def surprise(hit: Hit) -> float:
-    return -math.log10(max(hit.chance, LEAST_CHANCE))
+def weighed(book: Book, hits: Iterable[Hit], weights: Weights) -> list[Hit]:
+    """The hits with their weights, and with the factors that every scorecard has."""
+    resolved: Weights = {}
+    found: list[Hit] = []
+    for hit in hits:
+        card = hit.scorecard or BY_CHANCE
+        factors = {"base": 1, **hit.factors, "money": _money(book, hit)}
+        if not hit.scorecard:
+            factors["rarity"] = -math.log10(max(hit.chance, LEAST_CHANCE))
+        if card.name not in resolved:
+            resolved[card.name] = weights_of(card, weights)
+        found.append(replace(hit, scorecard=card, factors=factors, weights=resolved[card.name]))
+    return found
+
+
+def large_amounts(book: Book) -> dict[str | None, float]:
+    """What one row in ten exceeds, in each currency. Money is judged against it."""
+    sql = """SELECT currency, quantile_disc(abs(amount)::DOUBLE, 0.9) FROM lines
+             WHERE amount <> 0 GROUP BY currency"""
+    return book.whole.once("large amounts", lambda: dict(book.whole.query(sql)))
+
+
+def _money(book: Book, hit: Hit) -> float:
+    if hit.exposure is None or not (large := large_amounts(book).get(hit.currency)):
+        return 0
+    ratio = max(abs(float(hit.exposure)) / large, 10**-MONEY_RANGE)
+    return min(math.log10(ratio), MONEY_RANGE)
 
 
 def score(hit: Hit) -> float:
+    """Of a hit that has been weighed."""
     if hit.probability is not None:
         # Evidence from known outcomes: medium from 0.25, high from 0.5, soon above any rule.
         return 2.5 + 6 * hit.probability + 16 * max(hit.probability - 0.5, 0)
-    return surprise(hit) + MONEY_WEIGHT * math.log10(1 + abs(hit.exposure or 0))
+    return sum(weight * hit.factors.get(name, 0) for name, weight in hit.weights.items())
 
 
 def priority_of(points: float) -> Priority:
