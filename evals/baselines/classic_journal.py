@@ -3,7 +3,7 @@
 from datetime import date
 
 from ...ledger import Book
-from ...tools.checks.journal.entries import entries, postings
+from ...tools.profiles.journal import entries, postings
 
 KEYWORDS = "adj|plug|misc|true.?up|reclass|correct|error|revers|suspense|write.?off|per c[fe]o"
 

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 
-from ...tools.checks.journal.entries.tables import CARRIED_OVER
+from ...tools.profiles.journal.entries import CARRIED_OVER
 from .draft import NoRoom, cents
 from .journal import month_end, weekday_from
 from .journal_files import Entry

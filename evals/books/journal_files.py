@@ -9,8 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ...ledger import Book
-from ...tools.checks.journal.entries import postings
-from ...tools.checks.journal.entries.tables import has_written_ids
+from ...tools.profiles.journal import has_written_ids, postings
 
 
 @dataclass

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from ...ledger import Book
-from ...tools.checks.journal.entries.tables import is_beancount
+from ...tools.profiles.journal import is_beancount
 from . import journal_schemes
 from .draft import NoRoom
 from .journal_draft import JournalDraft

@@ -4,7 +4,7 @@ from ....findings import Hit
 from ....findings.wording import count, money
 from ....ledger import Book, FailedAssertion
 from ...contract import NotApplicable, Result, check
-from .entries.tables import is_beancount
+from ...profiles.journal import is_beancount
 
 ROWS_SHOWN = 10
 

@@ -5,8 +5,8 @@ from ....findings import Criteria, Hit
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
+from ...profiles.journal import is_beancount
 from .entries import entries, entry_hit, entry_hits, postings
-from .entries.tables import is_beancount
 
 MANY = 20  # more unbalanced entries than this are a fault of the export or the system
 ROUNDING = Decimal("0.02")

@@ -1,7 +1,7 @@
 """How busy each month of a journal is."""
 
 from .....ledger import Book
-from .tables import entries
+from ....profiles.journal import entries
 
 MONTH = "year(date) * 12 + month(date) - 1"
 LEAST_MONTHS, LEAST_USUAL = 4, 10  # a shorter or quieter book has no usual month

@@ -9,8 +9,8 @@ from .....findings.ranking.score import SCORE_SQL
 from .....findings.wording import money
 from .....ledger import Book, Row
 from ....contract import Result
+from ....profiles.journal import postings
 from ...habit import best_hits, chance_sql
-from .tables import postings
 
 STANDS_OUT = 10  # an entry this much less likely than most with its cause is reported alone
 SITTING = 3  # this many oddities of one kind, from one user on one day, have one cause

@@ -2,7 +2,7 @@
 
 from .....ledger import Book
 from ....contract import NotApplicable
-from .tables import has_written_ids
+from ....profiles.journal import has_written_ids
 
 NEW_RANGE = 500  # a longer jump between two numbers starts another range
 

@@ -3,9 +3,9 @@
 from .....findings import Criteria
 from .....findings.wording import count
 from .....ledger import Book, Row
+from ....profiles.journal import entries
 from .closes import closes
 from .hits import HABIT, settled_chance_sql
-from .tables import entries
 
 CLOSING_DAYS = 5
 LARGE = 5000  # smaller sums are round more often by nature

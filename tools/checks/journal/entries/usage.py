@@ -2,7 +2,7 @@
 
 from .....ledger import Book
 from ....contract import NotApplicable
-from .tables import entries, postings
+from ....profiles.journal import entries, postings
 
 SELDOM = {30: 1, 100: 2, 500: 3, 1000: 4, 2000: 6}  # entries in the book -> how many are few
 
@@ -27,7 +27,7 @@ def legs(book: Book) -> str:
 def accounts(book: Book) -> str:
     """A table of each account's `history` in entries, and whether it is used once a year."""
     return book.derive(
-        "journal_accounts",
+        "journal_usage",
         f"""SELECT account, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share,
                    history > 1 AND count(DISTINCT year(date)) = history
                        AND min(month(date)) = max(month(date)) AS yearly

@@ -1,0 +1,19 @@
+"""What is known of a journal before any check runs: postings, accounts, entries, settlement."""
+
+from .accounts import RESULT, SETTLING, accounts
+from .entries import cancelling, entries
+from .postings import has_written_ids, is_beancount, postings
+from .settlement import settlement, settling_entries
+
+__all__ = [
+    "RESULT",
+    "SETTLING",
+    "accounts",
+    "cancelling",
+    "entries",
+    "has_written_ids",
+    "is_beancount",
+    "postings",
+    "settlement",
+    "settling_entries",
+]

@@ -1,0 +1,57 @@
+"""Which payments and receipts settle which bills, on the accounts of suppliers and customers."""
+
+from ....ledger import Book
+from .accounts import accounts
+from .entries import entries
+from .postings import postings
+
+
+def settlement(book: Book) -> str:
+    """A row per posting to a payable or receivable account.
+
+    `owed` is positive for a bill and negative for what settles one. The `holder` is the party, or
+    else the account, and `ledger` stands for the holder's bills of one nature and currency. A
+    posting is `matched` where one of four things ties it to the other side: a matching code, a
+    document number, an equal sum, or a balance that it clears. `excess` is how many more times
+    the holder has this sum on its side than on the other.
+    """
+    code = "matching" if book.has("matching") else "NULL::TEXT"
+    return book.derive(
+        "journal_settlement",
+        f"""WITH posted AS (
+            SELECT row_id, entry_no, e.date, account, nature, p.currency, kind, carried_over,
+                   IF(nature = 'payable', -amount, amount) AS owed,
+                   coalesce(own.party, e.party, account) AS holder,
+                   hash(holder, nature, p.currency) AS ledger, paper, code
+            FROM {postings(book)} AS p JOIN {accounts(book)} USING (account)
+            JOIN {entries(book)} AS e USING (entry_no)
+            JOIN (SELECT row_id, party, IF(invoice_key IS NULL, NULL, hash(invoice_key)) AS paper,
+                         IF({code} IS NULL, NULL, hash({code})) AS code FROM lines) AS own
+                USING (row_id)
+            WHERE nature IN ('payable', 'receivable')
+        ), ties AS MATERIALIZED (
+            SELECT hash(ledger, tie) AS tie, sum(owed) AS net, sum(sign(owed)) AS surplus
+            FROM (SELECT ledger, owed, unnest([paper, code, hash(abs(owed))]) AS tie FROM posted)
+            WHERE tie IS NOT NULL GROUP BY ledger, tie HAVING min(owed) < 0 AND max(owed) > 0
+        ), running AS (
+            SELECT *, sum(owed) OVER (PARTITION BY ledger ORDER BY date, owed < 0, row_id
+                                      ROWS UNBOUNDED PRECEDING) AS balance
+            FROM posted
+        )
+        SELECT running.* EXCLUDE (code),
+               coalesce(equal.surplus * sign(owed), 1) AS excess,
+               equal.tie IS NOT NULL AS has_equal,
+               coalesce(by_paper.net = 0 OR by_code.net = 0 OR excess <= 0
+                        OR owed < 0 AND balance = 0, false) AS matched
+        FROM running
+        LEFT JOIN ties AS equal ON equal.tie = hash(ledger, hash(abs(owed)))
+        LEFT JOIN ties AS by_paper ON by_paper.tie = hash(ledger, paper)
+        LEFT JOIN ties AS by_code ON by_code.tie = hash(ledger, code)""",
+    )
+
+
+def settling_entries(book: Book) -> str:
+    """SQL for the payments and receipts that only settle bills, which account for their size."""
+    return f"""
+        SELECT entry_no FROM {settlement(book)} WHERE kind IN ('payment', 'receipt')
+        GROUP BY entry_no HAVING bool_and(matched)"""
