@@ -1,7 +1,5 @@
 """The tools that work on any table answer, or say why not, whatever its columns hold."""
 
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,20 +35,38 @@ def ragged_table(seed):
     )
 
 
+CALLS = {
+    "outliers": ("outliers", {}),
+    "knn": ("knn", {}),
+    "risk": ("risk", {}),
+    "clusters": ("clusters", {}),
+    "row": ("neighbourhood", {"row": 3, "hops": 2}),
+    "party": ("neighbourhood", {"party": "c"}),
+}
+UNLINKED = dict.fromkeys(["clusters", "row", "party"], "needs a column that links rows")
+TOO_FEW = dict.fromkeys(["outliers", "knn"], "needs at least 20 rows")
+REFUSALS = {  # by seed; every other call must be answered
+    2: UNLINKED,
+    4: UNLINKED,
+    6: {"risk": "needs 5 rows known to be fraud"},
+    11: TOO_FEW | {"risk": "needs 5 rows known to be fraud", "party": "matches 'c'"},
+}
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("seed", range(12))
 def test_ragged_table_gets_sound_answers(seed):
-    calls = [("outliers", {}), ("risk", {}), ("clusters", {})]
-    calls += [("neighbourhood", {"row": 3, "hops": 2}), ("neighbourhood", {"party": "c"})]
     with read_frame(ragged_table(seed)) as book:
-        for name, arguments in calls:
+        for call, (name, arguments) in CALLS.items():
             tool = find_tool(name)
-            with suppress(ToolError):
-                result = tool.run(book, None, arguments)
-                assert result.notes or result.table
-                for hit in result.hits[:3]:
-                    assert 0 < hit.chance <= 1
-                    assert hit.reasons
-                    assert " nan" not in " ".join(hit.reasons)
-                    if tool.picture:
-                        tool.picture(book, hit.rows, Criteria())
+            if refusal := REFUSALS.get(seed, {}).get(call):
+                with pytest.raises(ToolError, match=refusal):
+                    tool.run(book, None, arguments)
+                continue
+            result = tool.run(book, None, arguments)
+            assert result.notes or result.table
+            for hit in result.hits[:3]:
+                assert hit.reasons
+                assert " nan" not in " ".join(hit.reasons)
+                if tool.picture:
+                    tool.picture(book, hit.rows, Criteria())

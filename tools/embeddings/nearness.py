@@ -47,7 +47,7 @@ def nearness(
 
 def plane(vectors: Vectors) -> Numbers:
     """The first two principal components, with their signs fixed."""
-    centred = vectors.astype(float) - vectors.mean(axis=0)
-    variances, directions = np.linalg.eigh(centred @ centred.T)
-    points = directions[:, :-3:-1] * np.sqrt(variances[:-3:-1].clip(min=0))
+    from sklearn.decomposition import PCA
+
+    points = PCA(2, svd_solver="full").fit_transform(vectors.astype(float))
     return np.round(points * np.where(points[0] < 0, -1, 1), 3).astype(np.float64)

@@ -1,24 +1,18 @@
 import numpy as np
-from pydantic import Field
 
-from ....findings import Criteria, Hit, Table
+from ....findings import Criteria, Hit
 from ....findings.wording import money
 from ....ledger import Book, Row
-from ...contract import Result, ToolError, check
+from ...contract import Result, check
 from ...detectors.blend import Detector
 from ...detectors.reasons import Explainer
 from ...detectors.scoring import STANDS_CLEAR, Strangeness
-from ...profiles.columns import ColumnProfile, Integers
-from ...profiles.giveaways import usable_columns
-from ...slices import Slice
+from ...detectors.strangest import Comparison, columns_compared, strangest
+from ...profiles.columns import Integers
 
 
-class Outliers(Slice):
+class Outliers(Comparison):
     detector: Detector = "blend"
-    columns: list[str] | None = Field(default=None, description="Compare only these columns")
-
-
-LISTED = 10
 
 
 @check()
@@ -30,34 +24,19 @@ def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
 
     Next step: compare the named columns with the source document.
     """
-    columns = _chosen(usable_columns(book), options.columns)
+    columns = options.chosen(book)
     with options.of(book) as part:
         strangeness = Strangeness(part, columns, options.detector)
         order = np.argsort(-strangeness.scores, kind="stable")
         clear = _without_recurring(part, strangeness, order)
         decided = np.isin(strangeness.row_ids[clear], list(criteria.decided_rows))
         kept = clear[(np.arange(len(clear)) < criteria.max_findings) | decided]
-        explainer = Explainer(part, strangeness, np.union1d(kept, order[:LISTED]))
-        used = ", ".join(column.name for column in strangeness.features.columns[:30])
-        more = len(strangeness.features.columns) - 30
         return Result(
-            hits=_hits(part, strangeness, explainer, kept),
+            hits=_hits(part, strangeness, Explainer(part, strangeness, kept), kept),
             left_out=len(clear) - len(kept),
-            notes=[f"Columns compared: {used}{f' and {more} more' if more > 0 else ''}."],
-            table=_strangest(strangeness, explainer, order[:LISTED]),
+            notes=[columns_compared(strangeness)],
+            table=strangest(part, strangeness),
         )
-
-
-def _chosen(columns: list[ColumnProfile], names: list[str] | None) -> list[ColumnProfile]:
-    usable = [column for column in columns if column.kind in ("number", "category")]
-    chosen: list[ColumnProfile] = []
-    for name in names or []:
-        named = [c for c in usable if name.casefold() in (c.name.casefold(), c.role)]
-        if not named:
-            choices = ", ".join(column.name for column in usable)
-            raise ToolError(f"cannot compare a column called {name!r}; choose from {choices}")
-        chosen += named
-    return list(dict.fromkeys(chosen)) or usable
 
 
 def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) -> Integers:
@@ -101,18 +80,3 @@ def _title(columns: list[str], row: Row) -> str:
     amount = None if row.amount is None else money(row.amount, row.currency)
     which = ", ".join(filter(None, [amount, row.party or row.account]))
     return f"Unusual {' and '.join(columns[:2])}" + (f": {which}" if which else "")
-
-
-def _strangest(strangeness: Strangeness, explainer: Explainer, rows: Integers) -> Table:
-    return Table(
-        title="The strangest rows. A score under 1 is within the table's own range",
-        columns=["row_id", "score", "why"],
-        rows=[
-            [
-                int(strangeness.row_ids[row]),
-                round(float(strangeness.scores[row]), 3),
-                " ".join(explainer.reasons(row)),
-            ]
-            for row in rows.tolist()
-        ],
-    )

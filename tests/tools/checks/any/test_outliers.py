@@ -4,7 +4,7 @@ import pytest
 
 from crossfoot.findings import Criteria
 from crossfoot.ledger import read_frame
-from crossfoot.tools import ToolError
+from crossfoot.tools import ToolError, find_tool
 from crossfoot.tools.checks.any.outliers import outliers
 from crossfoot.tools.contract import NotApplicable
 from crossfoot.tools.detectors.scoring import STANDS_CLEAR, outlier_scores
@@ -109,6 +109,15 @@ def test_each_detector_alone_scores_a_far_row_above_most(detector):
         scores = outlier_scores(book, detector)
         row = book.value("SELECT row_id FROM lines WHERE line = 1")
     assert scores[row] % 1 >= np.quantile(scores % 1, 0.95)
+
+
+@pytest.mark.parametrize("name", ["ecod", "knn", "iforest"])
+def test_a_detector_is_a_tool_that_lists_and_explains_the_strangest(name):
+    with read_frame(changed(people(200), {"savings": 9e6})) as book:
+        table = find_tool(name).run(book, None, {"columns": ["savings", "height"]}).table
+        row_id, _, why = table.rows[0]
+        assert book.rows([row_id], "line")[0].line == 1
+    assert why.startswith("savings is 9,000,000")
 
 
 def test_ids_and_labels_are_never_features():

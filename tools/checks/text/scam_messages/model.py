@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from zipfile import BadZipFile
 
 import numpy as np
@@ -31,12 +31,11 @@ Numbers = NDArray[np.float64]
 
 def tf_idf(words: Sparse, letters: Sparse, scale: Numbers) -> Sparse:
     """Scale both parts of `presence`, and bring each to a fixed length."""
-    parts: list[Sparse] = []
-    for part, length in ((words.copy(), 1.0), (letters.copy(), LETTERS)):
-        part.data = scale[part.indices]
-        part.data *= length / np.repeat(np.sqrt(part.power(2).sum(axis=1)), np.diff(part.indptr))
-        parts.append(part)
-    return parts[0] + parts[1]
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    transformer: Any = TfidfTransformer()
+    transformer.idf_ = scale
+    return transformer.transform(words) + LETTERS * transformer.transform(letters)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -104,8 +105,11 @@ def _pooled(sets: Sequence[Labelled]) -> tuple[list[str], Numbers, Numbers]:
 
 def _scale(part: Sparse, labels: Numbers, emphasis: Numbers) -> Numbers:
     """Inverse document frequency, times the log-count ratio of Wang and Manning (2012)."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    transformer: Any = TfidfTransformer().fit(part)
     found = part.sum(axis=0)
     in_scams, in_others = (1 + part.T @ (emphasis * side) for side in (labels, 1 - labels))
     balance = in_others[found > 0].sum() / in_scams[found > 0].sum()
     telling = np.abs(np.log(balance * in_scams / in_others)) + 0.5
-    return (np.log((1 + len(labels)) / (1 + found)) + 1) * telling
+    return transformer.idf_ * telling
