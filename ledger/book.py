@@ -39,6 +39,7 @@ from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
 
+from .documents.document import Document
 from .fingerprints import BUCKET, fingerprints_sql
 from .references.stored import PLACE, Reference, every_row_sql
 from .source import FailedAssertion, Source
@@ -69,6 +70,7 @@ class Book:
     references: dict[str, Reference] = field(default_factory=dict[str, Reference])
     history_size: int = 0  # the rows of `lines` that `main.history_rows` lists
     masked: Callable[[str], str] = field(default=str, repr=False)  # hides staff bank details
+    documents: list[Document] = field(default_factory=list[Document], repr=False)
     schema: str = "main"
     store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
     cut_from: "Book | None" = field(default=None, repr=False)
@@ -170,7 +172,7 @@ class Book:
         if self.references and self.is_reference(max(row_ids, default=-1)):
             names = [row[0] for row in self.query("DESCRIBE lines")]
             relation = f"{every_row_sql(self.references, names)} AS lines"
-        return self._rows_of(relation, row_ids, columns)
+        return self.rows_of(relation, row_ids, columns)
 
     def reference_rows(self, table: str, row_ids: Sequence[int]) -> tuple[list[str], list[Row]]:
         """The headers and cells of those rows that are in a reference table, as in its files.
@@ -178,9 +180,9 @@ class Book:
         The first four are `row_id`, `file`, `sheet` and `line`.
         """
         names = [*PLACE, *self.references[table].columns]
-        return names, self._rows_of(f"main.{table}", row_ids, ", ".join(map(quote_name, names)))
+        return names, self.rows_of(f"main.{table}", row_ids, ", ".join(map(quote_name, names)))
 
-    def _rows_of(self, relation: str, row_ids: Sequence[int], columns: str) -> list[Row]:
+    def rows_of(self, relation: str, row_ids: Sequence[int], columns: str) -> list[Row]:
         return self.query(
             f"""SELECT {columns}
             FROM (SELECT unnest(ids) AS row_id, generate_subscripts(ids, 1) AS wanted_position

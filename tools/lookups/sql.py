@@ -16,7 +16,7 @@ class Query(Options):
 
 @tool()
 def sql(book: Book, options: Query) -> Result:
-    """Run one DuckDB SELECT over the table `lines`."""
+    """Run one DuckDB SELECT over `lines` and the book's other tables."""
     if not draws_on_rows(options.query):  # or a model could turn its own figures into evidence
-        raise ToolError("each column of the result must come from the table lines")
+        raise ToolError("each column of the result must come from the book's tables")
     return Result(table=run_select(book, options.query, MODEL_CAPS))

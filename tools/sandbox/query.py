@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from ...findings import Table
-from ...ledger import Book, quote_name
+from ...ledger import TABLES, Book, quote_name
 from ..contract import ToolError
 from ..profiles.filled import filled_columns
-from .select_only import require_select
+from .select_only import own_names, require_select, tables_named
 
 WORKER = Path(__file__).with_name("worker.py")
 POLL_SECONDS = 0.02
@@ -43,10 +43,13 @@ USER_CAPS = Caps()
 
 
 def run_select(book: Book, sql: str, caps: Caps = USER_CAPS) -> Table:
-    """Answer one SELECT over the table `lines`. Raises `ToolError` for anything else."""
+    """Answer one SELECT over the book's tables. Raises `ToolError` for anything else."""
     require_select(sql)
-    path = book.once("sandbox copy", lambda: _copy_rows(book))
-    job = {"path": path, "sql": sql, **vars(caps)}
+    named = tables_named(sql)
+    wanted = [table for table in book.tables if table in named] or ["lines"]
+    if absent := named & set(TABLES) - {*book.tables} - own_names(sql):
+        raise ToolError(f"this book has no table {min(absent)}, only {', '.join(book.tables)}")
+    job = {"paths": {table: _copy_of(book, table) for table in wanted}, "sql": sql, **vars(caps)}
     answer = json.loads(_run_worker(json.dumps(job), caps), object_hook=_revive)
     if "error" in answer:
         raise ToolError(answer["error"])
@@ -54,12 +57,19 @@ def run_select(book: Book, sql: str, caps: Caps = USER_CAPS) -> Table:
     return Table(columns=answer["columns"], rows=rows[: caps.rows], truncated=len(rows) > caps.rows)
 
 
-def _copy_rows(book: Book) -> str:
+def _copy_of(book: Book, table: str) -> str:
+    return book.once(("sandbox copy", table), lambda: _copy_rows(book, table))
+
+
+def _copy_rows(book: Book, table: str) -> str:
     """Into the book's private folder, which is removed along with it."""
     assert book.store, "only a book that was read has a folder"
-    path = str(book.store.folder / f"sandbox-{book.schema}.parquet")
-    columns = ", ".join(map(quote_name, filled_columns(book)))
-    book.query(f"COPY (SELECT {columns} FROM lines) TO $path (FORMAT parquet)", {"path": path})
+    path = str(book.store.folder / f"sandbox-{book.schema}-{table}.parquet")
+    rows = "lines" if table == "history" else table
+    if book.history_size and rows == "lines":
+        rows += f" WHERE row_id {'NOT' if table == 'lines' else ''} IN (FROM main.history_rows)"
+    columns = ", ".join(map(quote_name, filled_columns(book, table)))
+    book.query(f"COPY (SELECT {columns} FROM {rows}) TO $path (FORMAT parquet)", {"path": path})
     return path
 
 

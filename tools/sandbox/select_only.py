@@ -6,13 +6,14 @@ from typing import Any
 
 import duckdb
 
+from ...ledger import TABLES
 from ..contract import ToolError
 
 LONGEST_QUERY = 100_000
 READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE"}
 HARMLESS_TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
 SETTINGS = ("current_setting", "getenv", "write_log", "duckdb_", "pg_", "pragma_")
-ONLY_SELECT = "only a single SELECT over the table lines is allowed"
+ONLY_SELECT = "only a single SELECT over the book's tables is allowed"
 
 
 def require_select(sql: str) -> None:
@@ -29,11 +30,21 @@ def require_select(sql: str) -> None:
             raise ToolError(f"{ONLY_SELECT}, not {name}")
 
 
+def tables_named(sql: str) -> set[str]:
+    return {str(part["table_name"]).lower() for part in _parts(_parse(sql)) if "table_name" in part}
+
+
+def own_names(sql: str) -> set[str]:
+    """Those that the query's WITH clauses define."""
+    steps = (part["cte_map"]["map"] for part in _parts(_parse(sql)) if "cte_map" in part)
+    return {str(step["key"]).lower() for defined in steps for step in defined}
+
+
 def draws_on_rows(sql: str) -> bool:
-    """Whether the query reads `lines`, and works out no column from constants alone."""
+    """Whether the query reads the book, and works out no column from constants alone."""
     parts = list(_parts(_parse(sql)))
     columns = (column for part in parts for column in part.get("select_list", []))
-    return any(str(part.get("table_name")).lower() == "lines" for part in parts) and all(
+    return bool(tables_named(sql) & {*TABLES, "voided"} - own_names(sql)) and all(
         column["class"] == "CONSTANT" or any(map(_varies_with_rows, _parts(column)))
         for column in columns
     )

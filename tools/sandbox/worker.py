@@ -17,10 +17,13 @@ def answer(job: dict[str, Any]) -> dict[str, object]:
         "autoload_known_extensions": False,
     }
     connection = duckdb.connect(config=settings)
-    path = "'" + job["path"].replace("'", "''") + "'"
+    paths = {name: "'" + path.replace("'", "''") + "'" for name, path in job["paths"].items()}
     for statement in (
-        f"CREATE VIEW lines AS FROM read_parquet({path}, hive_partitioning = false)",
-        f"SET allowed_paths = [{path}]",
+        *(
+            f"CREATE VIEW {name} AS FROM read_parquet({path}, hive_partitioning = false)"
+            for name, path in paths.items()
+        ),
+        f"SET allowed_paths = [{', '.join(paths.values())}]",
         "SET enable_external_access = false",
         "SET lock_configuration = true",
     ):
