@@ -11,17 +11,18 @@ from .assemble.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .assemble.coverage import note_coverage
 from .batch import Batch
 from .book import Book
-from .columns.roles import assign_roles, check_mapping
+from .columns.roles import check_mapping
 from .formats.opening import open_files, open_frame
 from .journal.accounts import describe_accounts
 from .journal.entries import keep_entries_apart, recognise_journal
 from .layout.headers import find_tables
 from .population.choice import choose_by_roles, choose_by_values
+from .role_choice import choose_roles
 from .source import ReadError, ReadOptions, Source
 from .store import Store, interruptible
 from .table import SourceTable
 from .transactions import read_rows
-from .values.date_order import complete_years, proven_orders
+from .values.date_order import proven_orders
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -40,7 +41,7 @@ def read_frame(frame: "DataFrame", options: ReadOptions | None = None) -> Book:
 
 def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
     batch = _cut_into_tables(store, batch)
-    batch = _give_roles(batch, options)
+    batch = _give_roles(store, batch, options)
     batch = choose_by_roles(batch)
     batch = _read_values(store, batch, options)
     batch = choose_by_values(store, batch)
@@ -74,12 +75,12 @@ def _cut_into_tables(store: Store, batch: Batch) -> Batch:
     return replace(batch.each_file(tables), grids=())
 
 
-def _give_roles(batch: Batch, options: ReadOptions) -> Batch:
+def _give_roles(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     """A table that already has values or roles got them from its format."""
     plain = [table for table in batch.tables if not table.values and not table.roles]
     if plain:
         check_mapping(plain, options)
-    return batch.swapping({table: assign_roles(complete_years(table), options) for table in plain})
+    return batch.swapping({table: choose_roles(store, table, options) for table in plain})
 
 
 def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
@@ -89,7 +90,7 @@ def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
         own = batch.tables_of(source)
         if any(table.values for table in own):
             return [recognise_journal(store, table, {"entry"}) for table in own]
-        own = [t if t.excluded else read_rows(store, t, options, nearby) for t in own]
+        own = [read_rows(store, t, options, nearby) for t in own]
         if not source.excluded and not any(table.size for table in own):
             raise ReadError("it holds no transactions")
         if len(own) == 1 and not own[0].excluded and own[0].grid.stored:
