@@ -86,10 +86,12 @@ def completion(request, answer):
                 "arguments": call.get("raw") or json.dumps(call["arguments"]),
             },
         }
+        | call.get("extras", {})
         for index, call in enumerate(answer.get("tool_calls", []))
     ]
     text = answer.get("content")
     message = {"role": "assistant", "content": text} | ({"tool_calls": calls} if calls else {})
+    message |= answer.get("extras", {})
     end = {"index": 0, "finish_reason": answer.get("finish", "tool_calls" if calls else "stop")}
     usage = {"prompt_tokens": 100, "completion_tokens": 10} | answer.get("usage", {})
     head = {"id": "1", "created": 0, "model": request["model"]}
@@ -137,8 +139,9 @@ def model_server():
     """Start an OpenAI-compatible server, with `.url` and the `.requests` that it has had.
 
     Give a list of answers or a function of the request. An answer has `content` or `tool_calls`
-    (each a `name` and `arguments`), and perhaps `finish` and `usage`; or `status` and `error`; or a
-    raw `body`. None, or the end of the list, gives a bland and valid one.
+    (each a `name` and `arguments`), and perhaps `extras`, `finish` and `usage`; or `status` and
+    `error`; or a raw `body`.
+    None, or the end of the list, gives a bland and valid one.
     """
     servers = []
 

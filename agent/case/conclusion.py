@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from ...ledger import Book
 from ...tools.lookups.row_table import row_table
 from ...tools.profiles.filled import PLACE
-from ..toolbox.rendering import one_line
+from ..text import one_line
 from ..verify.evidence import Evidence
 from ..verify.figures import rows_in
 

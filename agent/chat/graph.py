@@ -18,7 +18,7 @@ from ..llm.privacy import forbid_tracing
 from ..overview.profile import outline
 from ..toolbox.calls import ROOM, Toolbox
 from ..toolbox.rendering import clip
-from . import desk as findings_desk
+from . import finding_tools as findings_desk
 from .memory import TURNS_KEPT, Turn, TurnEvidence, open_saver, thread_for, within_context
 from .streaming import Speech
 

@@ -72,7 +72,7 @@ class Budget:
     def record_failure(self, fault: ModelFault) -> None:
         """Stop the whole run once it is clear that more requests would fail in the same way."""
         with self._lock:
-            self._run._failures += fault.kind in ("busy", "timeout")
+            self._run._failures += fault.kind in ("quota", "busy", "timeout")
             hopeless = fault.kind in ("key", "address", "unreachable")
             if hopeless or self._run._failures >= FAILURES_IN_A_ROW:
                 self.halt(fault)

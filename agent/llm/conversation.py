@@ -8,12 +8,11 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ...prompts import prompt
-from ..toolbox.calls import describe_invalid
-from ..toolbox.rendering import clip
+from ..text import clip
 from .budget import Budget, Limits
 from .messages import Message, ModelFault, Reply, Request, user
 from .model import Model
-from .schemas import reply_schema
+from .schemas import describe_invalid, reply_schema
 from .trace import Trace
 
 Shape = TypeVar("Shape", bound=BaseModel)

@@ -18,6 +18,7 @@ ADVICE: dict[FaultKind, str] = {
     "address": "Check --model (on Azure, the deployment's name), and that the URL ends in /v1.",
     "unreachable": "Start the server, or correct --base-url or OPENAI_BASE_URL.",
     "timeout": "Raise --timeout, or use a smaller model.",
+    "quota": "Try again later, raise the account's rate limit, or set CROSSFOOT_PARALLEL=1.",
     "busy": "Check that the URL ends in /v1, and read the server's log or try again later.",
 }
 FOR_TOOLS = (
@@ -56,7 +57,8 @@ def _probe(name: str, test: Callable[[Model], str], model: Model, advice: str) -
     try:
         return Probe(name, True, test(model))
     except ModelFault as fault:
-        cause = str(fault) + (f": {fault.detail.rstrip('.')}" if fault.detail else "")
+        detail = fault.detail.rstrip(".")
+        cause = str(fault) if detail in str(fault) else f"{fault}: {detail}"
         is_this_feature = fault.kind == "busy" and name != "connection"  # llama.cpp answers 500
         remedy = advice if is_this_feature else ADVICE.get(fault.kind, advice)
         return Probe(name, False, f"{cause}. {remedy}")
@@ -82,9 +84,15 @@ def _tool_calls(model: Model) -> str:
         tools=[{"type": "function", "function": function}],
         max_tokens=150,
     )
-    calls = model.ask(request).calls
+    reply = model.ask(request)
+    calls = reply.calls
     if not any(call.name == "history" and "vendor" in (call.arguments or {}) for call in calls):
         raise ModelFault("reply", "the tool call was malformed" if calls else "no tool was called")
+    # Many servers accept a first call, and refuse only the turn that brings its result.
+    answers = [call.answer(prompt("doctor_result")) for call in calls]
+    messages = [*request.messages, reply.message, *answers]
+    if model.ask(request.model_copy(update={"messages": messages})).is_empty:
+        raise ModelFault("reply", "the reply to the tool's result was empty")
     return ""
 
 

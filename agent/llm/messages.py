@@ -21,7 +21,7 @@ def user(text: str) -> Message:
 class Request(BaseModel, frozen=True):
     """Give `tools` or `shape`, not both: some servers then skip the tools and invent an answer."""
 
-    purpose: str  # such as "plan" or "conclude"; for the trace, and never sent
+    purpose: str  # such as "survey" or "conclude"; for the trace, and never sent
     messages: list[Message]
     tools: list[dict[str, Any]] = []
     shape: dict[str, Any] | None = None  # the JSON Schema of a structured reply
@@ -32,6 +32,7 @@ class Call(BaseModel, frozen=True):
     id: str
     name: str
     arguments: dict[str, Any] | None  # None when they were not a JSON object
+    extras: Message = {}  # the provider's own fields, which it wants back
 
     def answer(self, text: str) -> Message:
         return {"role": "tool", "tool_call_id": self.id, "content": text}
@@ -40,6 +41,7 @@ class Call(BaseModel, frozen=True):
 class Reply(BaseModel, frozen=True):
     text: str = ""
     calls: list[Call] = []
+    extras: Message = {}  # as a call's, with the content too where it held more than the text
     cut_off: bool = False  # by the token limit
     input_tokens: int = 0
     output_tokens: int = 0
@@ -51,25 +53,28 @@ class Reply(BaseModel, frozen=True):
 
     @property
     def message(self) -> Message:
-        """The reply as a turn of the conversation. Each call needs its `answer` after it."""
+        """The turn as it came. Each call needs its `answer` after it."""
         calls = [
             {
                 "id": call.id,
                 "type": "function",
+                # Servers parse these again, and refuse a history with broken JSON in it.
                 "function": {"name": call.name, "arguments": json.dumps(call.arguments or {})},
             }
+            | call.extras
             for call in self.calls
         ]
-        return {"role": "assistant", "content": self.text} | (
-            {"tool_calls": calls} if calls else {}
-        )
+        turn: Message = {"role": "assistant", "content": self.text} | self.extras
+        return turn | {"tool_calls": calls} if calls else turn
 
 
 FaultKind = Literal[
     "key",  # refused, or out of credit
     "address",  # no such model or endpoint
     "unreachable",
-    "busy",  # 429, 5xx, or an answer that is not a chat completion
+    "quota",  # 429
+    "room",  # the token limit was too low for any answer
+    "busy",  # 5xx, or an answer that is not a chat completion
     "timeout",
     "dialect",  # a parameter was refused, and the next request will do without it
     "refused",
@@ -85,4 +90,4 @@ class ModelFault(Exception):
         super().__init__(message)
         self.kind: FaultKind = kind
         self.detail = detail  # the server's own words, with any key removed
-        self.wait = wait  # seconds, from Retry-After
+        self.wait = wait  # seconds, as the server asked

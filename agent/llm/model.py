@@ -11,7 +11,8 @@ from .endpoint import Endpoint
 from .messages import ModelFault, OnText, Reply, Request
 
 TIMEOUT = 900  # a local server queues requests, and a CPU reads some 30 tokens a second
-ATTEMPTS = {"busy": 5, "unreachable": 4, "timeout": 2, "dialect": 6}
+ATTEMPTS = {"quota": 5, "busy": 5, "unreachable": 4, "timeout": 2, "dialect": 8}
+QUOTA_WAITS = (4, 16, 40, 80)  # times the back-off: 70 seconds in all, so that a minute passes
 LONGEST_WAIT = 60
 ROOM_TO_THINK = (0, 4_000, 16_000)  # tokens beyond those that the answer itself needs
 
@@ -28,6 +29,7 @@ class Model:
     timeout: float = TIMEOUT
     backoff: float = 0.5  # seconds before the first retry; doubles each time
     room_to_think: int = 0  # learnt from replies that reasoning used up
+    quota_wait: float = 0  # seconds; learnt from how long the last quota took to lift
 
     def ask(
         self, request: Request, budget: Budget | None = None, on_text: OnText | None = None
@@ -46,6 +48,7 @@ class Model:
 
     def _persist(self, request: Request, budget: Budget, on_text: OnText | None) -> Reply:
         faults: list[str] = []
+        waited_for_quota = 0.0
         while True:
             budget.start_request()
             has_spoken = False
@@ -53,18 +56,29 @@ class Model:
                 for piece in self._pieces(request, budget, stream=on_text is not None):
                     if isinstance(piece, Reply):
                         budget.record(request, piece)
+                        self.quota_wait = waited_for_quota or self.quota_wait
                         return piece
                     if on_text:
                         has_spoken = True
                         on_text(piece)
             except ModelFault as fault:
+                if fault.kind == "room":
+                    return Reply(cut_off=True)
                 faults.append(fault.kind)
                 tries = faults.count(fault.kind)
                 if has_spoken or tries >= ATTEMPTS.get(fault.kind, 1):
                     budget.record_failure(fault)
                     raise
-                if fault.kind != "dialect":
-                    budget.wait(min(max(fault.wait, self.backoff * 2 ** (tries - 1)), LONGEST_WAIT))
+                wait = min(self._wait_after(fault, tries), LONGEST_WAIT)
+                budget.wait(wait)
+                waited_for_quota += wait if fault.kind == "quota" else 0
+
+    def _wait_after(self, fault: ModelFault, tries: int) -> float:
+        if fault.kind == "dialect":
+            return 0
+        if fault.kind == "quota" and not fault.wait:
+            return max(self.backoff * QUOTA_WAITS[tries - 1], self.quota_wait)
+        return max(fault.wait, self.backoff * 2 ** (tries - 1))
 
     def _pieces(self, request: Request, budget: Budget, stream: bool) -> Iterator[str | Reply]:
         """Listen from another thread, so that a stalled server can hold up nothing, even Ctrl-C."""

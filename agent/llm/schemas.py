@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 Schema = dict[str, Any]
 
@@ -21,6 +21,13 @@ def argument_schema(options: type[BaseModel]) -> Schema:
 def reply_schema(shape: type[BaseModel]) -> Schema:
     schema = shape.model_json_schema()
     return {"title": shape.__name__} | _each(schema, schema, strict=True)
+
+
+def describe_invalid(invalid: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, error['loc'])) or 'the reply'}: {error['msg']}"
+        for error in invalid.errors()[:4]
+    )
 
 
 def _each(part: Schema, root: Schema, strict: bool) -> Schema:

@@ -15,10 +15,11 @@ from ...tools import Result, Slice, Tool, ToolError, all_tools
 from ...tools.lookups.row_table import row_table
 from ...tools.profiles.filled import PLACE
 from ..llm.messages import Call
-from ..llm.schemas import Schema, argument_schema, tool_spec
+from ..llm.schemas import Schema, argument_schema, describe_invalid, tool_spec
+from ..text import clip, one_line
 from ..verify.evidence import Evidence
 from ..verify.figures import rows_in
-from .rendering import cell, clip, one_line, render_hits, render_table
+from .rendering import cell, render_hits, render_table
 
 CHECK = "check"  # one tool stands for all the checks, to keep requests small
 ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
@@ -166,13 +167,6 @@ def run_on_slice(check: Tool, book: Book, criteria: Criteria, arguments: dict[st
     with where.of(book) as part:
         result = check.run(part, criteria, {k: v for k, v in arguments.items() if k not in filters})
     return replace(result, hits=sorted(result.hits, key=lambda hit: (-score(hit), hit.rows)))
-
-
-def describe_invalid(invalid: ValidationError) -> str:
-    return "; ".join(
-        f"{'.'.join(map(str, error['loc'])) or 'the reply'}: {error['msg']}"
-        for error in invalid.errors()[:4]
-    )
 
 
 def _facts(table: Table) -> list[object]:

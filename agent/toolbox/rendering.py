@@ -1,32 +1,15 @@
 """A tool's result as a model reads it: short, and with ledger text quoted so that it stays data."""
 
-import json
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
 from ...findings import Hit, Table
+from ..text import clip, quoted
 
 LONGEST_CELL = 160
 LONGEST_LONE_CELL = 700  # a message, or a memo that was asked for
 MOST_HITS = 5
-
-
-def clip(text: str, length: int) -> str:
-    """Cut between words, so that half a number never passes for a whole one."""
-    if len(text) <= length:
-        return text
-    kept = text[: length + 1].rpartition(" ")[0]
-    return (kept if len(kept) > length // 2 else text[:length].rstrip("0123456789.,-/")) + "…"
-
-
-def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
-
-
-def quoted(text: str, length: int = LONGEST_CELL) -> str:
-    # "<|" opens the control tokens of most chat templates.
-    return json.dumps(clip(one_line(text), length), ensure_ascii=False).replace("<|", "< |")
 
 
 def cell(value: object, length: int = LONGEST_CELL) -> str:

@@ -29,7 +29,7 @@ def test_findings_cut_by_a_check_are_counted(paid_twice, audit):
 
 
 def test_importing_the_agent_loads_no_heavy_library():
-    code = "import sys, crossfoot.agent.graph, crossfoot.agent.doctor; print(*sys.modules)"
+    code = "import sys, crossfoot.agent.graph, crossfoot.agent.llm.doctor; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "crossfoot.agent.graph" in loaded.split()
     assert not {"langgraph", "langchain_openai", "openai", "langsmith"} & set(loaded.split())

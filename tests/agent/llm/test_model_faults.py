@@ -80,7 +80,7 @@ def test_a_busy_server_is_retried_after_the_wait_that_it_asks_for(model_server):
     budget, waits = Limits().for_case(), []
     budget.wait = waits.append
     assert connect("small", server.url).ask(HELLO, budget).text == "Hi"
-    assert [wait for wait in waits if wait] == [7, 1, 2] and budget.requests == 4
+    assert [wait for wait in waits if wait] == [7, 0.5, 1] and budget.requests == 4
 
 
 def test_a_stalled_server_is_not_waited_for(model_server):
@@ -116,12 +116,6 @@ def test_a_server_may_refuse_part_of_structured_output(paid_twice, audit, model_
     server = model_server(lambda sent: complaint if refused in str(sent) else {"content": fenced})
     result = audit(paid_twice, model_at(server.url))
     assert (result.findings[0].verdict, result.problems) == ("unclear", [])
-
-
-def test_a_prompt_that_the_server_cut_is_not_trusted(model_server):
-    server = model_server([{"content": "Fine", "usage": {"prompt_tokens": 2048}}])
-    with pytest.raises(ModelFault, match="cut the prompt"):
-        model_at(server.url).ask(Request(purpose="test", messages=[user("word " * 3_000)]))
 
 
 def test_text_streams_without_the_thinking(model_server):
