@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -12,11 +12,12 @@ from random import Random
 from ...tools.profiles.journal.entries import CARRIED_OVER
 from .draft import NoRoom, cents
 from .journal import month_end, weekday_from
-from .journal_files import Entry
+from .journal_chart import Chart
+from .journal_files import Entry, Posting
 
 
 class JournalDraft:
-    def __init__(self, entries: list[Entry], random: Random) -> None:
+    def __init__(self, entries: list[Entry], natures: dict[str, str], random: Random) -> None:
         self.entries, self.random = entries, random
         self.real = [entry for entry in entries if _is_ordinary(entry)]
         if not self.real:
@@ -25,6 +26,8 @@ class JournalDraft:
         self.last_day = max(entry.date for entry in entries)
         self.sizes = sorted(entry.size for entry in self.real)
         self.uses = Counter(line.account for entry in self.real for line in entry.postings)
+        self.chart = Chart(natures, self.uses, random)
+        self.names_parties = any(entry.vendor for entry in entries)
         self.alike: dict[object, list[Entry]] = defaultdict(list)
         for entry in self.real:
             self.alike[self.kind_of(entry)].append(entry)
@@ -48,6 +51,42 @@ class JournalDraft:
 
     def pick_simple(self) -> Entry:
         return self.pick(lambda entry: len(entry.postings) == 2)
+
+    def pick_flow(
+        self, debit: Sequence[str], credit: Sequence[str], suits: Callable[[Entry], object] = bool
+    ) -> Entry:
+        """An entry whose largest debit and credit are to accounts of these natures."""
+        return self.pick(
+            lambda entry: (
+                self.chart.nature(entry.main_debit.account) in debit
+                and self.chart.nature(entry.main_credit.account) in credit
+                and suits(entry)
+            )
+        )
+
+    def lines_on(self, entry: Entry, nature: str) -> list[Posting]:
+        return [line for line in entry.postings if self.chart.nature(line.account) == nature]
+
+    def is_large(self, entry: Entry) -> bool:
+        return entry.size >= self.sizes[len(self.sizes) // 2]
+
+    def near(self, size: Decimal) -> Decimal:
+        return cents(float(size) * self.random.uniform(0.7, 1.3))
+
+    def before_close(self, days: int) -> date:
+        return min(self.days_after(self.period_end, -days, 0), self.period_end)
+
+    def post(
+        self, day: date, debit: str, credit: str, size: Decimal, vendor: str | None = None
+    ) -> Entry:
+        """Add a two-line entry, keyed and worded like some other on one of its accounts."""
+        simple = [entry for entry in self.real if len(entry.postings) == 2]
+        related = [e for e in simple if {debit, credit} & {line.account for line in e.postings}]
+        if not simple:
+            raise NoRoom
+        entry = self.copy(self.random.choice(related or simple), day, size)
+        entry.main_debit.account, entry.main_credit.account, entry.vendor = debit, credit, vendor
+        return entry
 
     def size_between(self, least: float, most: float) -> Decimal:
         """An amount like those between two quantiles of the book's entries."""
@@ -82,6 +121,13 @@ class JournalDraft:
             if entry in entries:
                 entries.remove(entry)
 
+    def withdraw(self, entry: Entry) -> None:
+        """Remove an entry as if it had never been made, so that it leaves no gap."""
+        self.remove(entry)
+        for other in self._numbered_with(entry):
+            if other.number and entry.number and other.number > entry.number:
+                other.number -= 1
+
     def another(self, model: Entry) -> Entry:
         """The model itself, or half of the time a new entry like it, for a scheme to alter."""
         if self.random.random() < 0.5:
@@ -100,9 +146,7 @@ class JournalDraft:
         """Number it beside the entries keyed with it, and move the later ones up."""
         if model.number is None:
             return
-        numbered = [other for other in self.entries if other.number is not None]
-        if len({other.number for other in numbered}) < len(numbered):
-            numbered = [other for other in numbered if other.prefix == model.prefix]
+        numbered = self._numbered_with(model)
         beside = min(
             (other for other in numbered if other.source == model.source),
             key=lambda other: (abs(_keyed(other) - _keyed(entry)), self.random.random()),
@@ -111,6 +155,12 @@ class JournalDraft:
         for other in numbered:
             if other.number is not None and other.number >= entry.number:
                 other.number += 1
+
+    def _numbered_with(self, model: Entry) -> list[Entry]:
+        numbered = [other for other in self.entries if other.number is not None]
+        if len({other.number for other in numbered}) < len(numbered):
+            return [other for other in numbered if other.prefix == model.prefix]
+        return numbered
 
     def _last_close(self) -> date:
         """The last year end in the book, or else its last month end."""

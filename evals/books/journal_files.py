@@ -39,6 +39,22 @@ class Entry:
     def size(self) -> Decimal:
         return sum((line.amount for line in self.postings if line.amount > 0), Decimal(0))
 
+    @property
+    def main_debit(self) -> Posting:
+        return max(self.postings, key=lambda line: line.amount)
+
+    @property
+    def main_credit(self) -> Posting:
+        return min(self.postings, key=lambda line: line.amount)
+
+    def turn_round(self) -> None:
+        for line in self.postings:
+            line.amount = -line.amount
+
+    def describe(self, text: str | None) -> None:
+        for line in self.postings:
+            line.description = text
+
 
 def entries_of(book: Book) -> list[Entry]:
     """The book's dated entries, in the order of their rows."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from .draft import NoRoom, cents
 from .journal import month_end, weekday_from
 from .journal_draft import JournalDraft
-from .journal_files import Entry, Posting
+from .journal_files import Entry
 
 Planted = tuple[str, list[Entry]]
 THIN = [None, "adj", "Adjustment", "per CFO", "Reclass", "Year-end true-up", "Accrued income", "x"]
@@ -38,25 +38,25 @@ def wrong_account(draft: JournalDraft) -> Planted:
     """Recode a debit where the payee or narration has a settled account, or none is wrong."""
 
     def key(entry: Entry) -> object:
-        credited = min(entry.postings, key=lambda line: line.amount).account
-        name = entry.vendor or _largest_debit(entry).description
+        credited = entry.main_credit.account
+        name = entry.vendor or entry.main_debit.description
         return name and (name, credited)
 
     totals = Counter(map(key, draft.real))
-    settled = Counter((key(entry), _largest_debit(entry).account) for entry in draft.real)
+    settled = Counter((key(entry), entry.main_debit.account) for entry in draft.real)
     entry = draft.another(
         draft.pick(
             lambda entry: (
                 key(entry)
-                and settled[key(entry), _largest_debit(entry).account]
+                and settled[key(entry), entry.main_debit.account]
                 >= max(6, 0.9 * totals[key(entry)])
             )
         )
     )
     used = {line.account for line in entry.postings}
-    _largest_debit(entry).account = _largest_debit(
-        draft.pick(lambda other: _largest_debit(other).account not in used)
-    ).account
+    entry.main_debit.account = draft.pick(
+        lambda other: other.main_debit.account not in used
+    ).main_debit.account
     return "by payee" if entry.vendor else "by narration", [entry]
 
 
@@ -92,8 +92,7 @@ def period_end_entry(draft: JournalDraft) -> Planted:
         return "round", [entry]
     text = draft.random.choice(THIN)
     entry.vendor = None
-    for line in entry.postings:
-        line.description = text
+    entry.describe(text)
     return "round and thinly described", [entry]
 
 
@@ -104,8 +103,7 @@ def reversed_after_close(draft: JournalDraft) -> Planted:
     day = close - timedelta(days=draft.random.randint(0, 4))
     entry = draft.copy(draft.pick_simple(), day, draft.size_between(0.6, 0.98))
     reversal = draft.copy(entry, draft.days_after(close, 1, 12))
-    for line in reversal.postings:
-        line.amount = -line.amount
+    reversal.turn_round()
     return form, [entry, reversal]
 
 
@@ -127,7 +125,7 @@ def backdated(draft: JournalDraft) -> Planted:
 
 def unusual_user(draft: JournalDraft) -> Planted:
     entry = draft.another(draft.pick(lambda entry: entry.user))
-    account = _largest_debit(entry).account
+    account = entry.main_debit.account
     regulars = {e.user for e in draft.real if any(line.account == account for line in e.postings)}
     strangers = sorted({e.user for e in draft.real if e.user and e.user not in regulars})
     strangers = [user for user in strangers if user != entry.approver]
@@ -181,10 +179,6 @@ def missing_month(draft: JournalDraft) -> Planted:
     beside = [series[place - 1], series[place + 1]]
     draft.remove(entry)
     return "left out", beside
-
-
-def _largest_debit(entry: Entry) -> Posting:
-    return max(entry.postings, key=lambda line: line.amount)
 
 
 def _rekey(entry: Entry, day: date, clock: time | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from .accounts import RESULT, SETTLING, accounts
 from .entries import cancelling, entries
+from .items import journal_items
 from .postings import has_written_ids, is_beancount, postings
 from .settlement import settlement, settling_entries
 
@@ -13,6 +14,7 @@ __all__ = [
     "entries",
     "has_written_ids",
     "is_beancount",
+    "journal_items",
     "postings",
     "settlement",
     "settling_entries",

@@ -71,6 +71,7 @@ RESULT = "('revenue', 'expense', 'write_off')"
 # What stands on the other side of everyday business, and so says little about an entry.
 SETTLING = "('cash', 'clearing', 'control', 'payable', 'receivable')"
 HUB = 8  # accounts that one must face before it is taken for a bank or a control account
+POOLED = "divers|sundry|misc|various|fournisseurs|clients|creditors|debtors"
 ONE_SIDED = 0.75
 
 
@@ -79,6 +80,7 @@ def accounts(book: Book) -> str:
 
     Where nothing names it, the nature is `guessed` from the account's use. A guess may weigh, but
     no sentence may state it. `history` counts entries, and `partners` the accounts that it faces.
+    Some charts give each supplier or customer its `own_account`.
     """
     by_number = " ".join(
         f"WHEN regexp_matches(account, '^({prefix})') THEN '{nature}'"
@@ -121,6 +123,9 @@ def accounts(book: Book) -> str:
             FROM described, chart
         )
         SELECT account, history, debit_share, partners, named IS NULL AS guessed,
+               coalesce(named IN ('payable', 'receivable')
+                        AND count(*) OVER (PARTITION BY named) >= {HUB}
+                        AND NOT regexp_matches(words, '{POOLED}'), false) AS own_account,
                coalesce(named, CASE
                    WHEN partners >= greatest({HUB}, (SELECT max(partners) / 5 FROM named))
                         OR type = 'liability' AND partners >= {HUB} / 2 AND debit_share < 0.25

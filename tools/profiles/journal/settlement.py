@@ -10,10 +10,10 @@ def settlement(book: Book) -> str:
     """A row per posting to a payable or receivable account.
 
     `owed` is positive for a bill and negative for what settles one. The `holder` is the party, or
-    else the account, and `ledger` stands for the holder's bills of one nature and currency. A
-    posting is `matched` where one of four things ties it to the other side: a matching code, a
-    document number, an equal sum, or a balance that it clears. `excess` is how many more times
-    the holder has this sum on its side than on the other.
+    else the account, and is `personal` unless it pools many. `ledger` stands for the holder's
+    bills of one nature and currency. A posting is `matched` where one of four things ties it to
+    the other side: a matching code, a document number, an equal sum, or a balance that it clears.
+    `excess` is how many more times the holder has this sum on its side than on the other.
     """
     code = "matching" if book.has("matching") else "NULL::TEXT"
     return book.derive(
@@ -22,6 +22,7 @@ def settlement(book: Book) -> str:
             SELECT row_id, entry_no, e.date, account, nature, p.currency, kind, carried_over,
                    IF(nature = 'payable', -amount, amount) AS owed,
                    coalesce(own.party, e.party, account) AS holder,
+                   holder <> account OR own_account AS personal,
                    hash(holder, nature, p.currency) AS ledger, paper, code
             FROM {postings(book)} AS p JOIN {accounts(book)} USING (account)
             JOIN {entries(book)} AS e USING (entry_no)
