@@ -1,11 +1,11 @@
 """The whole job in one call."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..agent.llm.model import Model
 from ..findings import Audit
-from .session import Location, Progress, Session, quiet
+from .opening import Books
+from .session import Progress, Session, quiet
 from .settings import Settings, SettingsError, load_settings
 
 if TYPE_CHECKING:
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 
 def audit(
-    source: "Location | Sequence[Location] | DataFrame",
+    source: "Books",
     settings: Settings | None = None,
     *,
     model: str | Model | None = None,
     progress: Progress = quiet,
     **options: object,
 ) -> Audit:
-    """Audit files, folders or a DataFrame. Files are written only when `out` names a folder.
+    """Audit files, folders or DataFrames. Files are written only when `out` names a folder.
 
     Options are the command's flags, such as `approval_limit=5000`, and fall back on the
     environment as flags do. A `Settings` object is used just as it is.

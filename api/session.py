@@ -5,8 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.metadata import version
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from ..agent.context import Context
 from ..agent.llm.messages import ModelFault
@@ -15,30 +14,19 @@ from ..findings import Audit, Criteria, Finding, Hit
 from ..findings.decisions.matching import Decisions
 from ..findings.ranking.rank import rank, with_new
 from ..findings.wording import count
-from ..ledger import Book, read
+from ..ledger import ReadError
 from ..report.outputs import check_folder, write_outputs
-from ..tools import ToolError, all_checks
+from ..tools import ToolError
+from ..tools.rules.checks import checks_for
+from ..tools.rules.selections import rule_matches
+from .opening import Books, open_book
 from .settings import Settings, SettingsError
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Location = str | os.PathLike[str]
 Progress = Callable[[str], None]
 
 
 def quiet(_: str) -> None:
     """The `Progress` that shows nothing."""
-
-
-def open_book(source: "Location | Sequence[Location] | DataFrame", settings: Settings) -> Book:
-    if isinstance(source, str | os.PathLike):
-        source = [source]
-    if isinstance(source, Sequence):
-        return read([Path(path) for path in source], settings.read_options)
-    from ..ledger import read_frame
-
-    return read_frame(source, settings.read_options)
 
 
 def named_model(settings: Settings) -> Model | None:
@@ -52,19 +40,35 @@ def named_model(settings: Settings) -> Model | None:
         raise SettingsError(f"--base-url or OPENAI_BASE_URL: {fault}") from None
 
 
+def _chosen_checks(settings: Settings) -> tuple[str, ...]:
+    checks = checks_for(settings.criteria) if settings.only else []
+    names = {name: check.name for check in checks for name in (*check.aliases, check.name)}
+    if unknown := set(settings.only) - set(names):
+        raise SettingsError(f"--only {min(unknown)!r}: choose from {', '.join(sorted(names))}")
+    return tuple(names[name] for name in settings.only)
+
+
+def _not_run(audit: Audit, only: tuple[str, ...]) -> list[str]:
+    """Raises `ReadError` where nothing was tested, which must never pass for a clean book."""
+    skipped = [run for run in audit.checks if run.status == "skipped"]
+    causes = [f"{run.name} could not run: it {run.reason}" for run in skipped if run.name in only]
+    cure = "`crossfoot inspect` shows how the files were read, and --map ROLE=COLUMN corrects it"
+    if len(skipped) == len(audit.checks):
+        raise ReadError(f"{'; '.join(causes) or 'no check could run on these columns'}. {cure}.")
+    return [f"{cause}. {cure}." for cause in causes]
+
+
 class Session:
     """Reads the files at once, and audits them on first use. Use it in a `with` block."""
 
     def __init__(
         self,
-        source: "Location | Sequence[Location] | DataFrame",
+        source: "Books",
         settings: Settings,
         model: Model | None = None,
         progress: Progress = quiet,
     ) -> None:
-        names = [check.name for check in all_checks()] if settings.only else []
-        if unknown := set(settings.only) - set(names):
-            raise SettingsError(f"--only {min(unknown)!r}: choose from {', '.join(names)}")
+        self._only = _chosen_checks(settings)
         if settings.out:
             check_folder(settings.out)
         self.settings = settings
@@ -78,7 +82,8 @@ class Session:
     def disclosure(self) -> str:
         if self.model is None:
             return "No model is connected, so no ledger data leaves this machine."
-        return f"Ledger rows will be sent to {self.model.host} (model {self.model.name})."
+        what = "Ledger rows and passages of the documents" if self.book.documents else "Ledger rows"
+        return f"{what} will be sent to {self.model.host} (model {self.model.name})."
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -111,7 +116,7 @@ class Session:
 
         context = Context(
             criteria=self.criteria,
-            only=tuple(self.settings.only),
+            only=self._only,
             model=self.model if self.settings.review else None,
             focus=self.settings.focus,
             review=self.settings.review,
@@ -121,8 +126,15 @@ class Session:
             cleared=self.decisions.is_cleared,
         )
         settings = self.settings.model_dump(mode="json")
-        return run_audit(self.book, context).model_copy(
-            update={"version": version("crossfoot"), "settings": settings}
+        audit = run_audit(self.book, context)
+        ran = {run.name for run in audit.checks if run.status == "ran"}
+        return audit.model_copy(
+            update={
+                "version": version("crossfoot"),
+                "settings": settings,
+                "problems": audit.problems + _not_run(audit, self._only),
+                "rule_matches": rule_matches(self.book, self.criteria, ran),
+            }
         )
 
     def finding(self, id_prefix: str) -> Finding:

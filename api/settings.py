@@ -7,6 +7,7 @@ import tomllib
 from dataclasses import fields
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -23,13 +24,16 @@ from pydantic import (
 
 from ..agent.llm.budget import Limits
 from ..findings import Criteria
+from ..findings.ranking.weights import read_weights
 from ..ledger import ROLES, ReadOptions
+from ..tools import ToolError
+from ..tools.rules.files import read_rules
 
 CLIENT_FILE = Path("crossfoot.toml")
 # That file may arrive with a client's books, so it cannot choose where they go or what is loaded.
 CLIENT_SETTINGS = (
-    "map", "encoding", "date_order", "parties", "approval_limit", "period_end", "trivial",
-    "watchlist",
+    "map", "encoding", "date_order", "parties", "approval_limit", "period", "period_end",
+    "trivial", "materiality", "watchlist", "rules",
 )  # fmt: skip
 
 
@@ -40,7 +44,7 @@ class SettingsError(ValueError):
 def _several(value: object) -> object:
     if isinstance(value, str):
         return [part.strip() for part in value.split(";") if part.strip()]
-    return [value] if isinstance(value, int | float | Decimal) else value
+    return [value] if isinstance(value, int | float | Decimal | os.PathLike) else value
 
 
 def _without_thousands_marks(value: object) -> object:
@@ -48,18 +52,25 @@ def _without_thousands_marks(value: object) -> object:
     return str(value).replace(",", "") if grouped else value
 
 
-def _columns_by_role(value: Any) -> object:
+def _lists_by_key(form: str, value: Any) -> object:
+    """From a dict, or from pairs such as `amount=Net`."""
     if isinstance(value, dict):
-        return {role: [to] if isinstance(to, str) else to for role, to in value.items()}
-    roles: dict[str, list[str]] = {}
+        listed = {key: to if isinstance(to, list | tuple) else [to] for key, to in value.items()}
+        return {key: [_as_text(each) for each in to] for key, to in listed.items()}
+    lists: dict[str, list[str]] = {}
     pairs: Any = _several(value)
     for pair in pairs if isinstance(pairs, list | tuple) else [pairs]:
-        role, equals, column = str(pair).partition("=")
+        key, equals, item = str(pair).partition("=")
         if not equals:
-            raise ValueError("write it as ROLE=COLUMN")
-        columns = roles.setdefault(role.strip().lower(), [])
-        columns += [column.strip()] if column.strip() else []  # "vendor=" switches the role off
-    return roles
+            raise ValueError(f"write it as {form}")
+        items = lists.setdefault(key.strip().lower(), [])
+        if item.strip():  # "vendor=" switches the role off
+            items.append(item.strip())
+    return lists
+
+
+def _as_text(value: Any) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _known_roles(roles: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -81,6 +92,47 @@ def _written_as_a_date(value: object) -> object:
     return date.fromisoformat(str(value)) if isinstance(value, str | int) else value
 
 
+def _two_dates(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    start, dots, end = value.partition("..")
+    if not dots or not (start or end):
+        raise ValueError(PERIOD_FORM)
+    return [_written_as_a_date(day.strip()) if day.strip() else None for day in (start, end)]
+
+
+def _in_order(period: tuple[date | None, date | None]) -> tuple[date | None, date | None]:
+    if period[0] and period[1] and period[0] > period[1]:
+        raise ValueError(PERIOD_FORM)
+    return period
+
+
+def _exists(path: Path) -> Path:
+    if not path.exists():
+        raise ValueError("there is no such file or folder")
+    return path
+
+
+def _usable_rules(paths: list[Path]) -> list[Path]:
+    try:
+        read_rules(paths)
+    except ToolError as error:
+        raise ValueError(str(error)) from None
+    return paths
+
+
+def _usable_weights(path: Path) -> Path:
+    try:
+        read_weights(path)
+    except ValueError:
+        raise ValueError("it is not a weights file; `crossfoot fit` writes one") from None
+    return path
+
+
+PERIOD_FORM = "write it as START..END, such as 2025-01-01..2025-12-31"
+Period = Annotated[
+    tuple[date | None, date | None], BeforeValidator(_two_dates), AfterValidator(_in_order)
+]
 Money = Annotated[Decimal, BeforeValidator(_without_thousands_marks), Field(ge=0, lt=10**15)]
 
 
@@ -88,15 +140,27 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     """Fields are named as the flags are. Built directly, it ignores the environment."""
 
     map: Annotated[
-        dict[str, list[str]], BeforeValidator(_columns_by_role), AfterValidator(_known_roles)
+        dict[str, list[str]],
+        BeforeValidator(partial(_lists_by_key, "ROLE=COLUMN")),
+        AfterValidator(_known_roles),
     ] = {}
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     parties: dict[str, str] = {}
+    tables: Annotated[  # the flag is --as
+        dict[str, list[str]], BeforeValidator(partial(_lists_by_key, "TABLE=FILE"))
+    ] = {}
+    period: Period | None = None
 
     approval_limit: Annotated[list[Annotated[Money, Field(gt=0)]], BeforeValidator(_several)] = []
     period_end: Annotated[date | None, BeforeValidator(_written_as_a_date)] = None
     trivial: Money = Decimal(0)
+    materiality: Annotated[Money, Field(gt=0)] | None = None
+    rules: Annotated[list[Path], BeforeValidator(_several), AfterValidator(_usable_rules)] = []
+    documents: Annotated[
+        list[Annotated[Path, AfterValidator(_exists)]], BeforeValidator(_several)
+    ] = []
+    weights: Annotated[FilePath, AfterValidator(_usable_weights)] | None = None
     only: Annotated[list[str], BeforeValidator(_several)] = []
     max_findings: int | None = Field(default=None, ge=1)
     watchlist: FilePath | None = None
@@ -109,6 +173,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     no_model: bool = False
     focus: str = ""
     review: int = Field(default=25, ge=0)
+    sweep: bool = False
     timeout: float | None = Field(default=None, gt=0)
     case_requests: PositiveInt = Limits.case_requests
     case_tokens: PositiveInt = Limits.case_tokens
@@ -123,7 +188,13 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     @property
     def read_options(self) -> ReadOptions:
         return ReadOptions(
-            roles=self.map, encoding=self.encoding, date_order=self.date_order, parties=self.parties
+            roles=self.map,
+            encoding=self.encoding,
+            date_order=self.date_order,
+            parties=self.parties,
+            tables=self.tables,
+            period=self.period,
+            not_books=[*self.documents, *self.rules],
         )
 
     @property
@@ -135,7 +206,10 @@ class Settings(BaseModel, extra="forbid", frozen=True):
         usual_cut = sys.maxsize if self.only else Criteria().max_findings
         return Criteria(
             approval_limits=tuple(sorted(set(self.approval_limit))),
-            period_end=self.period_end,
+            period_end=self.period_end or (self.period[1] if self.period else None),
+            materiality=self.materiality,
+            rules=read_rules(self.rules),
+            weights=self.weights,
             trivial=self.trivial,
             max_findings=self.max_findings or usual_cut,
             watchlist=self.watchlist,
@@ -166,10 +240,15 @@ def _layer(values: dict[str, Any], origin: str) -> Settings:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])
-        where = origin.format(name=name, upper=name.upper(), flag=name.replace("_", "-"))
+        flag = "as" if name == "tables" else name.replace("_", "-")
+        where = origin.format(name=name, upper=name.upper(), flag=flag)
         cause = error["msg"].removeprefix("Value error, ")
         if name == "period_end":
             cause = "write the date as YYYY-MM-DD"
+        elif name == "period":
+            cause = PERIOD_FORM
+        elif name == "rules" and error["type"] == "value_error":  # it names its file
+            raise SettingsError(f"{where} {cause}") from None
         elif error["type"] == "decimal_parsing":
             cause = "write a plain number, such as 5000 or 4999.99"
         typed = error["input"]

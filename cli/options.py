@@ -33,12 +33,27 @@ reading = _together(
     _option("--map", "ROLE=COLUMN", "Say which column plays a role. Repeatable.", multiple=True),
     _option("--encoding", "NAME", "For text that is neither Unicode nor Windows-1252."),
     _option("--date-order", "dmy|mdy", "For dates that could be read either way."),
+    click.option(
+        "--as",
+        "tables",
+        metavar="TABLE=FILE",
+        multiple=True,
+        help="Say what a file is, such as vendors=suppliers.csv. Repeatable.",
+    ),
+    _option("--period", "START..END", "The dates under audit. Other rows are history."),
+)
+
+documents = _option(
+    "--documents", "PATH", "A policy, contract or invoice, or a folder. Repeatable.", multiple=True
 )
 
 checking = _together(
     _option("--approval-limit", "N", "An amount that needs approval. Repeatable.", multiple=True),
     _option("--period-end", "DATE", "The last day of the period under audit, as YYYY-MM-DD."),
     _option("--trivial", "N", "Rank findings about smaller sums low."),
+    _option("--materiality", "N", "The sum that rules know as $materiality."),
+    _option("--rules", "FILE", "Your own tests, as SQL in a TOML file. Repeatable.", multiple=True),
+    documents,
     _option(
         "--only", "CHECK", "Run just this check, and list every hit. Repeatable.", multiple=True
     ),
@@ -47,6 +62,7 @@ checking = _together(
     _option("--embedding-model", "NAME", "The sentence-transformers model or folder for `items`."),
     click.option("--embed-all", is_flag=True, help="Have `items` embed every description."),
     _option("--scam-weights", "FILE", "Weights for `scams`, from `train-scams`."),
+    _option("--weights", "FILE", "Weights for the ranking, from `fit`."),
 )
 
 connecting = _together(
@@ -59,6 +75,7 @@ reviewing = _together(
     click.option("--no-model", is_flag=True, help="Use no model, even if one is named."),
     _option("--focus", "TEXT", "What the model should pay most attention to."),
     _option("--review", "N", "How many findings the model investigates.  [default: 25]"),
+    click.option("--sweep", is_flag=True, help="Have the model read the book's long tail too."),
 )
 
 writing = _together(

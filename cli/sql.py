@@ -12,12 +12,14 @@ from .errors import Status
 
 @click.command()
 @options.files
-@click.option("--query", metavar="SQL", required=True, help="One SELECT on the table `lines`.")
+@click.option(
+    "--query", metavar="SQL", required=True, help="One SELECT on `lines`, or any other table."
+)
 @options.reading
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list of rows.")
 def sql(files: tuple[Path, ...], query: str, as_json: bool, **flags: Any) -> None:
     """Run a read-only query on the rows."""
-    from ..api.session import open_book
+    from ..api.opening import open_book
     from ..report import terminal
     from ..report.json_output import table_json
     from ..tools.sandbox.query import run_select

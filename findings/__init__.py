@@ -5,7 +5,7 @@ from .models.audit import Audit, CheckRun, ModelUse
 from .models.criteria import Criteria
 from .models.exhibit import Bars, Exhibit, Links, Point, Points, Series, Table
 from .models.finding import Decision, Factor, Finding, Priority, RowRef, Step, Verdict
-from .models.hit import Hit
+from .models.hit import Hit, Scorecard
 from .models.rule import Rule
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Priority",
     "RowRef",
     "Rule",
+    "Scorecard",
     "Series",
     "Step",
     "Table",

@@ -22,6 +22,9 @@ def all_checks() -> list[Tool]:
 
 def find_tool(name: str) -> Tool:
     tools = {tool.name: tool for tool in all_tools()}
+    for tool in tools.values():
+        if name in tool.aliases:
+            return tool
     if name not in tools:
         raise ToolError(f"there is no tool called {name!r}; choose from {', '.join(tools)}")
     return tools[name]

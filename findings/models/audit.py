@@ -1,17 +1,21 @@
 """Everything that one audit found, and how. `findings.json` is this model."""
 
+from collections import Counter
 from decimal import Decimal
+from html import escape
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from ...ledger import Kind, Source
+from ..wording import count
 from .exhibit import Exhibit, Table
 from .finding import Finding
 from .review import Entry, Overpayment, SignOff, StandingException
 
 SHOWN = 200  # findings that get a picture and a place on the page
 SHOWN_LATER = 50
+IN_A_NOTEBOOK = 15
 
 
 class CheckRun(BaseModel):
@@ -71,6 +75,34 @@ class Audit(BaseModel):
     beyond_cap: list[Finding] = Field(default=[], exclude=True)  # left out, but still counted
     rule_matches: Table | None = Field(default=None, exclude=True)
     overview: list[Exhibit | Table] = Field(default=[], exclude=True)
+
+    def __repr__(self) -> str:
+        priorities = Counter(finding.priority for finding in self.open_findings)
+        counts = ", ".join(f"{priorities[name]:,} {name}" for name in ("high", "medium", "low"))
+        rows = count(sum(source.rows for source in self.sources), "row")
+        state = "; incomplete" if self.problems or self.unread else ""
+        return f"<Audit of {rows}, as {self.kind}: {counts}{state}>"
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        doubts = [f"{source.file}: {doubt}" for source in self.sources for doubt in source.warnings]
+        unread = [f"Not read: {file}: {why}" for file, why in self.unread.items()]
+        lines = [repr(self).strip("<>"), *self.problems, *unread, *doubts[:IN_A_NOTEBOOK]]
+        rows = [("th", "ID", "Priority", "Finding")] + [
+            ("td", finding.id, finding.priority, finding.title)
+            for finding in self.open_findings[:IN_A_NOTEBOOK]
+        ]
+        table = "".join(
+            "<tr>"
+            + "".join(f"<{tag} style='text-align: left'>{escape(cell)}</{tag}>" for cell in cells)
+            + "</tr>"
+            for tag, *cells in rows
+        )
+        text = "".join(f"<p>{escape(line)}</p>" for line in lines)
+        # The classes keep a notebook from taking two dollar signs for a formula.
+        return f"<div class='tex2jax_ignore mathjax_ignore'>{text}<table>{table}</table></div>"
 
     @property
     def open_findings(self) -> list[Finding]:

@@ -18,6 +18,7 @@ class Criteria(BaseModel, frozen=True):
     materiality: Decimal | None = None
     rules: tuple[Rule, ...] = ()
     max_findings: int = 2000
+    weights: Path | None = None
     watchlist: Path | None = None
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     embed_all: bool = False

@@ -1,0 +1,1 @@
+"""The user's policies, contracts and invoices, as evidence about findings."""

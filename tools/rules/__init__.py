@@ -1,0 +1,1 @@
+"""The auditor's own tests, written as SQL in a rules file."""

@@ -1,0 +1,67 @@
+"""Run a rule's SQL, and gather its rows into the cases that become findings."""
+
+import re
+from dataclasses import dataclass
+
+from ...findings import Criteria, Rule
+from ...ledger import Book
+from ..contract import NotApplicable, ToolError
+from ..sandbox.query import USER_CAPS, run_select
+
+# A $ within quotes or a comment is not a setting.
+_SETTING = re.compile(
+    r"""'[^']*'|"[^"]*"|--.*|\$(materiality|approval_limit|period_end)\b""",
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    rows: list[int]
+    details: dict[str, object]  # the query's other columns, for the first row
+
+
+def settled_sql(rule: Rule, criteria: Criteria) -> str:
+    """The SQL with the audit's settings written in, just as it is run."""
+    limit = min(criteria.approval_limits, default=None)
+    values = {
+        "materiality": criteria.materiality and f"{criteria.materiality:f}",
+        "approval_limit": limit and f"{limit:f}",
+        "period_end": criteria.period_end and f"DATE '{criteria.period_end}'",
+    }
+
+    def written(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        if not values[found[1]]:
+            raise NotApplicable(f"needs --{found[1].replace('_', '-')}")
+        return str(values[found[1]])
+
+    return _SETTING.sub(written, rule.sql).strip()
+
+
+def matches(book: Book, rule: Rule, criteria: Criteria) -> list[Match]:
+    sql = settled_sql(rule, criteria)
+    return book.once(("rule", sql), lambda: _run(book, sql))
+
+
+def _run(book: Book, sql: str) -> list[Match]:
+    table = run_select(book, sql)
+    names = [name.lower() for name in table.columns]
+    if "row_id" not in names:
+        raise ToolError("the query must return a column called row_id")
+    if table.truncated:
+        raise ToolError(f"the query returns more than the limit of {USER_CAPS.rows:,} rows")
+    at = names.index("row_id")
+    size = book.whole.size + sum(len(reference.ids) for reference in book.references.values())
+    cases: dict[object, Match] = {}
+    for row in table.rows:
+        row_id = row[at]
+        if type(row_id) is not int or not 0 <= row_id < size:
+            raise ToolError(f"the query returned {str(row_id)[:40]} as a row_id, which no row has")
+        group = row[names.index("finding")] if "finding" in names else None
+        key = row_id if group is None else str(group)
+        if key not in cases:
+            details = {table.columns[n]: cell for n, cell in enumerate(row) if n != at}
+            cases[key] = Match([], details)
+        cases[key].rows.append(row_id)
+    return [Match(list(dict.fromkeys(case.rows)), case.details) for case in cases.values()]
