@@ -24,7 +24,9 @@ def open_book(source: "Books", settings: Settings) -> Book:
     if paths and frames:
         raise TypeError("give either files or DataFrames, not both")
     options = settings.read_options
-    book = read_frame(frames if frames[1:] else frames[0], options) if frames else read(paths, options)
+    book = (
+        read_frame(frames if frames[1:] else frames[0], options) if frames else read(paths, options)
+    )
     if settings.documents:
         _add_documents(book, settings.documents)
     return book

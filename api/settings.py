@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -35,6 +35,9 @@ CLIENT_SETTINGS = (
     "map", "encoding", "date_order", "parties", "approval_limit", "period", "period_end",
     "trivial", "materiality", "watchlist", "rules",
 )  # fmt: skip
+
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class SettingsError(ValueError):
@@ -225,18 +228,25 @@ def load_settings(**given: object) -> Settings:
         name: os.environ.get(f"CROSSFOOT_{name.upper()}") for name in Settings.model_fields
     }
     layers = [
-        _layer(_client_file(), f"{CLIENT_FILE}: {{name}}"),
-        _layer({name: text for name, text in variables.items() if text}, "CROSSFOOT_{upper}"),
-        _layer({name: value for name, value in given.items() if value is not None}, "--{flag}"),
+        validated(Settings, _client_file(), f"{CLIENT_FILE}: {{name}}"),
+        validated(
+            Settings, {name: text for name, text in variables.items() if text}, "CROSSFOOT_{upper}"
+        ),
+        validated(
+            Settings,
+            {name: value for name, value in given.items() if value is not None},
+            "--{flag}",
+        ),
     ]
     values = {name: getattr(layer, name) for layer in layers for name in layer.model_fields_set}
     values["map"] = {role: columns for layer in layers for role, columns in layer.map.items()}
     return Settings(**values)
 
 
-def _layer(values: dict[str, Any], origin: str) -> Settings:
+def validated(shape: type[Shape], values: dict[str, Any], origin: str) -> Shape:
+    """`origin` is how the user wrote a setting's name, for the message."""
     try:
-        return Settings(**values)
+        return shape(**values)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])

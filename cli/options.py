@@ -78,8 +78,10 @@ reviewing = _together(
     click.option("--sweep", is_flag=True, help="Have the model read the book's long tail too."),
 )
 
+out = _option("--out", "DIR", f"Where reports and decisions are kept.  [default: {REPORT_FOLDER}]")
+
 writing = _together(
-    _option("--out", "DIR", f"Where reports and decisions are kept.  [default: {REPORT_FOLDER}]"),
+    out,
     click.option(
         "--format",
         "style",

@@ -1,11 +1,12 @@
 """Results go to standard output; progress and notices go to standard error."""
 
 import logging
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 
 import click
 from rich.console import Console
+from rich.table import Column, Table
 from rich.text import Text
 
 from ..report.terminal import inert
@@ -18,6 +19,13 @@ def console(*, stderr: bool = False) -> Console:
 def print_json(document: str) -> None:
     """As UTF-8, whatever the terminal's encoding."""
     click.echo(document.encode())
+
+
+def print_facts(facts: Sequence[tuple[str, str]]) -> None:
+    grid = Table.grid(Column(style="bold"), Column(overflow="fold"), padding=(0, 2))
+    for name, fact in facts:
+        grid.add_row(name, Text(inert(fact)))
+    console().print(grid)
 
 
 class _Notices(logging.Handler):
