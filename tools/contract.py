@@ -11,7 +11,7 @@ from typing import get_type_hints
 
 from pydantic import BaseModel
 
-from ..findings import Criteria, Exhibit, Hit, Table
+from ..findings import Criteria, Exhibit, Hit, Passage, Table
 from ..findings.ranking.score import weighed
 from ..findings.ranking.weights import read_weights
 from ..ledger import Book
@@ -65,6 +65,7 @@ class Result:
     notes: list[str] = field(default_factory=list[str])  # answers, and remarks about the book
     table: Table | None = None
     exhibits: list[Exhibit] = field(default_factory=list[Exhibit])  # about the whole book
+    passages: list[Passage] = field(default_factory=list[Passage])  # of the user's documents
 
 
 Function = Callable[..., Result]
@@ -135,10 +136,12 @@ class Tool:
         """Raises `ToolError`, or pydantic's `ValidationError` for wrong arguments."""
         if reason := self.unmet(book):
             raise NotApplicable(reason)
+        criteria = criteria or Criteria()
+        weights = read_weights(criteria.weights)
         offered = {
             "book": book,
             "options": self.options.model_validate(arguments or {}),
-            "criteria": criteria or Criteria(),
+            "criteria": criteria,
         }
         wanted = inspect.signature(self.function).parameters
         result = self.function(**{name: offered[name] for name in wanted})
@@ -152,7 +155,7 @@ class Tool:
             )
             for hit in result.hits
         ]
-        return replace(result, hits=weighed(book, hits, read_weights()))
+        return replace(result, hits=weighed(book, hits, weights))
 
     def _paragraph(self, label: str) -> str:
         for paragraph in (inspect.getdoc(self.function) or "").split("\n\n"):

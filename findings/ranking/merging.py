@@ -1,4 +1,4 @@
-"""Gather the hits that concern the same rows."""
+"""Gather the hits that concern the same matter."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,25 +9,25 @@ ROWS_READ = 10  # of a finding, by someone going down the list
 
 
 def merge(hits: Iterable[Hit]) -> list[list[Hit]]:
-    """Group hits, given best first. Each must match its group's first, so nothing chains."""
+    """Group hits, given best first. Each must match its group's first, so nothing chains.
+
+    Hits on the very same rows are always one, since a finding is known by its rows.
+    """
     groups: list[list[Hit]] = []
-    leading_rows: list[frozenset[int]] = []
-    groups_of_row: defaultdict[int, list[int]] = defaultdict(list)
+    by_rows: dict[object, list[Hit]] = {}
+    groups_at: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
     for hit in hits:
-        rows = frozenset(hit.rows)
-        for number in sorted({number for row in rows for number in groups_of_row.get(row, ())}):
-            leader = groups[number][0]
-            classified = hit.probability is not None or leader.probability is not None
-            if rows == leading_rows[number] or (
-                not classified and _one_matter(rows, leading_rows[number])
-            ):
-                groups[number].append(hit)
-                break
-        else:
-            for row in rows:
-                groups_of_row[row].append(len(groups))
-            groups.append([hit])
-            leading_rows.append(rows)
+        rows, matter = frozenset(hit.rows), _matter(hit)
+        key = rows or (hit.check, hit.title)
+        if key not in by_rows:
+            near = sorted({number for row in rows for number in groups_at.get((matter, row), ())})
+            alike = (groups[n] for n in near if _overlap(rows, frozenset(groups[n][0].rows)))
+            by_rows[key] = next(alike, [])
+        if not by_rows[key]:
+            for row in rows if hit.probability is None else ():
+                groups_at[matter, row].append(len(groups))
+            groups.append(by_rows[key])
+        by_rows[key].append(hit)
     return _without_twins(groups)
 
 
@@ -35,7 +35,11 @@ def rows_of(group: list[Hit]) -> list[int]:
     return list(dict.fromkeys(row for hit in group for row in hit.rows))
 
 
-def _one_matter(first: frozenset[int], second: frozenset[int]) -> bool:
+def _matter(hit: Hit) -> str:
+    return (hit.scorecard and hit.scorecard.matter) or hit.check
+
+
+def _overlap(first: frozenset[int], second: frozenset[int]) -> bool:
     """A hit on a few rows stays apart from one on hundreds, where nobody would see it."""
     fewer, more = sorted((len(first), len(second)))
     if more > ROWS_READ:

@@ -23,6 +23,9 @@ def weighed(book: Book, hits: Iterable[Hit], weights: Weights) -> list[Hit]:
     resolved: Weights = {}
     found: list[Hit] = []
     for hit in hits:
+        if hit.weights:
+            found.append(hit)
+            continue
         card = hit.scorecard or BY_CHANCE
         factors = {"base": 1, **hit.factors, "money": _money(book, hit)}
         if not hit.scorecard:

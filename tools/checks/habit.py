@@ -78,7 +78,7 @@ def _score_sql(book: Book, criteria: Criteria, scorecard: Scorecard | None) -> s
     values = {"rarity": rarity_sql("chance")}
     if scorecard:
         values = {name: f'coalesce("{name}"::DOUBLE, 0)' for name in scorecard.factors}
-    weights = weights_of(scorecard or BY_CHANCE, read_weights())
+    weights = weights_of(scorecard or BY_CHANCE, read_weights(criteria.weights))
     return " + ".join(
         f"{weights[name]} * {value}" for name, value in {**values, "money": money}.items()
     )
