@@ -1,0 +1,1 @@
+"""Checks of purchase cards and expense claims."""
