@@ -135,27 +135,27 @@ class Strangeness:
         bars = [_past_a_gap(self._sizes[:, way], fence) for way in range(len(WAYS) - 1)]
         return np.array([*bars, 1.0], np.float32)
 
-    def _detect(self, detector: Detector, each: int) -> Floats:
-        def matrix(rows: Integers) -> Floats:
-            # What a distance cannot see joins it as two more columns.
-            for_kind, pair = self._sizes[rows, 2], self._sizes[rows, 3]
-            extra = [np.maximum(for_kind - 3, 0), 3 * pair] if self.features.categories else []
-            return np.column_stack([self._matrix(rows), *extra])
+    def matrix(self, rows: Integers) -> Floats:
+        """The rows as a detector sees them. What a distance cannot see is two more columns."""
+        for_kind, pair = self._sizes[rows, 2], self._sizes[rows, 3]
+        extra = [np.maximum(for_kind - 3, 0), 3 * pair] if self.features.categories else []
+        return np.column_stack([self._matrix(rows), *extra])
 
-        size, typical = len(self.row_ids), matrix(self.features.sample)
+    def _detect(self, detector: Detector, each: int) -> Floats:
+        size, typical = len(self.row_ids), self.matrix(self.features.sample)
         if size <= CLOSELY_SCORED:
             return detect(detector, typical, typical)
         white, centre = whitening(typical, ridge=0.1), np.median(typical, axis=0)
         screen = np.concatenate(
             [
-                np.linalg.norm((matrix(rows) - centre) @ white, axis=1)
+                np.linalg.norm((self.matrix(rows) - centre) @ white, axis=1)
                 for rows in batches(size, each)
             ]
         )
         screen[self.excess >= 1] += screen.max()
         order = np.argsort(-screen, kind="stable")
         close = order[:CLOSELY_SCORED]
-        scores = detect(detector, matrix(close), typical)
+        scores = detect(detector, self.matrix(close), typical)
         screen += scores.min() - screen[order[CLOSELY_SCORED]] - 1e-3
         screen[close] = scores
         return screen

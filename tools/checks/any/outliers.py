@@ -1,21 +1,36 @@
 import numpy as np
 
 from ....findings import Criteria, Hit
+from ....findings.models.hit import Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ...detectors.blend import Detector
+from ...detectors.pyod_factors import LARGE_BOOK, NAMES, stranger_shares
 from ...detectors.reasons import Explainer
 from ...detectors.scoring import STANDS_CLEAR, Strangeness
 from ...detectors.strangest import Comparison, columns_compared, strangest
-from ...profiles.columns import Integers
+from ...profiles.columns import Floats, Integers
+
+OUTLIER = Scorecard(
+    "outliers",
+    base=0.5,
+    factors={
+        "among_strangest": (1, "Among the strangest rows, by its distance from the others"),
+        "stands_clear": (2, "Far beyond the usual range"),
+        **{
+            name: (0.5, f"Among the strangest 1% by PyOD's {title}")
+            for name, title in NAMES.items()
+        },
+    },
+)
 
 
 class Outliers(Comparison):
     detector: Detector = "blend"
 
 
-@check()
+@check(runs_last=True)
 def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
     """Find rows that stand clear of all the others, by an extreme value or by an odd combination
     of ordinary ones, and name the columns responsible.
@@ -32,11 +47,16 @@ def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
         decided = np.isin(strangeness.row_ids[clear], list(criteria.decided_rows))
         kept = clear[(np.arange(len(clear)) < criteria.max_findings) | decided]
         return Result(
-            hits=_hits(part, strangeness, Explainer(part, strangeness, kept), kept),
+            hits=_hits(part, strangeness, kept),
             left_out=len(clear) - len(kept),
-            notes=[columns_compared(strangeness)],
+            notes=[columns_compared(strangeness), *_detectors(part)],
             table=strangest(part, strangeness),
         )
+
+
+def _detectors(book: Book) -> list[str]:
+    used = f"The findings were also weighed by PyOD's {', '.join(NAMES.values())}."
+    return [used] if book.size >= LARGE_BOOK else []
 
 
 def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) -> Integers:
@@ -57,14 +77,17 @@ def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) ->
     return clear[~np.isin(strangeness.row_ids[clear], recurring["row_id"])]
 
 
-def _hits(book: Book, strangeness: Strangeness, explainer: Explainer, rows: Integers) -> list[Hit]:
+def _hits(book: Book, strangeness: Strangeness, rows: Integers) -> list[Hit]:
+    explainer = Explainer(book, strangeness, rows)
     found = book.rows(
         strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party, account"
     )
+    factors = _factors(book, strangeness, rows)
     return [
         Hit(
             rows=(row.row_id,),
-            chance=rank / book.size / min(float(strangeness.excess[place]), 10) ** 2,
+            scorecard=OUTLIER,
+            factors={name: float(values[at]) for name, values in factors.items()},
             title=_title(explainer.columns(place), row),
             reasons=tuple(explainer.reasons(place)),
             exposure=None if row.amount is None else abs(row.amount),
@@ -72,8 +95,21 @@ def _hits(book: Book, strangeness: Strangeness, explainer: Explainer, rows: Inte
             subject=row.party,
             at_most="medium" if book.kind == "table" else "low",
         )
-        for rank, (place, row) in enumerate(zip(rows.tolist(), found, strict=True), start=1)
+        for at, (place, row) in enumerate(zip(rows.tolist(), found, strict=True))
     ]
+
+
+def _factors(book: Book, strangeness: Strangeness, rows: Integers) -> dict[str, Floats]:
+    """Of rows that are given strangest first."""
+    factors: dict[str, Floats] = {
+        "among_strangest": np.log10(book.size / np.arange(1, len(rows) + 1)),
+        "stands_clear": np.log10(strangeness.excess[rows].clip(max=10), dtype=float),
+    }
+    if book.size >= LARGE_BOOK:
+        typical = strangeness.matrix(strangeness.features.sample)
+        for name, shares in stranger_shares(strangeness.matrix(rows), typical).items():
+            factors[name] = np.log10(0.01 / shares).clip(min=0)
+    return factors
 
 
 def _title(columns: list[str], row: Row) -> str:

@@ -55,7 +55,6 @@ def _hits(book: Book, model: RiskModel, places: Integers) -> list[Hit]:
     return [
         Hit(
             rows=(row.row_id,),
-            chance=1 - probability,
             probability=probability,
             title=f"Resembles known fraud ({_percent(probability)} likely)"
             + (f": {row.party}" if row.party else ""),

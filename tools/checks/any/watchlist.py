@@ -7,10 +7,21 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from ....findings import Criteria, Hit
-from ....findings.wording import count
-from ....ledger import Book
+from ....findings.models.hit import Scorecard
+from ....findings.wording import count, money
+from ....ledger import Book, Row
 from ...contract import Result, ToolError, check
-from ..payments.hits import Candidate, on, payment_hits
+from ..habit import best_hits
+
+WATCHED = Scorecard(
+    "watchlist",
+    base=1.5,
+    factors={
+        "stated_rarity": (1, "Rare in honest business, by the watch-list's `chance`"),
+        "often_bought": (-0.5, "The book has more payments of this kind"),
+        "name_only": (-0.5, "Only the vendor's name matches"),
+    },
+)
 
 
 class Watch(BaseModel, extra="forbid"):
@@ -61,12 +72,12 @@ def watchlist(book: Book, criteria: Criteria) -> Result:
             QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY prior, role, term) = 1
         )
         SELECT list(row_id ORDER BY spend DESC, row_id) AS rows, sum(spend) AS exposure, watch,
-               first((role, term) ORDER BY spend DESC, row_id) AS found,
+               currency, party, first(matched ORDER BY spend DESC, row_id) AS largest,
+               -log10(min(prior)) AS stated_rarity, largest['role'] = 'vendor' AS name_only,
                -- What the whole organisation buys often is part of its business.
-               min(prior) * sqrt(sum(count(*)) OVER (PARTITION BY watch))
-                   * if(found[1] = 'vendor', 5, 1) AS chance
+               log10(sum(count(*)) OVER (PARTITION BY watch)) AS often_bought
         FROM matched GROUP BY watch, party, currency"""
-    return payment_hits(book, criteria, sql, _describe, parameters)
+    return best_hits(book, criteria, sql, _describe, parameters, WATCHED)
 
 
 def _watches(criteria: Criteria) -> dict[str, Watch]:
@@ -88,23 +99,33 @@ def _literal(term: str) -> str:
 
 def _matches(role: str) -> str:
     return f"""
-        SELECT row_id, spend, party, currency, '{role}' AS role, term, watch, prior
+        SELECT row_id, spend, party, currency, '{role}' AS role, term, watch, prior,
+               {role} AS wording, vendor, date, unit
         FROM (SELECT {role}, regexp_extract(lower({role}), ${role}_pattern, 1) AS term
               FROM (SELECT DISTINCT {role} FROM lines)
               WHERE regexp_matches(lower({role}), ${role}_pattern))
         JOIN (SELECT unnest(${role}_terms, recursive := true)) USING (term)
-        JOIN lines USING ({role})"""
+        JOIN (SELECT row_id, spend, party, currency, vendor, date, unit, category, description
+              FROM lines) USING ({role})"""
 
 
-def _describe(case: Candidate) -> Hit:
-    facts, row = case.facts, case.first
-    role, term = facts.found
+def _describe(found: Row) -> Hit:
+    largest = found.largest
+    role, several = largest["role"], len(found.rows) > 1
     field = {"category": "merchant category", "vendor": "name"}.get(role, role)
-    several = len(facts.rows) > 1
-    return case.hit(
-        f"{case.money(facts.exposure)} to {case.payee} is on the watch-list: {facts.watch}",
-        f'The {field} "{getattr(row, role)}" matches "{term}" on the watch-list.',
-        f"{count(len(facts.rows), 'payment')}{', the largest' if several else ' of'} "
-        f"{case.money(row.spend)}{on(row)}{f' by {row.unit}' if row.unit else ''}.",
+    payee = f" to {largest['vendor'] or found.party}" if found.party else ""
+    when = f" on {largest['date']}" if largest["date"] else ""
+    buyer = f" by {largest['unit']}" if largest["unit"] else ""
+    return Hit(
+        rows=tuple(found.rows),
+        title=f"{money(found.exposure, found.currency)}{payee} is on the watch-list: {found.watch}",
+        reasons=(
+            f'The {field} "{largest["wording"]}" matches "{largest["term"]}" on the watch-list.',
+            f"{count(len(found.rows), 'payment')}{', the largest' if several else ' of'} "
+            f"{money(largest['spend'], found.currency)}{when}{buyer}.",
+        ),
+        exposure=found.exposure,
+        currency=found.currency,
+        subject=found.party,
         at_most="high" if role == "category" else "medium",
     )

@@ -3,12 +3,14 @@
 from decimal import Decimal
 
 from ....findings import Criteria, Hit
-from ....findings.ranking.score import LEAST_CHANCE
+from ....findings.models.hit import Scorecard
 from ....findings.wording import count
 from ....ledger import Book
 from ...contract import Result, check
 from .quoting import quoted
 from .steering import Steering, plain, steering_texts
+
+STEERING = Scorecard("instructions", base=8.5)
 
 
 @check()
@@ -36,7 +38,7 @@ def _hit(book: Book, found: Steering) -> Hit:
     amounts: list[Decimal] = [row.amount for row in rows if row.amount]
     return Hit(
         rows=tuple(found.rows),
-        chance=LEAST_CHANCE,
+        scorecard=STEERING,
         title=f"Text in {found.column} gives instructions to an AI or a reviewer",
         reasons=(
             f"In {count(len(rows), 'row')}, {found.column} reads {quoted(plain(found.text), 300)}.",

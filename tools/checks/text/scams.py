@@ -47,7 +47,6 @@ def scams(book: Book, options: Message, criteria: Criteria) -> Result:
 def _hit(model: ScamModel, row: Row) -> Hit:
     return Hit(
         rows=(row.row_id,),
-        chance=1 - row.probability,
         probability=row.probability,
         title=f"Worded like a scam: {quoted(row.message)}",
         reasons=tuple(_reasons(model, row.message, row.probability)),

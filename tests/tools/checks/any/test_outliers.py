@@ -165,6 +165,14 @@ def test_slice_and_columns_narrow_the_comparison():
         found(frame, columns=["height"])
 
 
+@pytest.mark.parametrize(("large", "weighed"), [(600, {"ecod", "knn", "iforest"}), (601, set())])
+def test_pyod_weighs_the_findings_of_a_large_book_only(monkeypatch, large, weighed):
+    monkeypatch.setattr("crossfoot.tools.checks.any.outliers.LARGE_BOOK", large)
+    far = {"savings": 9e6, "height": 240, "weight": 160, "children": 9}
+    factors = found(changed(people(), far))[1].factors
+    assert {name for name in ("ecod", "knn", "iforest") if factors.get(name)} == weighed
+
+
 def test_order_of_the_rows_changes_nothing():
     frame = changed(people(), {"savings": 9e6}, {"height": 186, "weight": 53})
     assert list(found(frame).values()) == list(found(frame[::-1]).values())
