@@ -22,7 +22,8 @@ def read_sample(path: Path) -> Sample:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             rows, drawn = (
-                workbook.get_sheet_by_name(name).to_python() for name in (ITEMS_SHEET, DRAWN_SHEET)
+                workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+                for name in (ITEMS_SHEET, DRAWN_SHEET)
             )
         encoded = "".join(str(row[0]).removeprefix("x") for row in drawn)
         sample = Sample.model_validate_json(bytes.fromhex(encoded))

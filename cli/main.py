@@ -16,6 +16,7 @@ from .doctor import doctor
 from .errors import PlainErrors
 from .evaluate import evaluate
 from .inspect import inspect
+from .rules import draft_rules, example_rules
 from .sample import sample
 from .sql import sql
 from .train_scams import train_scams
@@ -27,7 +28,20 @@ def _exit_cleanly(number: int, _frame: object) -> None:
 
 @click.group(
     cls=PlainErrors,
-    commands=[audit, benchmark, chat, demo, doctor, evaluate, inspect, sample, sql, train_scams],
+    commands=[
+        audit,
+        benchmark,
+        chat,
+        demo,
+        doctor,
+        evaluate,
+        inspect,
+        draft_rules,
+        example_rules,
+        sample,
+        sql,
+        train_scams,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="crossfoot")

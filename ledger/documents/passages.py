@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from .document import Passage
+from .document import CLAUSE_NUMBER, Passage
 from .text import Line
 
 LONGEST = 700  # characters
 SHORTEST_PARAGRAPH = 120  # a shorter one, such as an item of a list, stays with the next
-_NUMBER = (
-    r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|(?i:§|clause|section|article|schedule) ?\w{1,3}\b)"
-)
-_CLAUSE = re.compile(rf"{_NUMBER}\s+\W?[^\W\d_a-z]")
 SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?;])\s+|(?<=\d\d[.;])\s+(?=[A-Z])|(?<=。)")
 
 
@@ -30,7 +26,7 @@ def passages(file: str, lines: Sequence[Line]) -> tuple[Passage, ...]:
 
 def _is_heading(line: Line, following: Sequence[Line]) -> bool:
     short = len(line.text) < 60 and not line.text.endswith(tuple(".,;:"))
-    titled = line.text.isupper() or bool(_CLAUSE.match(line.text))
+    titled = line.text.isupper() or bool(CLAUSE_NUMBER.match(line.text))
     runs_on = bool(following) and not following[0].text[:1].isupper()
     return line.is_heading or (short and titled and not runs_on)
 
@@ -40,7 +36,7 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
     size = 0
     for line in lines:
         ends_paragraph = not line.text and size >= SHORTEST_PARAGRAPH
-        starts_anew = line.is_heading or _CLAUSE.match(line.text)
+        starts_anew = line.is_heading or CLAUSE_NUMBER.match(line.text)
         if block and (ends_paragraph or starts_anew or line.page != block[0].page):
             yield block
             block, size = [], 0

@@ -113,13 +113,10 @@ def _is_invoice(document: Document) -> bool:
 def _clause(documents: Sequence[Document], source: str) -> Passage | None:
     """The passage that a rule's source names, as in `travel-policy.pdf, 4.2`."""
     for document in documents:
-        before, named, clause = source.partition(PurePath(document.file).name)
-        if not named or before[-1:].isalnum():
-            continue
-        label = re.sub(r"(?i)page \d+|clause|section|§", "", clause).strip(" ,:")
-        starts = re.compile(rf"(?i)(?:(?:clause|section|§) ?)?{re.escape(label)}(?!\.?\d)")
-        for field in ("text", "heading") if label else ():
+        before, named, rest = source.partition(PurePath(document.file).name)
+        label = re.sub(r"(?i)^\W*(clause|section|article)?\W*", "", rest).strip()
+        if named and label and not before[-1:].isalnum():
             for passage in document.passages:
-                if starts.match(getattr(passage, field)):
+                if label in (passage.clause, passage.heading, f"page {passage.page}"):
                     return passage
     return None

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 
-from ...findings import Criteria, Rule
+from ...findings import Criteria, Rule, Table
 from ...ledger import Book
 from ..contract import NotApplicable, ToolError
 from ..sandbox.query import USER_CAPS, run_select
@@ -42,6 +43,14 @@ def settled_sql(rule: Rule, criteria: Criteria) -> str:
 def matches(book: Book, rule: Rule, criteria: Criteria) -> list[Match]:
     sql = settled_sql(rule, criteria)
     return book.once(("rule", sql), lambda: _run(book, sql))
+
+
+def example_rows(book: Book, found: list[Match], most: int = 3) -> Table:
+    columns = ["file", "line", "date", "vendor", "account", "amount", "description"]
+    ids = [row for match in found[:most] for row in match.rows][:most]
+    rows = [[PurePath(file).name, *rest] for file, *rest in book.rows(ids, ", ".join(columns))]
+    kept = [at for at in range(len(columns)) if any(row[at] is not None for row in rows)]
+    return Table(columns=[columns[at] for at in kept], rows=[[r[at] for at in kept] for r in rows])
 
 
 def _run(book: Book, sql: str) -> list[Match]:

@@ -50,7 +50,7 @@ def test_the_bound_covers_the_truth_as_often_as_it_claims(method, wrong):
         "many a bit": (random.random(3000) < 0.3) * random.random(3000) / 3,
     }[wrong]  # fmt: skip
     bounds, projections = [], []
-    for seed in range(300):
+    for seed in range(1200):
         chosen = select(chance, seed, method)
         assert set(np.flatnonzero(amounts >= interval)) <= set(chosen)
         sampled = [errors[at] / chance[at] for at in chosen if chance[at] < 1 and errors[at]]

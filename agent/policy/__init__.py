@@ -1,0 +1,1 @@
+"""From a policy or contract to a draft rules file."""
