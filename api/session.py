@@ -11,9 +11,10 @@ from ..agent.context import Context
 from ..agent.llm.messages import ModelFault
 from ..agent.llm.model import Model, connect
 from ..findings import Audit, Criteria, Finding, Hit
+from ..findings.decisions.cap import capped
 from ..findings.decisions.matching import Decisions
+from ..findings.decisions.store import DecisionStore
 from ..findings.ranking.rank import rank, with_new
-from ..findings.wording import count
 from ..ledger import ReadError
 from ..report.outputs import check_folder, write_outputs
 from ..tools import ToolError
@@ -74,9 +75,10 @@ class Session:
         self.settings = settings
         self.progress = progress
         self.model = model or named_model(settings)
-        self.decisions = Decisions.load(settings.out)
+        store = DecisionStore(settings.out)  # first, since a damaged one stops the run
         progress("Reading")
         self.book = open_book(source, settings)
+        self.decisions = Decisions(store, self.book)
 
     @property
     def disclosure(self) -> str:
@@ -87,20 +89,13 @@ class Session:
 
     @cached_property
     def criteria(self) -> Criteria:
-        decided = self.decisions.decided_rows(self.book)
-        return self.settings.criteria.model_copy(update={"decided_rows": frozenset(decided)})
+        decided = self.decisions.decided_rows()
+        return self.settings.criteria.model_copy(update={"decided_rows": decided})
 
     @property
     def audit(self) -> Audit:
         """The findings, with the reviewer's decisions as they stand."""
-        audit = self.decisions.apply(self._undecided)
-        # One client's notes must not appear in another's working paper.
-        own = [old for old in audit.earlier_decisions if old.id not in self._foreign_decisions]
-        return audit.model_copy(update={"earlier_decisions": own})
-
-    @cached_property
-    def _foreign_decisions(self) -> set[str]:
-        return self.decisions.about_other_books(self.book)
+        return self.decisions.apply(self._undecided)
 
     @property
     def findings(self) -> list[Finding]:
@@ -114,12 +109,15 @@ class Session:
     def _undecided(self) -> Audit:
         from ..agent.graph import run_audit
 
+        # A short list must not change the counts or the money at stake.
+        most = self.criteria.max_findings
+        counted = {"max_findings": max(most, Criteria().max_findings)}
         context = Context(
-            criteria=self.criteria,
+            criteria=self.criteria.model_copy(update=counted),
             only=self._only,
             model=self.model if self.settings.review else None,
             focus=self.settings.focus,
-            review=self.settings.review,
+            review=min(self.settings.review, most),
             limits=self.settings.limits,
             folder=self.settings.out,
             progress=self.progress,
@@ -127,6 +125,8 @@ class Session:
         )
         settings = self.settings.model_dump(mode="json")
         audit = run_audit(self.book, context)
+        if most < counted["max_findings"]:
+            audit = capped(audit, most, self.criteria.decided_rows)
         ran = {run.name for run in audit.checks if run.status == "ran"}
         return audit.model_copy(
             update={
@@ -150,7 +150,7 @@ class Session:
         self, id_prefix: str, status: Literal["confirmed", "cleared"] | None, note: str = ""
     ) -> Finding:
         finding = self.finding(id_prefix)
-        self.decisions.decide(finding, status, note, self.book)
+        self.decisions.decide(finding, status, note)
         return finding
 
     def add_to_report(self, hits: Sequence[Hit]) -> list[Finding]:
@@ -170,14 +170,7 @@ class Session:
         self.progress("Writing the report")
         audit = illustrate(audit, self.book, self.criteria)
         if self.settings.out:
-            self.decisions.save()
-            notices = list(self.decisions.notices)
-            if self._foreign_decisions:
-                notices.append(
-                    f"{self.settings.out} also holds "
-                    f"{count(len(self._foreign_decisions), 'decision')} about another book, "
-                    "kept for it and left out of this report. Give each book its own --out."
-                )
+            notices = self.decisions.save()
             for notice in notices + write_outputs(audit, self.book, self.settings.out):
                 logging.getLogger("crossfoot").warning(notice)
         return audit

@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import copymode
 from uuid import uuid4
@@ -14,9 +14,11 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
     drafts = {path: path.with_name(f".{path.name}.{uuid4().hex[:8]}.part") for path in contents}
     try:
         for path, draft in drafts.items():
-            _write(draft, contents[path], path)
+            with _blaming(path):
+                _write(draft, contents[path], path)
         for path, draft in drafts.items():
-            draft.replace(path)
+            with _blaming(path):
+                draft.replace(path)
     finally:
         for draft in drafts.values():
             with suppress(OSError):
@@ -26,13 +28,19 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
 def _write(draft: Path, content: bytes, path: Path) -> None:
     if path.exists() and not path.is_file():
         raise FileExistsError(errno.EEXIST, "it is not a file, so it cannot be replaced", path)
+    with draft.open("xb") as file:
+        if path.exists():
+            copymode(path, draft)  # a file that the user made private stays so
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _blaming(path: Path) -> Generator[None]:
+    """The user has never heard of the draft."""
     try:
-        with draft.open("xb") as file:
-            if path.exists():
-                copymode(path, draft)  # a file that the user made private stays so
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        yield
     except OSError as error:
-        error.filename = str(path)  # the user has never heard of the draft
+        error.filename = str(path)
         raise

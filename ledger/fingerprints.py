@@ -4,12 +4,22 @@ A fingerprint is `BUCKET-DIGEST-OCCURRENCE`. The bucket is cheap arithmetic on t
 amount, so that only the few rows that share one need a digest.
 """
 
-from collections.abc import Mapping
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
 
 from .store import quote_name
 
-BUCKET = """((coalesce(date - DATE '1900-01-01', 0)::BIGINT * 1000003
-    + coalesce(trunc(abs(amount) % 1000000000 * 100)::BIGINT, 0)) % 16777213)"""
+
+def bucket_sql(date: str, amount: str) -> str:
+    return f"""((coalesce({date} - DATE '1900-01-01', 0)::BIGINT * 1000003
+        + coalesce(trunc(abs({amount}) % 1000000000 * 100)::BIGINT, 0)) % 16777213)"""
+
+
+BUCKET = bucket_sql("date", "amount")
+FINGERPRINT = re.compile(r"([0-9a-f]{6})-([0-9a-f]{24})-(\d+)")  # of a row of `lines`
+NUMBER = r"^(-?)0*([0-9]+)(?:\.0*|(\.[0-9]*?[1-9])0*)?$"
 NAMING = ("vendor", "vendor_id", "invoice", "account", "description", "text", "id")
 # An account list adds names to numbered accounts, and may be given in one audit but not the next.
 AS_WRITTEN = """SELECT lines.* REPLACE (coalesce(listed.number, account) AS account)
@@ -19,7 +29,18 @@ AS_WRITTEN = """SELECT lines.* REPLACE (coalesce(listed.number, account) AS acco
 def _normal(column: str) -> str:
     """The same text whether a spreadsheet has dropped its zeros and line breaks or not."""
     text = rf"regexp_replace(lower(nfc_normalize({column}::VARCHAR)), '[\s\pZ]+', ' ', 'g')"
-    return rf"regexp_replace({text}, '^(-?)0*(\d+)(?:\.0*|(\.\d*?[1-9])0*)?$', '\1\2\3')"
+    return rf"regexp_replace({text}, '{NUMBER}', '\1\2\3')"
+
+
+def normal(cell: object) -> str:
+    """`_normal`, for a value in hand."""
+    text = "" if cell is None else unicodedata.normalize("NFC", str(cell)).lower()
+    return re.sub(NUMBER, r"\1\2\3", re.sub(r"\s+", " ", text))
+
+
+def digest(values: Iterable[str]) -> str:
+    """Of a dated row: its date, its amount and its `NAMING` values, each made `normal`."""
+    return hashlib.md5("\x1f".join(values).encode(), usedforsecurity=False).hexdigest()[:24]
 
 
 def fingerprints_sql(columns: Mapping[str, str | None], buckets: str) -> str:

@@ -1,7 +1,7 @@
 """Findings in the form that editors and pre-commit hooks understand."""
 
 from ..findings import Audit, RowRef
-from .statements import loaded
+from .reading import loaded
 from .text import inert, one_line
 
 
@@ -10,9 +10,8 @@ def lint_lines(audit: Audit) -> list[str]:
     lines: list[str] = []
     for finding in audit.open_findings:
         # A finding about what is missing, such as a month, has no row to point at.
-        row = (
-            finding.rows[0] if finding.rows else RowRef(file=loaded(audit.sources)[0].file, line=1)
-        )
+        source = (loaded(audit.sources) or audit.sources)[0]
+        row = finding.rows[0] if finding.rows else RowRef(file=source.file, line=1)
         sheet = f" (sheet {row.sheet})" if row.sheet else ""
         message = f"{finding.title}{sheet} [{', '.join(finding.checks)}] {finding.id}"
         file = inert(row.file).replace("\n", " ")

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from ..findings import Audit
 from ..findings.atomic import replace_files
-from ..findings.decisions.matching import Decisions
-from ..findings.decisions.workbook_edits import WORKBOOK
+from ..findings.decisions.last_report import FINDINGS
+from ..findings.decisions.store import DecisionStore
+from ..findings.decisions.workbook_lines import WORKBOOK
 from ..ledger import Book
 from .json_output import as_json
 
 PAGE = "report.html"
-FINDINGS = "findings.json"
-SEAL = ".workpaper.sha256"  # of the workbook as written: any other is the user's work
+MOST_OPEN = 9  # workbooks that a spreadsheet may have locked at once
 
 
 def check_folder(folder: Path) -> None:
@@ -36,21 +36,35 @@ def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
     from .workbook import render_workbook
 
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (WORKBOOK, PAGE, FINDINGS):
+    for name in (PAGE, FINDINGS):
         _check_replaceable(folder / name, audit)
     now = datetime.now().astimezone()
     workbook, notices = render_workbook(audit, book, now)
-    contents = {
-        # The workbook goes first: if a spreadsheet has it locked, nothing else changes.
-        folder / WORKBOOK: workbook,
-        folder / SEAL: _digest(workbook).encode(),
+    others = {
         folder / PAGE: render_page(audit, book, now).encode(),
         folder / FINDINGS: as_json(audit).encode() + b"\n",
     }
-    Decisions.load(folder).save()  # the reviewer may have typed more while the audit ran
-    if copy := _keep_if_edited(folder / WORKBOOK):
-        notices.append(f"The workbook that you edited is kept as {copy}.")
-    replace_files(contents)
+    DecisionStore(folder).save()  # the reviewer may have typed more while the audit ran
+    usual = folder / WORKBOOK
+    names = [usual, *(usual.with_stem(f"{usual.stem}-{n}") for n in range(2, MOST_OPEN + 1))]
+    for path in names:
+        try:
+            _check_replaceable(path, audit)
+            copy = _keep_if_edited(path)
+            # The workbook goes first: if a spreadsheet has it locked, nothing else has changed.
+            replace_files({path: workbook, _seal(path): _digest(workbook).encode(), **others})
+        except PermissionError as error:
+            if str(error.filename) != str(path) or not path.exists() or path == names[-1]:
+                raise
+            continue
+        notices += [f"The workbook that you edited is kept as {copy}."] if copy else []
+        if path != usual:
+            notices.append(
+                f"{usual} is open in another program, or read-only, so this run's workbook is "
+                f"{path}. Decisions saved in either will be kept."
+            )
+        _remove_unedited(names[names.index(path) + 1 :])
+        break
     return notices
 
 
@@ -68,16 +82,30 @@ def _check_replaceable(path: Path, audit: Audit) -> None:
 
 
 def _keep_if_edited(workbook: Path) -> Path | None:
-    if not workbook.exists():
+    if not workbook.exists() or not _is_edited(workbook):
         return None
-    content, seal = workbook.read_bytes(), workbook.with_name(SEAL)
-    digest = _digest(content)
-    if seal.exists() and seal.read_bytes() == digest.encode():
-        return None
-    saved = datetime.fromtimestamp(workbook.stat().st_mtime)
-    copy = workbook.with_stem(f"{workbook.stem}-edited-{saved:%Y%m%d-%H%M%S}-{digest[:6]}")
-    replace_files({copy: content})
-    return copy
+    content, saved = workbook.read_bytes(), datetime.fromtimestamp(workbook.stat().st_mtime)
+    name = f"{workbook.stem}-edited-{saved:%Y%m%d-%H%M%S}-{_digest(content)[:6]}"
+    replace_files({workbook.with_stem(name): content})
+    return workbook.with_stem(name)
+
+
+def _remove_unedited(stand_ins: list[Path]) -> None:
+    for path in stand_ins:
+        with suppress(OSError):  # it is not there, or is open
+            if not _is_edited(path):
+                path.unlink()
+                _seal(path).unlink()
+
+
+def _seal(workbook: Path) -> Path:
+    """Holds the digest of the workbook as written: any other is the user's work."""
+    return workbook.with_name(f".{workbook.stem}.sha256")
+
+
+def _is_edited(workbook: Path) -> bool:
+    seal = _seal(workbook)
+    return not seal.exists() or seal.read_bytes() != _digest(workbook.read_bytes()).encode()
 
 
 def _digest(content: bytes) -> str:

@@ -10,7 +10,7 @@ from ..findings import Audit
 from ..findings.models.audit import SHOWN
 from ..findings.wording import count
 from ..ledger import Book
-from . import statements, text
+from . import reading, statements, text
 from .charts import chart
 from .source_rows import USUAL_COLUMNS, SourceRows
 
@@ -28,7 +28,7 @@ def render_page(audit: Audit, book: Book, now: datetime) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = {"chart": chart, "count": count, "say": statements, "text": text}
+    helpers = {"chart": chart, "count": count, "reading": reading, "say": statements, "text": text}
     environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
     environment.tests["figure"] = text.is_number
     environment.tests["date"] = lambda value: isinstance(value, date)  # pyright: ignore

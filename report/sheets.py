@@ -15,19 +15,16 @@ MOST_DIGITS = 15  # that a spreadsheet's number holds exactly
 LINE_HEIGHT, TALLEST_ROW = 15, 409  # in points
 INK = "#1f3a4d"
 
-Look = Literal["plain", "wrap", "left", "input", "bold", "header", "title"]
+Look = Literal["plain", "wrap", "left", "input", "input number", "bold", "header", "title"]
+FILLED_IN = {"bg_color": "#fff9e5", "border": 1, "border_color": "#e6dcb8"}
 LOOKS: dict[str, dict[str, object]] = {
     "plain": {},
     "wrap": {"text_wrap": True},
     "left": {"text_wrap": True, "align": "left"},
     "left money": {"num_format": "#,##0.00########", "align": "left"},
-    "input": {
-        "num_format": "@",  # text, or a note such as "-see invoice" or "3/4" is not kept as typed
-        "text_wrap": True,
-        "bg_color": "#fff9e5",
-        "border": 1,
-        "border_color": "#e6dcb8",
-    },
+    # As text, or a note such as "-see invoice" or "3/4" is not kept as typed.
+    "input": {"num_format": "@", "text_wrap": True, **FILLED_IN},
+    "input number": {"num_format": "#,##0.00########", **FILLED_IN},
     "bold": {"bold": True, "text_wrap": True},
     "header": {"bold": True, "text_wrap": True, "font_color": "white", "bg_color": INK},
     "title": {"bold": True, "font_size": 15, "font_color": INK},
@@ -73,9 +70,11 @@ class Sheet:
                     lines = max(lines, _lines_needed(value, self.widths[at]))
             elif look == "left" and _number_look(value):
                 self.worksheet.write_number(self.next_row, at, value, self.formats["left money"])
+            elif look == "input number" and _number_look(value):
+                self.worksheet.write_number(self.next_row, at, value, self.formats[look])
             elif value is not None and value != "":
                 self._value(at, value)
-            elif look == "input":
+            elif look.startswith("input"):
                 self.worksheet.write_blank(self.next_row, at, None, self.formats[look])
         if lines > 1:  # not every spreadsheet fits a row to its wrapped text on opening
             self.worksheet.set_row(self.next_row, min(lines * LINE_HEIGHT + 3, TALLEST_ROW))

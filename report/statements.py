@@ -2,16 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
-from typing import Literal
 
-from ..findings import Audit, Finding, RowRef
+from ..findings import Audit, Finding, Passage, RowRef
 from ..findings.file_names import short_names
+from ..findings.models.audit import cleared
+from ..findings.models.review import ReviewEvent, SignOff, StandingException
 from ..findings.wording import count
 from ..ledger import Kind, Source
-from .text import amounts, display, label, place
-
-Tone = Literal["good", "bad", "neutral"]
+from .reading import loaded
+from .text import amount_in, amounts, display, label, place
 
 KINDS: dict[Kind, str] = {
     "payments": "payments",
@@ -20,6 +21,7 @@ KINDS: dict[Kind, str] = {
     "messages": "messages",
     "table": "a table",
 }
+PRIORITIES = ("high", "medium", "low")
 CAUTION = (
     "A finding is a question to follow up, not proof of error or fraud. "
     "The checks read only the files listed, and do not replace an auditor's judgement."
@@ -35,13 +37,9 @@ def places(rows: Sequence[RowRef], sources: Sequence[Source]) -> list[str]:
     return [place(row.model_copy(update={"file": short.get(row.file, row.file)})) for row in rows]
 
 
-def loaded(sources: Sequence[Source]) -> list[Source]:
-    return [source for source in sources if not source.excluded]
-
-
 def examined(sources: Sequence[Source]) -> str:
     """Such as `1,200 rows in 2 files, 2024-01-02 to 2024-12-30`."""
-    read = loaded(sources)
+    read = loaded(sources) or [source for source in sources if not source.excluded]
     files = names(sources)[read[0].file] if len(read) == 1 else count(len(read), "file")
     rows = count(sum(source.rows for source in read), "row")
     return ", ".join(filter(None, [f"{rows} in {files}", period(read)]))
@@ -60,44 +58,6 @@ def totals(sources: Sequence[Source]) -> dict[str, Decimal]:
         for currency, total in (source.totals or unnamed).items():
             summed[currency] += total
     return dict(summed)
-
-
-def tie_out(source: Source) -> str:
-    """Whether one file agrees with what it offers to compare with."""
-    if source.excluded:
-        return f"Not audited: {source.excluded}"
-    if source.reconciled is None:
-        return "No control total to compare with"
-    against = [
-        f"{name} of {display(amount)}"
-        for name, amount in [("printed total", source.printed_total), ("credits", source.credits)]
-        if amount is not None
-    ]
-    verdict = "Agrees" if source.reconciled else "Does not agree"
-    return f"{verdict} with its {' and '.join(against) or 'own totals'}"
-
-
-def reconciliation(audit: Audit) -> tuple[Tone, str, str]:
-    """A tone, a headline and the detail, for the whole book."""
-    read = loaded(audit.sources)
-    outcomes = Counter(source.reconciled for source in read)
-    files = count(len(read), "file")
-    if outcomes[False]:
-        detail = f"{outcomes[False]} of {files} did not agree with their own totals"
-        return "bad", "Does not reconcile", tie_out(read[0]) if len(read) == 1 else detail
-    if audit.unread:
-        return "bad", "Incomplete", f"{count(len(audit.unread), 'file')} could not be read"
-    if not outcomes[True]:
-        return (
-            "neutral",
-            "No control total",
-            "Every line is accounted for, but there is no total to tie to",
-        )
-    if outcomes[None]:
-        detail = f"{outcomes[True]} of {files} agreed; the rest give no control total"
-        return "neutral", "Partly reconciled", detail
-    detail = f"All {files} agree with their own totals"
-    return "good", "Reconciled", tie_out(read[0]) if len(read) == 1 else detail
 
 
 def set_aside(source: Source, most_lines: int = 6) -> list[str]:
@@ -138,7 +98,7 @@ def doubts(sources: Sequence[Source]) -> list[str]:
 def skipped(audit: Audit) -> list[tuple[str, str]]:
     checks = [check for check in audit.checks if check.status == "skipped"]
     barred = not_checked({check.name: check.reason or "no reason given" for check in checks})
-    if excluded := len(audit.sources) - len(loaded(audit.sources)):
+    if excluded := sum(bool(source.excluded) for source in audit.sources):
         barred.append((count(excluded, "file"), "set aside, for the reasons under Reconciliation"))
     only = display(audit.settings.get("only"))
     return [("all other checks", f"only {only} was asked for"), *barred] if only else barred
@@ -165,21 +125,62 @@ def coverage(audit: Audit) -> str:
     return ", ".join([f"{count(outcomes['ran'], 'check')} ran", *others])
 
 
+def open_by_priority(audit: Audit) -> Counter[str]:
+    """Of the findings that are not cleared, listed or not."""
+    return Counter(f.priority for f in [*audit.findings, *audit.beyond_cap] if not cleared(f))
+
+
+def uncounted(audit: Audit) -> set[str]:
+    """The priorities that may have more findings than were counted."""
+    counted = [*audit.findings, *audit.beyond_cap]
+    if audit.left_out <= len(audit.beyond_cap) or not counted:
+        return set()
+    # Those that a reviewer has decided on are kept however low they rank.
+    last = max((PRIORITIES.index(f.priority) for f in counted if not f.history), default=0)
+    return set(PRIORITIES[last:])
+
+
+def raised(audit: Audit) -> int:
+    return len(audit.findings) + audit.left_out
+
+
 def breakdown(audit: Audit) -> str:
     """Such as `3 high, 9 low; 1 confirmed, 2 cleared`."""
-    priorities = Counter(finding.priority for finding in audit.open_findings)
-    decided = Counter(finding.decision.status for finding in audit.findings if finding.decision)
-    parts = [
-        [f"{priorities[name]:,} {name}" for name in ("high", "medium", "low") if priorities[name]],
-        [f"{decided[name]:,} {name}" for name in ("confirmed", "cleared") if decided[name]],
-    ]
-    return "; ".join(", ".join(part) for part in parts if part)
+    numbers, unsure = open_by_priority(audit), uncounted(audit)
+    rest = audit.left_out - len(audit.beyond_cap)
+    priorities = [f"{numbers[p]:,} {p}" for p in PRIORITIES if numbers[p] and p not in unsure]
+    if unsure == {"low"}:
+        priorities.append(f"{numbers['low'] + rest:,} low")
+    elif unsure:
+        first = min(unsure, key=PRIORITIES.index)
+        priorities += [f"at least {numbers[first]:,} {first}"] if numbers[first] else []
+    statuses = Counter(finding.decision.status for finding in audit.findings if finding.decision)
+    decided = [f"{statuses[name]:,} {name}" for name in ("confirmed", "cleared") if statuses[name]]
+    return "; ".join(", ".join(part) for part in (priorities, decided) if part)
 
 
 def tally(audit: Audit) -> str:
     if not audit.findings:
         return "No findings"
-    return f"{count(len(audit.open_findings), 'open finding')} ({breakdown(audit)})"
+    still_open = len(audit.open_findings) + audit.left_out
+    return f"{count(still_open, 'open finding')} ({breakdown(audit)})"
+
+
+def waiting(audit: Audit) -> list[Finding]:
+    """The undecided findings of the highest priority that has any."""
+    undecided = [finding for finding in audit.findings if not finding.decision]
+    top = min((finding.priority for finding in undecided), key=PRIORITIES.index, default=None)
+    return [finding for finding in undecided if finding.priority == top]
+
+
+def first_step(audit: Audit) -> str:
+    first = waiting(audit)
+    if not first:
+        return "Every listed finding has a decision." if audit.findings else ""
+    if first[0].priority == "low":
+        return "Nothing of high or medium priority awaits a decision; the rest is background."
+    findings = count(len(first), f"undecided {first[0].priority}-priority finding")
+    return f"Start with the {findings}."
 
 
 def left_out(audit: Audit) -> str:
@@ -188,9 +189,79 @@ def left_out(audit: Audit) -> str:
     return f"{audit.left_out:,} more ranked lower and were left out; --max-findings keeps more."
 
 
-def stake(audit: Audit) -> str:
-    whole, high = "; ".join(amounts(audit.at_stake)), "; ".join(amounts(audit.at_stake_high))
-    return f"{whole}, of which high priority {high}" if high and high != whole else whole
+def stakes(audit: Audit) -> list[tuple[str, list[str]]]:
+    """What deserves attention, and its amounts. Low priorities are background, so not added up."""
+    tiers = [("high", "high priority", audit.at_stake_high)]
+    if audit.at_stake_above_low != audit.at_stake_high:
+        name = "high and medium priority" if audit.at_stake_high else "medium priority"
+        tiers.append(("medium", name, audit.at_stake_above_low))
+    unsure = uncounted(audit)
+    return [
+        (f"{name}, at least" if lowest in unsure else name, amounts(sums))
+        for lowest, name, sums in tiers
+        if sums
+    ]
+
+
+def novelty(audit: Audit) -> str:
+    new = sum(finding.new for finding in audit.findings)
+    return f"{new:,} new since the last run" if new else ""
+
+
+def recoveries(audit: Audit) -> str:
+    owed: dict[str, Decimal] = defaultdict(Decimal)
+    back: dict[str, Decimal] = defaultdict(Decimal)
+    for each in audit.overpayments:
+        owed[each.currency or ""] += each.amount
+        back[each.currency or ""] += each.recovered
+    return f"{'; '.join(amounts(back))} recovered of {'; '.join(amounts(owed))}" if owed else ""
+
+
+def moment(at: datetime | None) -> str:
+    return f"{at:%Y-%m-%d %H:%M}" if at else ""
+
+
+def event(step: ReviewEvent) -> str:
+    """Such as `Cleared by Ann, 2025-04-02 09:30`."""
+    what = label(
+        step.status or ("reopened" if step.held_open else "noted" if step.note else "open")
+    )
+    signed = ", ".join(filter(None, [step.by, moment(step.at)]))
+    told = [f"{what} by {signed}" if signed else f"{what} in an earlier version"]
+    money = {"overpaid": step.overpaid, "recovered": step.recovered}
+    told += [f"{name} {display(amount)}" for name, amount in money.items() if amount is not None]
+    return "; ".join(told)
+
+
+def exception_terms(terms: StandingException) -> str:
+    kind = ", ".join(terms.checks).replace("_", " ")
+    return f"{kind}, up to {amount_in(terms.up_to, terms.currency)} a finding, until {terms.until}"
+
+
+def objective(audit: Audit) -> str:
+    return audit.sign_off.objective or (
+        f"To test every row of this book, read as {KINDS[audit.kind]}, for signs of error or "
+        "fraud, and to follow up what stands out."
+    )
+
+
+def stale_sign_off(words: SignOff) -> str:
+    if words.files_changed and (words.conclusion or words.prepared_by or words.reviewed_by):
+        return "The files have changed since this was signed. Review it, and date it again."
+    return ""
+
+
+def citation(passage: Passage) -> str:
+    page = f"page {passage.page}" if passage.page else ""
+    return ", ".join(
+        filter(None, [short_names([passage.file])[passage.file], page, passage.heading])
+    )
+
+
+def verdict(finding: Finding) -> str:
+    if finding.probability is None:
+        return label(finding.verdict)
+    return f"{label(finding.verdict)}, {finding.probability:.0%} likely that something is wrong"
 
 
 def reviewer(audit: Audit) -> str:
@@ -211,6 +282,8 @@ def explanation(finding: Finding) -> str:
 
 
 def status(finding: Finding) -> str:
+    if finding.exception:
+        return "Cleared by exception"
     if finding.decision:
         return label(finding.decision.status)
     return "Reopened" if finding.since_decision else "Open"

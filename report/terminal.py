@@ -12,9 +12,10 @@ from ..findings.models.audit import cleared
 from ..findings.wording import count
 from ..ledger import Book, Source
 from . import statements
+from .reading import brief_grounds, grounds, reconciliation, roles, tie_out
 from .source_rows import SourceRows
 from .terminal_table import FittedTable
-from .text import amount_in, amounts, clip, inert, label, one_line
+from .text import amount_in, amounts, clip, inert, one_line
 
 __all__ = [
     "allowed_checks",
@@ -31,6 +32,7 @@ __all__ = [
 PRIORITY_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
 TONE_STYLES = {"good": "green", "bad": "bold red", "neutral": ""}
 DETAIL_ROWS = 10
+HOW_TO_DECIDE = "To decide in a browser, run `crossfoot review` with the same files and options."
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -39,17 +41,21 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def summary(audit: Audit) -> RenderableType:
-    tone, headline, detail = statements.reconciliation(audit)
+    tone, headline, detail = reconciliation(audit)
+    stakes = statements.stakes(audit)
+    deciding = HOW_TO_DECIDE if statements.waiting(audit) else ""
     return _facts(
         ("Examined", [statements.examined(audit.sources)], ""),
         ("Tie-out", [f"{headline}. {detail}."], TONE_STYLES[tone]),
         ("Checks", [statements.coverage(audit)], ""),
         ("Model", [statements.reviewer(audit)], ""),
         ("Result", [statements.tally(audit)], "bold"),
-        ("", [statements.left_out(audit)], "dim"),
-        ("At stake", [statements.stake(audit)], "bold"),
+        ("", [statements.novelty(audit), statements.left_out(audit)], "dim"),
+        ("At stake", [f"{'; '.join(sums)} ({name})" for name, sums in stakes], "bold"),
+        ("Overpaid", [statements.recoveries(audit)], ""),
         ("Summary", [audit.summary if audit.model else ""], ""),
         ("Incomplete", statements.first_of(statements.failures(audit), 10), "red"),
+        ("Next", [statements.first_step(audit), deciding], ""),
     )
 
 
@@ -91,19 +97,24 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
         _facts(
             ("At stake", [stake], ""),
             ("Why", [f"- {reason}" for reason in finding.reasons], ""),
+            ("Factors", [f"{f.points:+.1f} {f.words}" for f in finding.factors], "dim"),
+            ("Documents", [f"{statements.citation(p)}: {p.text}" for p in finding.passages], ""),
             ("Could be", [finding.innocent_explanation], ""),
             ("Next step", [finding.next_step], ""),
             ("Review", [finding.review, *steps], "dim"),
             ("Cites", [", ".join(statements.places(finding.cited, book.sources))], "dim"),
+            ("Related", [", ".join(finding.related)], "dim"),
+            ("Decided", list(map(statements.event, finding.history)), "dim"),
             ("Changed", [finding.since_decision], "yellow"),
             ("Note", [finding.note], ""),
         ),
     ]
-    rows = SourceRows(book, [finding], DETAIL_ROWS).table(finding, most_columns=12)
-    if rows.rows:
-        parts += [Text(), FittedTable(rows)]
-    if rows.truncated:
-        parts.append(plain(f"The first {DETAIL_ROWS} of {len(finding.rows):,} rows.", "dim"))
+    tables = SourceRows(book, [finding], DETAIL_ROWS).tables(finding, most_columns=12)
+    for table in tables:
+        parts += [Text(), FittedTable(table)]
+    if any(table.truncated for table in tables):
+        shown = sum(len(table.rows) for table in tables)
+        parts.append(plain(f"The first {shown} of {len(finding.rows):,} rows.", "dim"))
     return Group(*parts)
 
 
@@ -132,7 +143,7 @@ def brief_reading(book: Book) -> RenderableType:
     unread = [_naming(file, error) for file, error in book.failures.items()]
     names = statements.names(book.sources)
     unsettled = [
-        f"{names[source.file]}: {statements.tie_out(source)}"
+        f"{names[source.file]}: {tie_out(source)}"
         for source in book.sources
         if source.reconciled is False and not source.excluded
     ]
@@ -140,6 +151,7 @@ def brief_reading(book: Book) -> RenderableType:
     excluded = [f"Set aside {names[s.file]}: {s.excluded}" for s in book.sources if s.excluded]
     return Group(
         plain(_headline(book)),
+        *(plain(one_line(line), "dim") for line in brief_grounds(book.sources)),
         *(plain(one_line(line), "red") for line in statements.first_of(unread, 5)),
         *(plain(one_line(line), "yellow") for line in warnings),
         *(plain(one_line(line), "dim") for line in statements.first_of(excluded, 5)),
@@ -178,15 +190,15 @@ def _headline(book: Book) -> str:
 def _source(source: Source, book: Book) -> RenderableType:
     if source.excluded:
         return _facts(("Set aside", [source.excluded], "yellow"))
-    roles = [f"{role} = {header}" for role, header in source.columns.items()]
     tie_style = {True: "green", False: "bold red", None: ""}[source.reconciled]
     total = "Debits" if book.kind == "journal" else "Total"
     return _facts(
         ("Rows", [f"{source.rows:,}"], ""),
         (total, amounts(statements.totals([source])), ""),
         ("Dates", [statements.period([source])], ""),
-        ("Tie-out", [statements.tie_out(source)], tie_style),
-        ("Columns", roles, ""),
+        ("Tie-out", [tie_out(source)], tie_style),
+        ("Columns", roles(source), ""),
+        ("Grounds", grounds(source), ""),
         ("Set aside", statements.set_aside(source), ""),
         ("Warnings", source.warnings, "yellow"),
         ("Notes", source.notes, "dim"),
@@ -194,8 +206,8 @@ def _source(source: Source, book: Book) -> RenderableType:
 
 
 def _tags(finding: Finding) -> list[str]:
-    tags = [label(finding.verdict), statements.status(finding)]
-    return [tag.lower() for tag in tags if tag not in ("Not reviewed", "Open")]
+    tags = [statements.verdict(finding), statements.status(finding), "New" if finding.new else ""]
+    return [tag.lower() for tag in tags if tag not in ("Not reviewed", "Open", "")]
 
 
 def _facts(*facts: tuple[str, list[str], str]) -> Grid:

@@ -2,31 +2,44 @@
 
 import io
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import repeat
 from typing import Any
 from uuid import uuid4
 
 from xlsxwriter import Workbook
 
-from ..findings import Audit, Finding
-from ..findings.decisions.book_identity import landmarks
-from ..findings.decisions.workbook_edits import (
+from ..findings import Audit, Finding, Table
+from ..findings.decisions.book_identity import record_of
+from ..findings.decisions.workbook_lines import (
     BASELINE_SHEET,
     EARLIER_SHEET,
     FINDINGS_SHEET,
-    Cells,
+    ROWS_SHEET,
+    SUMMARY_SHEET,
     WorkbookLine,
+    WorkbookState,
+    as_read_back,
     baseline_rows,
 )
+from ..findings.models.audit import EarlierDecision
+from ..findings.models.review import ReviewEvent
 from ..ledger import Book
-from .sheets import Sheet, SheetColumn
+from . import statements
+from .sheets import MOST_ROWS, Sheet, SheetColumn
 from .source_rows import SourceRows
 from .text import display, label, place
-from .workbook_record import write_method, write_reconciliation, write_summary
+from .workbook_record import sign_off_cells, write_method, write_reconciliation, write_summary
+from .workbook_review import write_review_sheets
 from .workbook_room import what_fits
 
-REVIEW_COLUMNS = [SheetColumn("Decision", 13, "input"), SheetColumn("Note", 32, "input")]
+REVIEW_COLUMNS = [
+    SheetColumn("Decision", 13, "input"),
+    SheetColumn("Note", 32, "input"),
+    SheetColumn("Recovered", 14, "input number"),
+    SheetColumn("Decided by", 20, "wrap"),
+    SheetColumn("Decided at", 17),
+]
 FINDING_COLUMNS = [
     SheetColumn("ID", 17),
     SheetColumn("Rank", 8),
@@ -45,6 +58,10 @@ FINDING_COLUMNS = [
     SheetColumn("First row", 30, "wrap"),
     SheetColumn("Rows", 8),
     SheetColumn("Rows listed", 13),
+    SheetColumn("New", 8),
+    SheetColumn("Factors", 60, "wrap"),
+    SheetColumn("Documents", 80, "wrap"),
+    SheetColumn("Related", 17, "wrap"),
 ]
 
 
@@ -55,24 +72,38 @@ def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, lis
     with Workbook(file, {"in_memory": True}) as workbook:
         workbook.set_size(1500, 900)
         workbook.set_properties({"title": "Audit working paper", "author": "crossfoot"})
-        write_summary(Sheet(workbook, "Summary"), audit, now, cuts)
-        _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, source_rows.most)
-        _write_rows(Sheet(workbook, "Rows"), findings, source_rows)
+        write_summary(Sheet(workbook, SUMMARY_SHEET), audit, now, cuts)
+        _write_findings(Sheet(workbook, FINDINGS_SHEET), findings, source_rows)
+        _write_rows(workbook, findings, source_rows)
         write_reconciliation(Sheet(workbook, "Reconciliation"), audit)
         write_method(Sheet(workbook, "Method"), audit, now)
+        if audit.rule_matches:
+            _write_table(Sheet(workbook, "Rules met"), audit.rule_matches)
         if audit.earlier_decisions:
             _write_earlier(Sheet(workbook, EARLIER_SHEET), audit)
-        _write_baseline(workbook, audit, findings, book)
+        write_review_sheets(workbook, audit)
+        _write_baseline(workbook, audit, findings, book, now)
     return file.getvalue(), cuts
 
 
-def _review_cells(finding: Finding) -> Cells:
-    if finding.decision:
-        return label(finding.decision.status), finding.decision.note
-    return "", finding.note
+def _review_cells(finding: Finding) -> list[object]:
+    status = finding.decision.status if finding.decision else ""
+    cells = [label(status), finding.decision.note if finding.decision else finding.note]
+    if finding.exception:
+        return [*cells, None, f"Standing exception {finding.exception}", None]
+    return [*cells, *_signed(finding.standing)]
 
 
-def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> None:
+def _earlier_cells(old: EarlierDecision) -> list[object]:
+    last = old.history[-1] if old.history else ReviewEvent()
+    return [label(old.status or ""), old.note, *_signed(last)]
+
+
+def _signed(step: ReviewEvent) -> list[object]:
+    return [step.recovered, step.by, statements.moment(step.at)]
+
+
+def _write_findings(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -> None:
     rows = (
         [
             finding.id,
@@ -87,17 +118,21 @@ def _write_findings(sheet: Sheet, findings: Sequence[Finding], most: int) -> Non
             finding.next_step,
             finding.subject,
             ", ".join(finding.checks),
-            label(finding.verdict),
+            statements.verdict(finding),
             finding.review,
             place(finding.rows[0]) if finding.rows else None,
             len(finding.rows),
-            min(len(finding.rows), most),
+            sum(map(len, source.listed(finding).values())),
+            "New" if finding.new else None,
+            "; ".join(f"{factor.words} ({factor.points:+.1f})" for factor in finding.factors),
+            "\n".join(f"{statements.citation(each)}: {each.text}" for each in finding.passages),
+            " ".join(statements.first_of(finding.related, 4)),
         ]
         for rank, finding in enumerate(findings, 1)
     )
     _write_for_review(sheet, FINDING_COLUMNS, list(rows))
     names = [column.name for column in FINDING_COLUMNS]
-    sheet.worksheet.print_area(0, 0, len(findings), names.index("Next step"))
+    sheet.worksheet.print_area(0, 0, len(findings), names.index("Reasons"))
 
 
 def _write_earlier(sheet: Sheet, audit: Audit) -> None:
@@ -106,9 +141,7 @@ def _write_earlier(sheet: Sheet, audit: Audit) -> None:
         SheetColumn("Finding no longer raised", 70, "wrap"),
         *REVIEW_COLUMNS,
     ]
-    rows = [
-        [old.id, old.title, label(old.status or ""), old.note] for old in audit.earlier_decisions
-    ]
+    rows = [[old.id, old.title, *_earlier_cells(old)] for old in audit.earlier_decisions]
     _write_for_review(sheet, columns, rows)
 
 
@@ -122,20 +155,33 @@ def _write_for_review(
         sheet.worksheet.data_validation(1, at, len(rows), at, choices)
 
 
-def _write_rows(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -> None:
-    rows = [
-        (finding.id, ref.file, ref.sheet, ref.line, *source.cells[ref.row_id])
-        for finding in findings
-        for ref in finding.rows[: source.most]
-    ]
+def _write_rows(workbook: Any, findings: Sequence[Finding], source: SourceRows) -> None:
+    """A sheet for each table, since each has its own columns."""
+    rows: dict[str, list[list[object]]] = {table: [] for table in source.columns}
+    for finding in findings:
+        for table, refs in source.listed(finding).items():
+            rows[table] += (
+                [finding.id, ref.file, ref.sheet, ref.line, *source.cells[ref.row_id]]
+                for ref in refs
+            )
     own = ["ID", "File", "Sheet", "Line"]
-    names = own + [f"{name} (source)" if name in own else name for name in source.columns]
+    for table, columns in source.columns.items():
+        names = own + [f"{name} (source)" if name in own else name for name in columns]
+        title = ROWS_SHEET if table == "lines" else f"Rows of {table.replace('_', ' ')}"
+        _write_table(Sheet(workbook, title), Table.model_construct(columns=names, rows=rows[table]))
+
+
+def _write_table(sheet: Sheet, table: Table) -> None:
+    """Without its empty columns."""
+    names, rows = table.columns, table.rows[: MOST_ROWS - 2]
     kept = [at for at in range(len(names)) if not rows or any(row[at] is not None for row in rows)]
     sample = rows[:: max(len(rows) // 200, 1)]
     columns = [
         SheetColumn(names[at], _width(names[at], [row[at] for row in sample])) for at in kept
     ]
     sheet.listing(columns, ([row[at] for at in kept] for row in rows))
+    if table.truncated or len(rows) < len(table.rows):
+        sheet.add([f"The first {len(rows):,} rows; there were more."], ["plain"])
 
 
 def _width(name: str, sample: list[object]) -> int:
@@ -145,22 +191,30 @@ def _width(name: str, sample: list[object]) -> int:
     return min(max(widest + margin, len(name) + 4), 50)
 
 
-def _write_baseline(workbook: Any, audit: Audit, findings: Sequence[Finding], book: Book) -> None:
-    entries = [
+def _write_baseline(
+    workbook: Any, audit: Audit, findings: Sequence[Finding], book: Book, now: datetime
+) -> None:
+    lines = [
         WorkbookLine(
             finding.id,
-            _review_cells(finding),
+            as_read_back(_review_cells(finding)),
             title=finding.title,
             checks=finding.checks,
+            flags=[flag for flag in ("new", "exception") if getattr(finding, flag)],
             fingerprints=[row.fingerprint for row in finding.rows],
         )
         for finding in findings
     ]
-    entries += [
-        WorkbookLine(old.id, (label(old.status or ""), old.note), title=old.title)
+    lines += [
+        WorkbookLine(old.id, as_read_back(_earlier_cells(old)), title=old.title)
         for old in audit.earlier_decisions
     ]
+    about = {
+        "book": record_of(book).model_dump(mode="json"),
+        "at": now.astimezone(UTC).isoformat(),
+        "sign_off": sign_off_cells(audit),
+    }
     sheet = Sheet(workbook, BASELINE_SHEET)
     sheet.worksheet.hide()
-    for row in baseline_rows(uuid4().hex, landmarks(book), entries):
+    for row in baseline_rows(WorkbookState(uuid4().hex, about, {line.id: line for line in lines})):
         sheet.add(row, repeat("plain"))

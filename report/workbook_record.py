@@ -5,8 +5,10 @@ from datetime import datetime
 from decimal import Decimal
 
 from ..findings import Audit
+from ..findings.decisions.workbook_lines import SIGN_OFF_HEADINGS
 from ..ledger import Source
 from . import statements
+from .reading import grounds, reconciliation, roles, tie_out
 from .sheets import Sheet, SheetColumn
 from .text import label
 
@@ -16,20 +18,28 @@ Fact = tuple[str, Sequence[object]]
 
 
 def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) -> None:
-    _, headline, detail = statements.reconciliation(audit)
+    _, headline, detail = reconciliation(audit)
     total = "Total debits" if audit.kind == "journal" else "Total"
     sheet.set_widths([28, 110])
     sheet.worksheet.hide_gridlines(2)
     sheet.add(["Audit working paper"], ["title"])
+    sheet.next_row += 1
+    for name, words in sign_off_cells(audit).items():
+        sheet.add([SIGN_OFF_HEADINGS[name], words], ["bold", "input"])
+    if stale := statements.stale_sign_off(audit.sign_off):
+        sheet.add(["", stale], ["bold", "bold"])
     _write_facts(
         sheet,
         ("Examined", [statements.examined(audit.sources)]),
         *_by_currency(total, statements.totals(audit.sources)),
         ("Reconciliation", [f"{headline}. {detail}."]),
-        ("Result", [statements.tally(audit), statements.left_out(audit)]),
+        ("Result", [statements.tally(audit), statements.novelty(audit)]),
+        ("Left out", [statements.left_out(audit)]),
+        ("First", [statements.first_step(audit)]),
         ("In the model’s words", [audit.summary if audit.model else ""]),
-        *_by_currency("At stake", audit.at_stake),
         *_by_currency("At stake, high priority", audit.at_stake_high),
+        *_by_currency("At stake, high and medium", audit.at_stake_above_low),
+        ("Overpayments", [statements.recoveries(audit)]),
         ("Incomplete", statements.failures(audit)),
         ("Doubts about the reading", statements.doubts(audit.sources)),
         ("Checks", [statements.coverage(audit)]),
@@ -39,12 +49,17 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         ("Not in this workbook", cuts),
         ("How to review", [
             "On the Findings sheet, choose Confirmed or Cleared under Decision and type a Note. "
-            "Save the file where it is: the next run into this folder keeps both."
+            "Fill in the shaded cells above. Save the file where it is: the next run into this "
+            "folder keeps them all. Or decide in a browser, with `crossfoot review`."
         ]),
         ("Limits", [statements.CAUTION]),
-        ("Prepared", [f"{now:%Y-%m-%d %H:%M %Z} with crossfoot {audit.version}"]),
+        ("Produced", [f"{now:%Y-%m-%d %H:%M %Z} with crossfoot {audit.version}"]),
     )  # fmt: skip
-    sheet.add(["Reviewed by, and date", ""], ["bold", "input"])
+
+
+def sign_off_cells(audit: Audit) -> dict[str, str]:
+    words = {name: getattr(audit.sign_off, name) for name in SIGN_OFF_HEADINGS}
+    return words | {"objective": statements.objective(audit)}
 
 
 def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
@@ -86,14 +101,14 @@ def _source_rows(source: Source) -> list[list[object]]:
         source.file,
         source.rows,
         len(source.set_aside),
-        statements.tie_out(source),
+        tie_out(source),
         *first,
         source.credits,
         source.printed_total,
         source.first_date,
         source.last_date,
-        "; ".join(f"{role} = {header}" for role, header in source.columns.items()),
-        "\n".join(source.warnings + source.notes),
+        "; ".join(roles(source)),
+        "\n".join(source.warnings + grounds(source) + source.notes),
     ]
     return [line, *([source.file, None, None, None, *total] for total in others)]
 
@@ -102,7 +117,7 @@ def write_method(sheet: Sheet, audit: Audit, now: datetime) -> None:
     columns = [
         SheetColumn("Check", 30, "wrap"),
         SheetColumn("Purpose", 72, "wrap"),
-        SheetColumn("Parameters", 30, "wrap"),
+        SheetColumn("Parameters", 60, "wrap"),
         SheetColumn("Population", 13),
         SheetColumn("Outcome", 11),
         SheetColumn("Hits", 9),

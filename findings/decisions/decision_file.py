@@ -1,29 +1,24 @@
-"""`decisions.json`: every decision made in a report folder, from the workbook or from chat."""
+"""`decisions.json`: all that was decided in a report folder, in a browser, workbook or chat."""
 
 import json
 from collections.abc import Generator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
-from ..atomic import replace_files
-from .workbook_edits import WORKBOOK, Cells, WorkbookError, WorkbookLine, read_entries
+from ...ledger.fingerprints import FINGERPRINT
+from ..models.finding import Factor
+from ..models.review import ReviewEvent, SignOff, StandingException, Status
+from .book_identity import BookRecord
+from .workbook_lines import WORKBOOK
 
 STORE = "decisions.json"
 LOCK = ".decisions.lock"
-VERSION = 1
-
-Status = Literal["confirmed", "cleared"]
-STATUS_TYPED: dict[str, Status | None] = {
-    "confirmed": "confirmed",
-    "confirm": "confirmed",
-    "cleared": "cleared",
-    "clear": "cleared",
-    "open": None,
-    "": None,
-}
+VERSION = 2
 
 
 class DecisionError(OSError):
@@ -40,88 +35,114 @@ def locked(folder: Path) -> Generator[None]:
         yield
 
 
-class StoredDecision(BaseModel):
-    """With no status and no note, it records that the reviewer took both back."""
+class Matter(BaseModel):
+    """A finding, as the reviewer had it in front of them."""
 
-    status: Status | None = None
-    note: str = ""
+    id: str
+    book: str = ""  # a key of `DecisionFile.books`
     title: str = ""
     checks: list[str] = []
-    fingerprints: list[str] = []  # the rows that the reviewer had in front of them
-    landmarks: list[str] = []  # of the book that they came from
+    subject: str | None = None
+    exposure: Decimal | None = None
+    currency: str | None = None
+    factors: list[Factor] = []
+    fingerprints: list[str] = []
+
+
+class StoredDecision(Matter):
+    """With no status and no note, it records that the reviewer took both back."""
+
+    status: Status | None = None  # this and the note repeat the last entry, for other programs
+    note: str = ""
+    history: list[ReviewEvent]
+
+    @property
+    def latest(self) -> ReviewEvent:
+        return self.history[-1]
+
+
+class StoredException(BaseModel):
+    terms: StandingException
+    book: str
+    names: list[str]  # the subject's spellings, since a later run may prefer another
+
+
+class StoredSignOff(BaseModel):
+    words: SignOff
+    at: datetime
 
 
 class DecisionFile(BaseModel):
-    version: int
-    decisions: dict[str, StoredDecision]  # by finding id
+    version: int = VERSION
+    # By finding id. One made on another export of the same id moves to `ID@BOOK`.
+    decisions: dict[str, StoredDecision] = {}
+    exceptions: list[StoredException] = []
+    sign_offs: dict[str, StoredSignOff] = {}  # by book
+    names: dict[str, str] = {}  # login -> the name that its reviewer gave
+    books: dict[str, BookRecord] = {}
     # By workbook edition and finding id, so that an old edit never overrides a newer decision.
-    edits_taken: dict[str, dict[str, Cells]] = {}
+    edits_taken: dict[str, dict[str, list[str]]] = {}
 
     @classmethod
-    def empty(cls) -> Self:
-        return cls(version=VERSION, decisions={})
-
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        path = folder / STORE
-        if not path.exists():
-            return cls.empty()
+    def parse(cls, content: bytes | None, path: Path) -> Self:
+        if content is None:
+            return cls()
         try:
-            stored = json.loads(path.read_bytes())
+            stored = json.loads(content)
             if stored["version"] > VERSION:
                 raise DecisionError(f"{path} is from a newer crossfoot: upgrade to read it")
-            return cls.model_validate(stored)
-        except (ValueError, KeyError, TypeError) as error:
+            return cls.model_validate(_from_first(stored) if stored["version"] == 1 else stored)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise DecisionError(
                 f"{path} is damaged, so nothing was changed: restore it, or move it away to "
                 f"carry on from the decisions in {WORKBOOK}"
             ) from error
 
-    def write(self, folder: Path) -> None:
-        replace_files({folder / STORE: self.model_dump_json(indent=1).encode()})
+    def content(self) -> bytes:
+        return self.model_dump_json(indent=1).encode()
 
-    def take_edits(self, folder: Path) -> list[str]:
-        """Take in what was typed in the workbook since it was last read. Returns notices."""
-        path = folder / WORKBOOK
-        if not path.exists():
-            return []
-        try:
-            edition, entries = read_entries(path)
-        except WorkbookError as error:
-            return [
-                f"No decisions were read from {path}: {error}. "
-                f"Mend it, save it as {WORKBOOK} and run again to bring them in."
-            ]
-        decided = {row for record in self.decisions.values() for row in record.fingerprints}
-        for entry in entries:
-            # An untouched line may only be showing a decision stored under an earlier id.
-            inherited = entry.typed == entry.written and not decided.isdisjoint(entry.fingerprints)
-            if entry.id in self.decisions or (any(entry.typed + entry.written) and not inherited):
-                self._take(edition, entry)
-        return [
-            f"{path}: the decision {entry.typed[0][:40]!r} on {entry.id} was not applied. "
-            "Choose Confirmed or Cleared."
-            for entry in entries
-            if entry.typed[0].casefold() not in STATUS_TYPED
-        ]
+    def remember(self, book: BookRecord) -> BookRecord:
+        if book.key not in self.books:
+            self.books[book.key] = book.model_copy(deep=True)
+        return self.books[book.key]
 
-    def _take(self, edition: str, entry: WorkbookLine) -> None:
-        before = self.edits_taken.get(edition, {}).get(entry.id, entry.written)
-        decision, note = entry.typed
-        if entry.id not in self.decisions:
-            self.decisions[entry.id] = StoredDecision(
-                status=STATUS_TYPED.get(entry.written[0].casefold()),
-                note=note,
-                title=entry.title,
-                checks=entry.checks,
-                landmarks=entry.landmarks,
-            )
-        record = self.decisions[entry.id]
-        if decision != before[0]:
-            record.status = STATUS_TYPED.get(decision.casefold(), record.status)
-        if note != before[1]:
-            record.note = note
-        if decision != before[0] or not record.fingerprints:
-            record.fingerprints = entry.fingerprints or record.fingerprints
-        if entry.typed != before:
-            self.edits_taken.setdefault(edition, {})[entry.id] = entry.typed
+    def find(self, finding_id: str, book: str) -> StoredDecision | None:
+        held = self.decisions.get(finding_id)
+        return held if held and held.book == book else self.decisions.get(f"{finding_id}@{book}")
+
+    def add(self, matter: Matter, entry: ReviewEvent) -> None:
+        before = self.find(matter.id, matter.book)
+        self.decisions.pop(f"{matter.id}@{matter.book}", None)
+        if (held := self.decisions.get(matter.id)) and held.book != matter.book:
+            self.decisions[f"{held.id}@{held.book}"] = held
+        self.decisions[matter.id] = StoredDecision(
+            **{name: getattr(matter, name) for name in Matter.model_fields},
+            status=entry.status,
+            note=entry.note,
+            history=[*(before.history if before else []), entry],
+        )
+
+
+def when(entry: ReviewEvent) -> datetime:
+    """The first release kept no times, so its decisions come first."""
+    return entry.at or datetime.min.replace(tzinfo=UTC)
+
+
+def first_record(marks: list[str]) -> BookRecord:
+    """The first release knew a book by its landmarks, and by its files' names."""
+    return BookRecord(landmarks=[mark for mark in marks if FINGERPRINT.fullmatch(mark)])
+
+
+def _from_first(stored: dict[str, Any]) -> dict[str, Any]:
+    books: dict[str, BookRecord] = {}
+    decisions: dict[str, object] = {}
+    for key, old in stored["decisions"].items():
+        book = first_record(old.get("landmarks", []))
+        books[book.key] = book
+        entry = {"status": old.get("status"), "note": old.get("note", "")}
+        decisions[key] = old | {"id": key, "book": book.key, "history": [entry]}
+    taken = {
+        edition: {key: [*cells, ""] for key, cells in edits.items()}
+        for edition, edits in stored.get("edits_taken", {}).items()
+    }
+    return {"decisions": decisions, "books": books, "edits_taken": taken}

@@ -1,166 +1,287 @@
-"""The reviewer's decisions, and the findings to which they apply.
+"""The reviewer's decisions, as they bear on one book."""
 
-A decision is about rows, known by their fingerprints, so it follows its finding through a re-sort,
-a renamed file or an added month, even where the finding's id changes.
-"""
-
-from collections import defaultdict
-from contextlib import nullcontext
+import getpass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Self
 
 from ...ledger import Book
 from ..models.audit import Audit, EarlierDecision
 from ..models.finding import Decision, Finding
+from ..models.review import ReviewEvent, SignOff, StandingException, Status
 from ..wording import count
-from .book_identity import holds_any, landmarks
-from .decision_file import DecisionError, DecisionFile, Status, StoredDecision, locked
+from .book_identity import record_of
+from .decision_file import (
+    DecisionError,
+    DecisionFile,
+    Matter,
+    StoredDecision,
+    StoredException,
+    StoredSignOff,
+)
+from .exceptions import excepted, spellings
+from .novelty import new_findings
+from .outcomes import Outcome, Outcomes
+from .placement import Placement
+from .store import DecisionStore
+from .traces import cells_of
+from .workbook_edits import book_of
 
 __all__ = ["DecisionError", "Decisions"]
 
 
 class Decisions:
-    """Whatever applies or changes decisions reads the folder again first, since the workbook
-    or another chat may have moved on. `notices` says what could not be read."""
+    """Whatever applies or changes decisions reads the folder again first."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
-        self.notices: list[str] = []
-        self._store = DecisionFile.empty()
-        self._refresh()
+    def __init__(self, store: DecisionStore, book: Book) -> None:
+        self.store, self.book = store, book
+        self._placement = Placement(book)
+        self._revision = -1
+        self._own: dict[str, StoredDecision] = {}
+        self._outcomes = Outcomes({}, {})
+        self._findings: Sequence[Finding] = ()
 
     @classmethod
-    def load(cls, folder: Path | None) -> Self:
-        """Writes nothing. Raises `DecisionError` for a store that is damaged or too new.
+    def load(cls, folder: Path | None, book: Book) -> Self:
+        """Writes nothing. Raises `DecisionError` for a store that is damaged or too new."""
+        return cls(DecisionStore(folder), book)
 
-        With no folder, decisions are kept in memory alone.
-        """
-        return cls(folder)
+    @property
+    def reviewer(self) -> str:
+        return self.store.file.names.get(_login(), _login())
 
-    def save(self) -> None:
-        """Store what was typed in the workbook, so that the workbook can be replaced."""
+    def decided_rows(self) -> frozenset[int]:
+        """The rows on which the reviewer has said anything."""
         self._refresh()
-        if self.folder and self._store != DecisionFile.read(self.folder):
-            with locked(self.folder):
-                self._refresh()
-                self._store.write(self.folder)
-
-    def decide(
-        self, finding: Finding, status: Status | None, note: str = "", book: Book | None = None
-    ) -> None:
-        """Saved at once. `None` reopens the finding, and an empty note keeps the earlier one."""
-        with locked(self.folder) if self.folder else nullcontext():
-            self._refresh()
-            earlier = self._store.decisions.get(finding.id, StoredDecision(note=finding.note))
-            self._store.decisions[finding.id] = StoredDecision(
-                status=status,
-                note=note.strip() or earlier.note,
-                title=finding.title,
-                checks=finding.checks,
-                fingerprints=sorted(_fingerprints(finding)),
-                landmarks=landmarks(book) if book else [],
-            )
-            if self.folder:
-                self._store.write(self.folder)
-        self._index()
-
-    def decided_rows(self, book: Book) -> frozenset[int]:
-        """The rows of this book on which the reviewer has said anything."""
-        records = [record for record in self._store.decisions.values() if _speaks(record)]
-        wanted = {fingerprint for record in records for fingerprint in record.fingerprints}
-        return frozenset(book.rows_with(sorted(wanted)).values()) if wanted else frozenset()
-
-    def about_other_books(self, book: Book) -> set[str]:
-        """The ids of decisions made on a book that shares no file or known row with this one."""
-        ids_by_book: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for key, record in self._store.decisions.items():
-            if record.landmarks and _speaks(record):
-                ids_by_book[tuple(record.landmarks)].append(key)
-        return {
-            key
-            for marks, ids in ids_by_book.items()
-            if not holds_any(book, set(marks).union(*(self._rows[each] for each in ids)))
-            for key in ids
-        }
+        speaking = (each for each in self._own.values() if each.status or each.note)
+        rows = {row for each in speaking for row in self._placement.rows(each)}
+        return frozenset(row for row in rows if isinstance(row, int))
 
     def is_cleared(self, finding: Finding) -> bool:
-        """For use before the whole list is known. Errs towards open where `apply` may not."""
-        rows = _fingerprints(finding)
-        ids = [key for key in self._related(finding) if self._rows[key] == rows]
-        status, _, _ = self._outcome(finding, ids)
-        return status == "cleared"
+        """For use before the whole list is known."""
+        [applied] = self._applied([finding])[0]
+        return bool(applied.decision and applied.decision.status == "cleared")
 
     def apply(self, audit: Audit) -> Audit:
         self._refresh()
-        present = {finding.id for finding in audit.findings}
-        used = set(present)
-        findings: list[Finding] = []
-        for finding in audit.findings:
-            # A decision whose own finding is still here is about that finding alone.
-            ids = [key for key in self._related(finding) if key not in present]
-            used.update(ids)
-            status, note, change = self._outcome(finding, ids)
-            decision = Decision(status=status, note=note) if status else None
-            update = {"decision": decision, "note": note, "since_decision": change}
-            findings.append(finding.model_copy(update=update))
-        gone = [
-            EarlierDecision(id=key, title=record.title, status=record.status, note=record.note)
-            for key, record in sorted(self._store.decisions.items())
-            if key not in used and _speaks(record)
+        self._findings = audit.findings
+        findings, gone = self._applied(audit.findings, self._new(audit.findings))
+        changes = {
+            "findings": findings,
+            "earlier_decisions": [_earlier(each) for each in gone if each.status or each.note],
+            "exceptions": [each.terms for each in self._exceptions()],
+            "sign_off": self._sign_off(),
+        }
+        return audit.model_copy(update=changes)
+
+    def in_other_periods(self) -> list[EarlierDecision]:
+        """Decisions on exports that share no row with this one, but deal with its parties."""
+        self._refresh()
+        apart = {
+            key: each
+            for key, each in self.store.file.decisions.items()
+            if key not in self._own and self._placement.relation(each.book) == "another period"
+        }
+        rows = {key: self._placement.rows(each) for key, each in apart.items()}
+        return [_earlier(each) for each in Outcomes(apart, rows).of([])[1]]
+
+    def save(self) -> list[str]:
+        """Store what was typed in the workbook, and return notices for the user."""
+        self.store.save()
+        self._refresh()
+        left_out = Counter(
+            self._placement.relation(each.book)
+            for key, each in self.store.file.decisions.items()
+            if key not in self._own and (each.status or each.note)
+        )
+        kept = {
+            "other": "about another book, kept for it and left out of this report. "
+            "Give each book its own --out.",
+            "another period": "about other periods, kept for them and left out of this report.",
+        }
+        return self.store.notices + [
+            f"{self.store.folder} also holds {count(number, 'decision')} {kept[relation]}"
+            for relation, number in left_out.items()
         ]
-        return audit.model_copy(update={"findings": findings, "earlier_decisions": gone})
 
-    def _refresh(self) -> None:
-        if self.folder:
-            self._store = DecisionFile.read(self.folder)
-            self.notices = self._store.take_edits(self.folder)
-        self._index()
-
-    def _index(self) -> None:
-        self._rows = {key: set(old.fingerprints) for key, old in self._store.decisions.items()}
-        self._ids_by_row: dict[str, list[str]] = defaultdict(list)
-        for key, rows in self._rows.items():
-            for fingerprint in rows:
-                self._ids_by_row[fingerprint].append(key)
-
-    def _related(self, finding: Finding) -> list[str]:
-        """Decisions on the same rows, or on some of them for the same reason."""
-        if not self._ids_by_row:
-            return []
-        rows, checks = _fingerprints(finding), set(finding.checks)
-        sharing = {key for row in rows for key in self._ids_by_row.get(row, ())}
-        return sorted(
-            key
-            for key in sharing
-            if self._rows[key] == rows or not checks.isdisjoint(self._store.decisions[key].checks)
+    def decide(self, finding: Finding, status: Status | None, note: str = "") -> None:
+        """`None` reopens the finding, and an empty note keeps the earlier one."""
+        changes = {"status": status, "held_open": status is None}
+        self.amend(
+            [finding], {finding.id: changes | ({"note": note.strip()} if note.strip() else {})}
         )
 
-    def _outcome(self, finding: Finding, related: list[str]) -> tuple[Status | None, str, str]:
-        """The finding's status and note, and what has changed since they were given."""
-        stored = self._store.decisions
-        ids = [finding.id] if finding.id in stored else self._latest(related)
-        note = " | ".join(dict.fromkeys(stored[key].note for key in ids if stored[key].note))
-        decided = [key for key in ids if stored[key].status]
-        if not decided:
-            return None, note, ""
-        seen = set[str]().union(*(self._rows[key] for key in decided))
-        joined = len(_fingerprints(finding) - seen) if seen else 0
-        confirmed = any(stored[key].status == "confirmed" for key in decided)
-        if not joined:
-            return "confirmed" if confirmed else "cleared", note, ""
-        rows = count(joined, "new row")
-        if confirmed:
-            return "confirmed", note, f"{rows} joined this finding after it was confirmed."
-        return None, note, f"Reopened: {rows} joined this finding after it was cleared."
+    def amend(
+        self, findings: Sequence[Finding], changes: Mapping[str, Mapping[str, object]]
+    ) -> dict[str, ReviewEvent]:
+        """Change fields of `ReviewEvent`, by finding id. Returns how each finding stood before."""
+        with self.store.changing() as file:
+            self._catch_up()
+            listed = {finding.id: finding for finding in [*self._findings, *findings]}
+            outcomes, _ = self._outcomes.of(list(listed.values()))
+            before = {f.id: outcomes.get(f.id, Outcome()).standing for f in findings}
+            key = self._trace(file, findings)
+            for finding in findings:
+                matter = Matter(
+                    **{name: getattr(finding, name) for name in _OF_FINDING},
+                    book=key,
+                    fingerprints=[row.fingerprint for row in finding.rows if row.fingerprint],
+                )
+                file.add(matter, self._signed(before[finding.id], changes[finding.id]))
+        return before
 
-    def _latest(self, ids: list[str]) -> list[str]:
-        """Leave out a decision that was made again after more rows had joined."""
-        return [key for key in ids if not any(self._rows[key] < self._rows[other] for other in ids)]
+    def amend_earlier(self, finding_id: str, changes: Mapping[str, object]) -> ReviewEvent:
+        """The same, for a decision whose finding this run does not raise."""
+        with self.store.changing() as file:
+            self._catch_up()
+            held = [
+                each
+                for key, each in file.decisions.items()
+                if each.id == finding_id
+                and (key in self._own or self._placement.relation(each.book) != "other")
+            ]
+            latest = max(held, key=lambda each: each is file.decisions.get(finding_id))
+            file.add(latest, self._signed(latest.latest, changes))
+        return latest.latest
+
+    def add_exception(
+        self, finding: Finding, reason: str, up_to: Decimal, until: date
+    ) -> StandingException:
+        subject = finding.subject or ""
+        with self.store.changing() as file:
+            terms = StandingException(
+                id=f"E-{len(file.exceptions) + 1}",
+                subject=subject,
+                checks=finding.checks,
+                reason=reason,
+                up_to=up_to,
+                currency=finding.currency,
+                until=until,
+                by=self.reviewer,
+                at=_now(),
+            )
+            key, names = self._trace(file, [finding]), spellings(self.book, subject)
+            file.exceptions.append(StoredException(terms=terms, book=key, names=names))
+        return terms
+
+    def withdraw_exception(self, exception_id: str, withdrawn: bool = True) -> None:
+        by, at = (self.reviewer, _now()) if withdrawn else ("", None)
+        with self.store.changing() as file:
+            for each in file.exceptions:
+                if each.terms.id == exception_id:
+                    each.terms = each.terms.model_copy(
+                        update={"withdrawn_by": by, "withdrawn_at": at}
+                    )
+
+    def sign_off(self, words: SignOff) -> None:
+        with self.store.changing() as file:
+            file.sign_offs[self._trace(file, [])] = StoredSignOff(words=words, at=_now())
+
+    def name_reviewer(self, name: str) -> None:
+        with self.store.changing() as file:
+            file.names[_login()] = name or _login()
+
+    def _refresh(self) -> None:
+        self.store.refresh()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._revision != self.store.revision:
+            self._placement.update(self.store.file, map(book_of, self.store.workbooks))
+            self._own = self._placement.own(self.store.file)
+            rows = {key: self._placement.rows(each) for key, each in self._own.items()}
+            self._outcomes, self._revision = Outcomes(self._own, rows), self.store.revision
+
+    def _trace(self, file: DecisionFile, findings: Sequence[Finding]) -> str:
+        """Record this book and these findings' rows, and return the book's key."""
+        record = file.remember(record_of(self.book))
+        rows = {row.fingerprint: row.row_id for finding in findings for row in finding.rows}
+        self._placement.learn(rows)
+        if untraced := {mark: row for mark, row in rows.items() if mark not in record.rows}:
+            cells = cells_of(self.book, list(untraced.values()))
+            record.rows |= {mark: cells[row].trace for mark, row in untraced.items()}
+        return record.key
+
+    def _signed(self, entry: ReviewEvent, changes: Mapping[str, object]) -> ReviewEvent:
+        return entry.model_copy(update={**changes, "by": self.reviewer, "at": _now()})
+
+    def _applied(
+        self, findings: Sequence[Finding], new: frozenset[str] = frozenset()
+    ) -> tuple[list[Finding], list[StoredDecision]]:
+        self._catch_up()
+        outcomes, gone = self._outcomes.of(findings)
+        covered = excepted(self.book, findings, self._exceptions())
+        touched = new.union(outcomes, covered)
+        return [
+            _decided(f, outcomes.get(f.id, Outcome()), covered.get(f.id), f.id in new)
+            if f.id in touched
+            else f
+            for f in findings
+        ], gone
+
+    def _exceptions(self) -> list[StoredException]:
+        stored = self.store.file.exceptions
+        return [each for each in stored if self._placement.relation(each.book) != "other"]
+
+    def _new(self, findings: Sequence[Finding]) -> frozenset[str]:
+        written = [state for state in self.store.workbooks if state.edition]
+        if not written:
+            return frozenset()
+        last = max(written, key=lambda state: state.about.get("at", ""))
+        record = book_of(last)
+        if self._placement.relation(record.key) == "other":
+            return frozenset()
+        return frozenset(new_findings(findings, last, record.files == record_of(self.book).files))
+
+    def _sign_off(self) -> SignOff:
+        stored = self.store.file.sign_offs
+        own = [key for key in stored if self._placement.relation(key) == "same"]
+        if not own:
+            return SignOff()
+        key = max(own, key=lambda key: stored[key].at)
+        files = self.store.file.books[key].files
+        changed = bool(files) and files != record_of(self.book).files
+        return stored[key].words.model_copy(update={"files_changed": changed})
 
 
-def _fingerprints(finding: Finding) -> set[str]:
-    return {row.fingerprint for row in finding.rows if row.fingerprint}
+_OF_FINDING = ("id", "title", "checks", "subject", "exposure", "currency", "factors")
 
 
-def _speaks(record: StoredDecision) -> bool:
-    return bool(record.status or record.note)
+def _decided(
+    finding: Finding, outcome: Outcome, exception: StandingException | None, new: bool
+) -> Finding:
+    standing = outcome.standing
+    status, change = standing.status, outcome.change
+    applies = exception if not status and not standing.held_open else None
+    decision = Decision(status=status, note=standing.note) if status else None
+    if applies:
+        decision, change = Decision(status="cleared", note=standing.note or applies.reason), ""
+    update = {
+        "decision": decision,
+        "note": standing.note,
+        "since_decision": change,
+        "history": list(outcome.history),
+        "standing": standing,
+        "exception": applies.id if applies else "",
+        "new": new,
+    }
+    return finding.model_copy(update=update)
+
+
+def _earlier(decision: StoredDecision) -> EarlierDecision:
+    names = EarlierDecision.model_fields
+    return EarlierDecision(**{name: getattr(decision, name) for name in names})
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def _login() -> str:
+    with suppress(OSError, KeyError):  # a container's user may have no name
+        return getpass.getuser()
+    return "a reviewer"

@@ -1,118 +1,160 @@
-"""Read what the reviewer typed in a workbook.
+"""Take into the store what was typed in a workbook since it was last read."""
 
-Each workbook carries a hidden sheet with its Decision and Note cells as they were written, and
-each finding's row fingerprints. An edit is a difference from that sheet, so a workbook that was
-left open or mailed around while other runs took place can still be read rightly.
-"""
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+import re
+from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
+from html import unescape
 from io import BytesIO
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
-WORKBOOK = "workpaper.xlsx"
-FINDINGS_SHEET = "Findings"
-EARLIER_SHEET = "Earlier decisions"
-BASELINE_SHEET = "As written"
-BASELINE_VERSION = "crossfoot baseline 1"
-FINGERPRINTS_PER_CELL = 500
+from ..models.review import ReviewEvent, SignOff, Status
+from .book_identity import BookRecord
+from .decision_file import DecisionFile, Matter, StoredSignOff, first_record, when
+from .last_report import LastReport
+from .workbook_lines import SIGN_OFF_HEADINGS, WorkbookLine, WorkbookState, read_workbook
 
-Cells = tuple[str, str]  # Decision and Note
-
-
-class WorkbookError(Exception):
-    """The Decision and Note columns cannot be read."""
-
-
-@dataclass
-class WorkbookLine:
-    """One finding's line in a workbook."""
-
-    id: str
-    written: Cells = ("", "")
-    typed: Cells = ("", "")
-    title: str = ""
-    checks: list[str] = field(default_factory=list[str])
-    fingerprints: list[str] = field(default_factory=list[str])
-    landmarks: list[str] = field(default_factory=list[str])  # of the book, once read back
+STATUS_TYPED: dict[str, Status | None] = {
+    "confirmed": "confirmed",
+    "confirm": "confirmed",
+    "cleared": "cleared",
+    "clear": "cleared",
+    "open": None,
+    "": None,
+}
+AMOUNT = re.compile(r"(\d{1,15}|\d{1,3}(,\d{3}){1,4})(\.\d+)?")
+SIGN_OFF = "sign-off"
 
 
-def baseline_rows(
-    edition: str, landmarks: list[str], entries: Sequence[WorkbookLine]
-) -> Iterator[list[str]]:
-    """The hidden sheet. `edition` tells this workbook from every other."""
-    yield [BASELINE_VERSION, edition, *landmarks]
-    for entry in entries:
-        yield [entry.id, *entry.written, entry.title, " ".join(entry.checks)]
-        for start in range(0, len(entry.fingerprints), FINGERPRINTS_PER_CELL):
-            part = entry.fingerprints[start : start + FINGERPRINTS_PER_CELL]
-            yield [entry.id + "+", " ".join(part)]
+def amount_typed(text: str) -> Decimal | None:
+    """Raises `ValueError` for anything but a blank or a plain amount."""
+    if text and not AMOUNT.fullmatch(text):
+        raise ValueError(f"{text[:40]!r} is not an amount, such as 1250.50")
+    return Decimal(text.replace(",", "")) if text else None
 
 
-def read_entries(path: Path) -> tuple[str, list[WorkbookLine]]:
-    """The workbook's edition, and each of its findings."""
-    try:
-        return _entries(path.read_bytes())
-    except OSError as error:
-        raise WorkbookError(f"it cannot be read ({error.strerror})") from error
+def book_of(state: WorkbookState) -> BookRecord:
+    if "book" in state.about:
+        return BookRecord.model_validate(state.about["book"])
+    return first_record(state.about.get("landmarks", []))
 
 
-@lru_cache(maxsize=1)  # every use of the decisions looks for new edits
-def _entries(content: bytes) -> tuple[str, list[WorkbookLine]]:
-    sheets = _read_sheets(content)
-    if FINDINGS_SHEET not in sheets:
-        raise WorkbookError(f"it has no sheet called {FINDINGS_SHEET}")
-    edition, known = _baseline(sheets.get(BASELINE_SHEET, []))
-    for name in (FINDINGS_SHEET, EARLIER_SHEET):
-        for finding_id, cells in _typed_cells(name, sheets[name]) if name in sheets else ():
-            entry = known.setdefault(finding_id, WorkbookLine(finding_id))
-            if cells != entry.written:  # of a line that was copied, the edited one counts
-                entry.typed = cells
-    return edition, list(known.values())
+class WorkbookEdits:
+    """Raises `WorkbookError` for a file that cannot be read."""
+
+    def __init__(self, path: Path, content: bytes, store: DecisionFile) -> None:
+        self.state = read_workbook(content)
+        self.notices = [f"{path}: {remark}." for remark in self.state.remarks]
+        self._path, self._store = path, store
+        self._book = book_of(self.state)
+        self._report = LastReport(path.parent, content)
+        self._by = _last_saved_by(content)
+        self._at = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+
+    def take(self) -> None:
+        store = self._store
+        decided = {row for record in store.decisions.values() for row in record.fingerprints}
+        for line in self.state.lines.values():
+            # An untouched line may only be showing a decision that is stored under another id.
+            known = line.id in store.decisions or not decided.isdisjoint(line.fingerprints)
+            if any(line.written) and not known and "exception" not in line.flags:
+                self._add(line, self._changed(ReviewEvent(), line.id, ["", "", ""], line.written))
+            before = self._taken(line.id, line.written, line.typed)
+            if line.typed != before:
+                entry = self._changed(self._standing(line), line.id, before, line.typed)
+                self._add(line, entry.model_copy(update={"by": self._by, "at": self._at}))
+        self._take_sign_off()
+        self._trace_decided_rows()
+
+    def _taken(self, key: str, written: list[str], typed: list[str]) -> list[str]:
+        """The cells as they were last read. From now on, they are as typed."""
+        before = self._store.edits_taken.get(self.state.edition, {}).get(key, written)
+        if typed != before:
+            self._store.edits_taken.setdefault(self.state.edition, {})[key] = typed
+        return before
+
+    def _standing(self, line: WorkbookLine) -> ReviewEvent:
+        """What the line shows, unless the finding was decided again after it was written."""
+        if own := self._store.find(line.id, self._book.key):
+            return own.latest
+        held, written = self._store.decisions.get(line.id), self.state.about.get("at")
+        if held and written and when(held.latest) > datetime.fromisoformat(written):
+            return held.latest
+        shown = self._changed(ReviewEvent(), line.id, ["", "", ""], line.written)
+        return shown.model_copy(update={"overpaid": held.latest.overpaid if held else None})
+
+    def _changed(
+        self, entry: ReviewEvent, key: str, before: list[str], after: list[str]
+    ) -> ReviewEvent:
+        decision, note, recovered = after
+        changes: dict[str, object] = {"note": note} if note != before[1] else {}
+        if decision.casefold() not in STATUS_TYPED:
+            self.notices.append(
+                f"{self._path}: the decision {decision[:40]!r} on {key} was not applied. "
+                "Choose Confirmed or Cleared."
+            )
+        elif decision != before[0]:
+            status = STATUS_TYPED[decision.casefold()]
+            changes |= {"status": status, "held_open": status is None}
+        if recovered != before[2]:
+            try:
+                changes["recovered"] = amount_typed(recovered)
+            except ValueError as error:
+                self.notices.append(f"{self._path}: Recovered on {key} was not applied: {error}.")
+        return entry.model_copy(update=changes)
+
+    def _add(self, line: WorkbookLine, entry: ReviewEvent) -> None:
+        held = self._store.decisions.get(line.id)
+        # An earlier decision's line has no rows, nor has any once the hidden sheet is deleted.
+        keeps_rows = held and ("earlier" in line.flags or not self.state.edition)
+        matter: Matter = held if held and keeps_rows else self._matter(line)
+        self._store.add(matter, entry)
+
+    def _matter(self, line: WorkbookLine) -> Matter:
+        return self._report.matter(line, self._store.remember(self._book))
+
+    def _trace_decided_rows(self) -> None:
+        """Also those that the first release stored, which kept nothing but fingerprints."""
+        untraced = [
+            (self._store.books[record.book], mark)
+            for record in self._store.decisions.values()
+            for mark in record.fingerprints
+            if mark not in self._store.books[record.book].rows
+        ]
+        wanted = {mark for _, mark in untraced}
+        lines = [
+            line for line in self.state.lines.values() if wanted.intersection(line.fingerprints)
+        ]
+        traces = {m: trace for line in lines for m, trace in self._report.traces(line).items()}
+        for book, mark in untraced:
+            if mark in traces:
+                book.rows[mark] = traces[mark]
+
+    def _take_sign_off(self) -> None:
+        names, key = list(SIGN_OFF_HEADINGS), self._book.key
+        written = [self.state.about.get("sign_off", {}).get(name, "") for name in names]
+        typed = [
+            self.state.sign_off.get(name, old) for name, old in zip(names, written, strict=True)
+        ]
+        before = self._taken(SIGN_OFF, written, typed)
+        lost = any(written[1:]) and not self._store.sign_offs
+        if typed != before or lost:
+            held = self._store.sign_offs.get(key)
+            words = (
+                held.words if held else SignOff.model_validate(dict(zip(names, typed, strict=True)))
+            )
+            edits = {n: new for n, old, new in zip(names, before, typed, strict=True) if new != old}
+            self._store.remember(self._book)
+            words = words.model_copy(update=edits)
+            self._store.sign_offs[key] = StoredSignOff(words=words, at=self._at)
 
 
-def _read_sheets(content: bytes) -> dict[str, list[list[str]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
-            sheets = {
-                name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
-                for name in (FINDINGS_SHEET, EARLIER_SHEET, BASELINE_SHEET)
-                if name in workbook.sheet_names
-            }
-    except CalamineError as error:
-        raise WorkbookError(f"it does not open as a workbook ({error})") from error
-    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
-
-
-def _text(cell: object) -> str:
-    whole_number = isinstance(cell, float) and cell.is_integer()
-    return f"{cell:.0f}" if whole_number else str(cell).strip()
-
-
-def _baseline(rows: list[list[str]]) -> tuple[str, dict[str, WorkbookLine]]:
-    if not rows or len(rows[0]) < 2 or rows[0][0] != BASELINE_VERSION:
-        return "", {}
-    known: dict[str, WorkbookLine] = {}
-    landmarks = list(filter(None, rows[0][2:]))
-    for row in rows[1:]:
-        key, first, note, title, checks = [*row, "", "", ""][:5]
-        if entry := known.get(key.removesuffix("+")):
-            entry.fingerprints += first.split()
-        else:
-            cells = first, note
-            known[key] = WorkbookLine(key, cells, cells, title, checks.split(), landmarks=landmarks)
-    return rows[0][1], known
-
-
-def _typed_cells(sheet: str, rows: list[list[str]]) -> list[tuple[str, Cells]]:
-    wanted = ("id", "decision", "note")
-    for position, row in enumerate(rows):
-        headers = [cell.casefold() for cell in row]
-        if set(wanted) <= set(headers):
-            key, decision, note = map(headers.index, wanted)
-            lines = [line for line in rows[position + 1 :] if line[key]]
-            return [(line[key], (line[decision], line[note])) for line in lines]
-    raise WorkbookError(f"its {sheet} sheet needs the headings ID, Decision and Note")
+def _last_saved_by(content: bytes) -> str:
+    """The name that the spreadsheet program recorded."""
+    name = ""
+    with suppress(BadZipFile, KeyError), ZipFile(BytesIO(content)) as parts:
+        properties = parts.read("docProps/core.xml").decode(errors="replace")
+        if saved := re.search(r"lastModifiedBy>([^<]+)<", properties):
+            name = unescape(saved[1]).strip()
+    return "the workbook" if name in ("", "crossfoot") else f"{name}, in the workbook"

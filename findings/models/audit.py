@@ -11,7 +11,7 @@ from ...ledger import Kind, Source
 from ..wording import count
 from .exhibit import Exhibit, Table
 from .finding import Finding
-from .review import Entry, Overpayment, SignOff, StandingException
+from .review import Overpayment, ReviewEvent, SignOff, StandingException
 
 SHOWN = 200  # findings that get a picture and a place on the page
 SHOWN_LATER = 50
@@ -47,7 +47,7 @@ class EarlierDecision(BaseModel):
     subject: str | None = None
     exposure: Decimal | None = None
     currency: str | None = None
-    history: list[Entry] = []
+    history: list[ReviewEvent] = []
 
 
 class Audit(BaseModel):

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ...ledger.documents.document import Passage
 from .exhibit import Exhibit
-from .review import Entry
+from .review import ReviewEvent
 
 Priority = Literal["high", "medium", "low"]
 Verdict = Literal["not_reviewed", "suspicious", "explained", "unclear"]
@@ -67,7 +67,8 @@ class Finding(BaseModel):
     decision: Decision | None = None
     note: str = ""  # the reviewer's, kept even without a decision
     since_decision: str = ""  # what has changed since the reviewer decided
-    history: list[Entry] = []  # who decided what and when, the latest last
+    history: list[ReviewEvent] = []  # who decided what and when, the latest last
+    standing: ReviewEvent = Field(default=ReviewEvent(), exclude=True)  # what that comes to
     exception: str = ""  # the id of the standing exception that cleared it
     new: bool = False  # the last run on other files did not raise it
     steps: list[Step] = []

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 Status = Literal["confirmed", "cleared"]
 
 
-class Entry(BaseModel, frozen=True):
+class ReviewEvent(BaseModel, frozen=True):
     """How a finding stood after one act of a reviewer's."""
 
     status: Status | None = None
@@ -58,7 +58,9 @@ class Overpayment(BaseModel, frozen=True):
     currency: str | None
     amount: Decimal
     recovered: Decimal
-    entry: Entry
+    note: str
+    by: str
+    at: datetime | None
 
     @property
     def outstanding(self) -> Decimal:

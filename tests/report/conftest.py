@@ -87,10 +87,10 @@ def run(audit_of, folder):
     """Audit into `folder` as the command does. Returns the audit and all the notices."""
 
     def run(book, **changes):
-        decisions = Decisions.load(folder)
+        decisions = Decisions.load(folder, book)
         audit = decisions.apply(audit_of(book).model_copy(update=changes))
         audit = illustrate(audit, book, Criteria())
-        return audit, decisions.notices + write_outputs(audit, book, folder)
+        return audit, decisions.save() + write_outputs(audit, book, folder)
 
     return run
 

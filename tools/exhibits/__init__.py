@@ -4,50 +4,53 @@ from ...findings import Audit, Criteria, Exhibit, Finding
 from ...ledger import Book
 from ..registry import all_tools
 from .overview import overview
-from .stake import Stakes
 from .timeline import timelines
+from .totals import with_totals
 
 
 def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
     """Call this after decisions are applied, and again whenever the findings change."""
-    bare = [finding for finding in audit.shown if finding.exhibit is None]
-    pictures, failures = _own_pictures(bare, book, criteria)
-    usual = [finding for finding in bare if finding.id not in pictures]
-    pictures |= timelines(book, usual, criteria.approval_limits)
+    drawn, failures = pictures(audit.shown, book, criteria)
     findings = [
-        finding.model_copy(update={"exhibit": pictures[finding.id]})
-        if finding.id in pictures
+        finding.model_copy(update={"exhibit": drawn[finding.id]})
+        if finding.id in drawn
         else finding
         for finding in audit.findings
     ]
-    whole_book = book.once("overview", lambda: overview(book))
+    whole_book = book.once("overview", lambda: overview(book.audited))
     titles = {exhibit.title for exhibit in whole_book}
-    stakes = Stakes(book, audit.open_findings)
-    return audit.model_copy(
-        update={
-            "findings": findings,
-            "overview": whole_book + [old for old in audit.overview if old.title not in titles],
-            "at_stake": stakes.total(),
-            "at_stake_high": stakes.total("high"),
-            "notes": list(dict.fromkeys(audit.notes + failures)),
-        }
-    )
+    changes = {
+        "findings": findings,
+        "overview": whole_book + [old for old in audit.overview if old.title not in titles],
+        "notes": list(dict.fromkeys(audit.notes + failures)),
+    }
+    return with_totals(audit.model_copy(update=changes), book)
+
+
+def pictures(
+    findings: list[Finding], book: Book, criteria: Criteria
+) -> tuple[dict[str, Exhibit], list[str]]:
+    """By id, for the findings that have none yet; and a note for each check that failed."""
+    bare = [finding for finding in findings if finding.exhibit is None]
+    own, failures = _own_pictures(bare, book, criteria)
+    return own | timelines(book, [finding for finding in bare if finding.id not in own]), failures
 
 
 def _own_pictures(
     findings: list[Finding], book: Book, criteria: Criteria
 ) -> tuple[dict[str, Exhibit], list[str]]:
-    """The leading check's own picture of each finding, and a note for each check that failed."""
+    """The leading check's own picture of each finding."""
     draw = {tool.name: tool.picture for tool in all_tools() if tool.picture}
-    pictures: dict[str, Exhibit] = {}
+    drawn: dict[str, Exhibit] = {}
     failures: list[str] = []
     for finding in findings:
         check = finding.checks[0] if finding.checks else ""
+        rows = finding.row_ids[: finding.title_rows]
         try:
-            if check in draw and (picture := draw[check](book, finding.row_ids, criteria)):
-                pictures[finding.id] = picture
+            if check in draw and (picture := draw[check](book, rows, criteria)):
+                drawn[finding.id] = picture
         except Exception as error:  # a picture must not cost the user the report
             del draw[check]
             cause = str(error).partition("\n")[0]
             failures.append(f"The pictures for {check} could not be drawn: {cause}")
-    return pictures, failures
+    return drawn, failures

@@ -9,6 +9,7 @@ from ...ledger import Book, Row
 
 # A row id; a journal entry, whose two sides are the same money; or a finding with no rows.
 Holder = int | str
+Claims = list[tuple[Holder, Decimal]]
 
 
 class Stakes:
@@ -17,24 +18,38 @@ class Stakes:
 
     def __init__(self, book: Book, findings: Sequence[Finding]) -> None:
         priced = [finding for finding in findings if finding.exposure]
-        row_ids = sorted({row.row_id for finding in priced for row in finding.rows})
+        # Kept, since a review asks again after every decision.
+        known = book.once("claims", dict[tuple[str, Decimal | None], Claims])
+        fresh = [finding for finding in priced if (finding.id, finding.exposure) not in known]
+        row_ids = sorted({r for f in fresh for r in f.row_ids if not book.is_reference(r)})
         entry = "entry" if book.kind == "journal" else "NULL AS entry"
-        rows = {row.row_id: row for row in book.rows(row_ids, f"row_id, amount, {entry}")}
-        self._claims = [
-            (finding, list(_claims(finding, [rows[key] for key in finding.row_ids])))
-            for finding in priced
-        ]
+        found = book.rows(row_ids, f"row_id, amount, {entry}") if row_ids else []
+        rows = {row.row_id: row for row in found}
+        for finding in fresh:
+            own = [rows[key] for key in finding.row_ids if key in rows]
+            known[finding.id, finding.exposure] = list(_claims(finding, own))
+        self._claims = [(finding, known[finding.id, finding.exposure]) for finding in priced]
 
-    def total(self, priority: Priority | None = None) -> dict[str, Decimal]:
+    def total(self, *priorities: Priority) -> dict[str, Decimal]:
         """By currency, starting with the one that the most rows are in."""
         largest: dict[str, dict[Holder, Decimal]] = defaultdict(dict)
         for finding, claims in self._claims:
-            if priority in (None, finding.priority):
+            if not priorities or finding.priority in priorities:
                 held = largest[finding.currency or ""]
                 for holder, claim in claims:
                     held[holder] = max(held.get(holder, claim), claim)
         order = sorted(largest, key=lambda currency: (-len(largest[currency]), currency))
         return {currency: sum(largest[currency].values(), Decimal(0)) for currency in order}
+
+    def shares(self) -> dict[str, Decimal]:
+        """By finding id, what each adds to those before it."""
+        held: dict[Holder, Decimal] = defaultdict(Decimal)
+        shares: dict[str, Decimal] = defaultdict(Decimal)
+        for finding, claims in self._claims:
+            for holder, claim in claims:
+                shares[finding.id] += max(claim - held[holder], Decimal(0))
+                held[holder] = max(held[holder], claim)
+        return shares
 
 
 def _claims(finding: Finding, rows: list[Row]) -> Iterator[tuple[Holder, Decimal]]:

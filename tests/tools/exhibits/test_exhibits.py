@@ -58,11 +58,22 @@ def test_vendor_with_no_other_rows_is_drawn_against_the_whole_book(book):
     assert [point.marked for point in series.points] == [False, False, False, True]
 
 
-def test_only_the_limit_that_a_finding_speaks_of_is_drawn(book):
-    split = finding(book, [4, 3], 1600).model_copy(update={"reasons": ["Under GBP 1,000.00."]})
-    audit = Audit(kind=book.kind, sources=[], checks=[], findings=[split])
-    audit = illustrate(audit, book, Criteria(approval_limits=(1000, 5000)))
-    assert audit.findings[0].exhibit.limits == [1000]
+def test_picture_has_the_titles_rows_and_its_limit_given_or_not(book):
+    titled = {"title_rows": 2, "limit": Decimal(1000)}
+    split = finding(book, [4, 3, 6], 1600).model_copy(update=titled)
+    series = illustrated(book, split).findings[0].exhibit
+    assert series.title.startswith("Alder Printing")
+    assert [point.y for point in series.points if point.marked] == [800, 800]
+    assert series.limits == [1000]
+
+
+def test_vendor_with_no_other_rows_is_drawn_among_its_category(book_from):
+    book = book_from("""date,vendor,category,amount
+        2025-01-16,Alder Inn,Hotels,120.00
+        2025-01-17,Birch Lodge,Hotels,900.00
+        2025-01-18,Cedar Works,Building,13163.00""")
+    series = illustrated(book, finding(book, [3], 900)).findings[0].exhibit
+    assert [(point.y, point.marked) for point in series.points] == [(120, False), (900, True)]
 
 
 def test_long_history_is_sampled_but_keeps_its_largest(book_from):

@@ -1,0 +1,53 @@
+"""The sums that change with every decision."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from ...findings import Audit, Finding
+from ...findings.models.audit import EarlierDecision
+from ...findings.models.review import Overpayment, ReviewEvent
+from ...ledger import Book
+from .stake import Stakes
+
+
+def with_totals(audit: Audit, book: Book) -> Audit:
+    counted = Stakes(book, audit.open_findings + audit.beyond_cap)
+    changes = {
+        "at_stake": counted.total(),
+        "at_stake_high": counted.total("high"),
+        "at_stake_above_low": counted.total("high", "medium"),
+        "overpayments": overpayments(book, audit.findings, audit.earlier_decisions),
+    }
+    return audit.model_copy(update=changes)
+
+
+def overpayments(
+    book: Book, findings: Iterable[Finding], earlier: Iterable[EarlierDecision]
+) -> list[Overpayment]:
+    """By vendor. Unless the reviewer states it, the amount is the exposure, no row twice."""
+    confirmed = [f for f in findings if f.decision and f.decision.status == "confirmed"]
+    shares = Stakes(book, confirmed).shares()
+    items: list[tuple[Finding | EarlierDecision, ReviewEvent, Decimal | None]] = [
+        *((finding, finding.standing, shares.get(finding.id)) for finding in confirmed),
+        *((old, old.history[-1], old.exposure) for old in earlier if old.status == "confirmed"),
+    ]
+    found: list[Overpayment] = []
+    for matter, last, exposure in items:
+        # A journal's finding is about how money was booked, and seldom that too much was paid.
+        usual = abs(exposure or Decimal(0)) if book.kind != "journal" else Decimal(0)
+        amount = usual if last.overpaid is None else last.overpaid
+        if amount or last.recovered:
+            found.append(
+                Overpayment(
+                    id=matter.id,
+                    vendor=matter.subject or "(not named)",
+                    title=matter.title,
+                    currency=matter.currency,
+                    amount=amount,
+                    recovered=last.recovered or Decimal(0),
+                    note=last.note,
+                    by=last.by,
+                    at=last.at,
+                )
+            )
+    return sorted(found, key=lambda each: (each.vendor.casefold(), each.currency or ""))
