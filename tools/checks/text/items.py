@@ -1,6 +1,7 @@
 """Purchases that do not belong with the rest of their vendor's."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ....ledger import Book, Row
 from ...contract import Result, check
 from ...embeddings.nearness import Positions, plane
 from ..habit import best_hits
-from .odd_items.scores import Survey, reported_rows, survey
+from .odd_items.scores import survey
 from .odd_items.signs import LEAN, PurchaseSigns
 from .quoting import quoted
 
@@ -19,7 +20,8 @@ MAPPED = 80  # other items in a picture
 
 def item_map(book: Book, rows: Sequence[int], criteria: Criteria) -> Points | None:
     found = survey(book, criteria)
-    query = f"SELECT row_id, position FROM ({reported_rows(book, found)})"
+    odd = " UNION ".join(f"SELECT position FROM {table}" for _, table in found.odd)
+    query = f"SELECT row_id, position FROM ({found.rows}) WHERE position IN ({odd})"
     reported: dict[int, int] = book.once(query, lambda: dict(book.query(query)))
     position = next((reported[row] for row in rows if row in reported), None)
     if position is None:
@@ -52,20 +54,25 @@ def items(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the itemised receipt, who received the goods, and the business purpose.
     """
     found = survey(book, criteria)
-    result = best_hits(
-        book,
-        criteria,
-        f"""SELECT position, list(row_id ORDER BY row_id) AS rows, sum(abs(amount)) AS exposure,
-                   currency, chance
-            FROM ({reported_rows(book, found)}) GROUP BY ALL""",
-        lambda row: _hit(found, row),
-    )
-    return Result(hits=result.hits, left_out=result.left_out, notes=[found.note])
+    results = [
+        best_hits(
+            book,
+            criteria,
+            f"""FROM (SELECT position, list(row_id ORDER BY row_id) AS rows, currency,
+                             sum(abs(amount)) AS exposure
+                      FROM ({found.rows}) SEMI JOIN {table} USING (position) GROUP BY ALL)
+                JOIN {table} USING (position)""",
+            partial(_hit, found.signs),
+            scorecard=card,
+        )
+        for card, table in found.odd
+    ]
+    hits = [hit for result in results for hit in result.hits]
+    return Result(hits=hits, left_out=sum(each.left_out for each in results), notes=[found.note])
 
 
-def _hit(found: Survey, row: Row) -> Hit:
-    signs = found.signs
-    purchase, kind = signs.purchases[row.position], found.kinds[row.position]
+def _hit(signs: PurchaseSigns, row: Row) -> Hit:
+    purchase, kind = signs.purchases[row.position], signs.private_kind(row.position)
     company, others = _company(signs, row.position)
     item = quoted(purchase.example) + (f" from {purchase.party}" if purchase.party else "")
     cost = f" for {money(row.exposure, row.currency)}" if row.exposure is not None else ""
@@ -88,7 +95,6 @@ def _hit(found: Survey, row: Row) -> Hit:
         ]
     return Hit(
         rows=tuple(row.rows),
-        chance=row.chance,
         title=f"{'Reads like a private purchase' if kind else 'Unusual item'}: {item}",
         reasons=tuple(reasons),
         exposure=row.exposure,

@@ -8,7 +8,6 @@ from crossfoot.findings import Criteria
 from crossfoot.tools import find_tool, run_check
 from crossfoot.tools.checks.text.odd_items import purchases
 from crossfoot.tools.checks.text.odd_items.example_phrases import example_phrases
-from crossfoot.tools.checks.text.odd_items.scores import item_scores
 from crossfoot.tools.embeddings import embedding
 
 items = find_tool("items")
@@ -99,11 +98,12 @@ def test_jewellery_is_ordinary_in_a_jewellers_book(book_from):
     assert items.run(book).hits == []
 
 
-def test_every_row_has_a_score_and_the_finding_the_highest(book_from):
+def test_pca_of_the_vendors_descriptions_is_a_factor_and_a_tool(book_from):
     book = book_from(ledger("Orchard,Compiler licence,Food,950.00", "Orchard,,Food,1.00"))
-    scores = item_scores(book, Criteria())
-    assert len(scores) == book.size
-    assert (scores.argmax(),) == items.run(book).hits[0].rows
+    [hit] = items.run(book).hits
+    assert hit.factors["vendor_pca"] > 0
+    table = find_tool("vendor_pca").run(book, None, {"vendor": "orch"}).table
+    assert table.rows[0][:3] == [hit.rows[0], "Orchard", "Compiler licence"]
 
 
 def test_order_of_rows_and_names_of_other_columns_do_not_matter(book_from):
@@ -112,7 +112,7 @@ def test_order_of_rows_and_names_of_other_columns_do_not_matter(book_from):
     random.Random(0).shuffle(rows)
     wider = "\n".join([header + ",position,chance,uses", *(row + ",a,b,c" for row in rows)])
     [after] = items.run(book_from(wider, name="wider.csv")).hits
-    assert (after.chance, after.reasons) == (before.chance, before.reasons)
+    assert (after.factors, after.reasons) == (before.factors, before.reasons)
 
 
 def test_picture_marks_the_item_apart_from_its_vendors_others(book_from):

@@ -1,4 +1,4 @@
-"""How unlikely each purchase is in honest business, from what its description means."""
+"""Embed a book's purchases, and pick those that stand out by what their descriptions mean."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 
 from .....findings import Criteria
+from .....findings.models.hit import Scorecard
 from .....ledger import Book
 from ....embeddings.embedding import embed
 from ....embeddings.nearness import Numbers
 from ..tables import store
 from .example_phrases import example_phrases
 from .purchases import bought, count_texts, screen, wordings
-from .signs import THRESHOLD, PurchaseSigns
+from .scorecards import MISFIT, PRIVATE, REPORTED
+from .signs import Factors, PurchaseSigns
 
 
 @dataclass(frozen=True)
@@ -20,29 +22,9 @@ class Survey:
     """The purchases that were embedded, and what was made of them."""
 
     signs: PurchaseSigns
-    kinds: list[str | None]  # the kind of private purchase, where that is what stands out
-    table: str  # `party`, `text`, `position` and `chance`, to join with the book
+    rows: str  # a query of each surveyed row's `row_id`, `amount`, `currency` and `position`
+    odd: list[tuple[Scorecard, str]]  # each with a table of `position` and its factors
     note: str
-
-
-def item_scores(book: Book, criteria: Criteria) -> Numbers:
-    """Minus log10 of the chance, for every row in order of `row_id`. Zero where nothing is odd."""
-    return book.arrays(
-        f"""SELECT coalesce(-log10(chance), 0) AS score FROM (SELECT row_id FROM lines)
-            LEFT JOIN ({_surveyed_rows(book, survey(book, criteria))}) USING (row_id)
-            ORDER BY row_id"""
-    )["score"]
-
-
-def reported_rows(book: Book, found: Survey) -> str:
-    return f"FROM ({_surveyed_rows(book, found)}) WHERE chance <= {THRESHOLD}"
-
-
-def _surveyed_rows(book: Book, found: Survey) -> str:
-    return f"""SELECT row_id, position, chance, amount, currency
-        FROM {bought(book)} AS bought JOIN {wordings(book)} AS wordings USING (description)
-        JOIN {found.table} AS surveyed
-          ON surveyed.text = wordings.text AND surveyed.party IS NOT DISTINCT FROM bought.party"""
 
 
 def survey(book: Book, criteria: Criteria) -> Survey:
@@ -62,14 +44,16 @@ def _survey(book: Book, model: str, everything: bool) -> Survey:
     vectors, *marks = np.split(everyone, [len(texts), len(texts) + len(private)])
     wording = np.array([texts[each.text] for each in purchases])
     signs = PurchaseSigns(purchases, wording, vectors, *marks)
-    chance, kinds = signs.judge(book.size, total)
     table = store(
         book,
         party=[each.party for each in purchases],
         text=[each.text for each in purchases],
         position=np.arange(len(purchases)),
-        chance=chance,
     )
+    rows = f"""SELECT row_id, position, amount, currency
+        FROM {bought(book)} AS bought JOIN {wordings(book)} AS wordings USING (description)
+        JOIN {table} AS surveyed
+          ON surveyed.text = wordings.text AND surveyed.party IS NOT DISTINCT FROM bought.party"""
     note = f"Compared all {total:,} distinct descriptions by meaning, with {model}."
     if len(texts) < total:
         note = (
@@ -77,4 +61,24 @@ def _survey(book: Book, model: str, everything: bool) -> Survey:
             f"{len(texts):,} strangest and most typical by meaning, with {model}. "
             "--embed-all compares every one."
         )
-    return Survey(signs, kinds, table, note)
+    return Survey(signs, rows, _odd(book, signs, total), note)
+
+
+def _odd(book: Book, signs: PurchaseSigns, texts: int) -> list[tuple[Scorecard, str]]:
+    """Each purchase that stands out, under the scorecard by which it does so most."""
+    ways = [(PRIVATE, signs.as_private(texts)), (MISFIT, signs.as_misfit(book.size))]
+    points = np.array([_by_priors(card, factors) for card, factors in ways])
+    reported = signs.judged & (points.max(axis=0) >= REPORTED)
+    odd: list[tuple[Scorecard, str]] = []
+    for way, (card, factors) in enumerate(ways):
+        chosen = np.flatnonzero(reported & (points.argmax(axis=0) == way))
+        columns = {name: values[chosen].round(4) for name, values in factors.items()}
+        # PCA only orders them: alone, it flags too many honest purchases.
+        columns["vendor_pca"] = np.log2(np.nan_to_num(signs.pca_errors(chosen)).clip(1, 2))
+        odd.append((card, store(book, position=chosen, **columns)))
+    return odd
+
+
+def _by_priors(card: Scorecard, factors: Factors) -> Numbers:
+    parts = [card.factors[name][0] * values for name, values in factors.items()]
+    return card.base + np.sum(parts, axis=0)

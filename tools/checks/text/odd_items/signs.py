@@ -1,9 +1,8 @@
-"""The two ways in which a purchase stands out, each turned into a chance.
+"""Measure how a purchase stands out.
 
 It is a misfit when it lies much further from its vendor's other items than those lie from each
 other. It looks private when it lies near something that households buy, and far from what its
-vendor, its account and the book otherwise hold. The weights were fitted to purchases planted in
-a real card book, and the chances set by how often that book's own purchases score as high.
+vendor, its account and the book otherwise hold.
 """
 
 from collections import Counter
@@ -14,10 +13,13 @@ from numpy.typing import NDArray
 
 from ....embeddings.embedding import Vectors
 from ....embeddings.nearness import MOST_OTHERS, Numbers, Positions, groups, nearness
+from ....embeddings.reconstruction import reconstruction_errors
 from .example_phrases import example_phrases
 from .purchases import HABIT, Purchase
 
-THRESHOLD = 2e-3  # the largest chance that is reported
+Factors = dict[str, Numbers]
+
+MANY_WORDINGS = 18_000  # from which a book has seen most of what it ever buys
 LEAN = 5  # rows of a vendor's own, at which they count as much as its account does
 UNRELATED = 0.11  # the likeness of unrelated texts, in the model that the weights were fitted to
 ALIKE = 0.5  # the likeness of two things of one kind
@@ -49,58 +51,57 @@ class PurchaseSigns:
         self.in_book = self._near([np.arange(len(purchases))], 10)
         self.to_private = self._nearest_examples(private)
         self.to_incidental = self._nearest_examples(incidental)[:, 0]
+        self.plainly_private = self.to_private[:, 0] > np.maximum(ALIKE, self.to_incidental)
+        is_charge = (self.to_incidental > 0.6) | self._names_a_charge()
+        self.judged = (self.plainly_private | ~is_charge) & (self.uses < HABIT)
 
-    def judge(self, rows: int, texts: int) -> tuple[Numbers, list[str | None]]:
-        """Each purchase's chance, and its kind where it looks private, in a book of this size."""
-        plainly_private = self.to_private[:, 0] > np.maximum(ALIKE, self.to_incidental)
-        incidental = (self.to_incidental > 0.6) | self._names_a_charge()
-        judged = (plainly_private | ~incidental) & (self.uses < HABIT)
-        as_private = 10 ** -(0.31 * self._privateness(texts))
-        chance = np.where(judged, np.minimum(as_private, self._as_misfit(judged, rows)), 1)
-        # However odd each may be, what many rows of a book share is not rare.
-        crowd = np.searchsorted(np.sort(chance), chance) / rows / 5
-        chance = np.maximum(chance, crowd.clip(max=THRESHOLD)).clip(max=1)
-        kinds = list(example_phrases("private").values())
-        named = np.flatnonzero(plainly_private & (as_private <= THRESHOLD))
-        closest = (self.vectors[self.wording[named]] @ self.private.T).argmax(axis=1)
-        kind_at = {int(at): kinds[mark] for at, mark in zip(named, closest, strict=True)}
-        return chance, [kind_at.get(at) for at in range(len(chance))]
+    def private_kind(self, position: int) -> str | None:
+        """Such as `jewellery and watches`, where an example phrase is plainly near."""
+        if not self.plainly_private[position]:
+            return None
+        closest = (self.private @ self.vectors[self.wording[position]]).argmax()
+        return list(example_phrases("private").values())[closest]
 
-    def _privateness(self, texts: int) -> Numbers:
+    def as_private(self, texts: int) -> Factors:
+        """In a book with so many distinct wordings."""
         trust = np.where(np.isnan(self.at_vendor), 0, self.vendor_rows / (self.vendor_rows + LEAN))
         wider = np.where(np.isnan(self.in_account), self.in_book, self.in_account)
         words = np.array([each.text.count(" ") + 1 for each in self.purchases])
-        return (
-            6.5 * (self.to_private[:, 0] + self.to_private.mean(axis=1))
-            + 0.6 * self._contrast()[self.wording]
-            - 12.5 * (trust * np.nan_to_num(self.at_vendor) + (1 - trust) * wider)
-            - 4 * wider
-            - 7 * (self.familiar + (1 - self.familiar) * self.in_book)
-            + 10 * np.array([each.strangeness for each in self.purchases])
-            + 3 * trust
-            + 2.8 * np.log(words.clip(max=4))  # one word matches a landmark too easily
-            - np.clip(np.log(18_000 / texts), 0, 5.5)  # in a small book, all is new
-            - 3.6
-        )
+        shortage = np.clip(np.log10(MANY_WORDINGS / texts), 0, 2.4)
+        return {
+            "reads_private": self.to_private[:, 0] + self.to_private.mean(axis=1),
+            "leans_private": self._contrast()[self.wording],
+            "unlike_vendor": 1 - trust * np.nan_to_num(self.at_vendor) - (1 - trust) * wider,
+            "unlike_account": 1 - wider,
+            "unlike_book": (1 - self.familiar) * (1 - self.in_book),
+            "new_words": np.array([each.strangeness for each in self.purchases]),
+            "known_vendor": trust,
+            "several_words": np.log10(words.clip(max=4)),
+            "few_wordings": np.full(len(words), shortage),
+        }
 
-    def _as_misfit(self, judged: NDArray[np.bool_], rows: int) -> Numbers:
-        settled = (self.uses > 1) | ~judged
+    def as_misfit(self, rows: int) -> Factors:
+        """In a book of so many rows."""
+        settled = (self.uses > 1) | ~self.judged
         by_vendor = _shortfall(self.at_vendor, settled, self.vendors.values(), 2)
         by_account = _shortfall(self.in_account, settled, self.accounts.values(), 10)
-        gap = np.where(
-            self.vendor_rows >= LEAN,
-            by_vendor * self.vendor_rows / (self.vendor_rows + 2),
-            0.7 * by_account,
-        )
-        gap = np.where(
-            np.logical_or(self._echoes_vendor(), self._usual_in_trade()),
-            0,
-            gap - 0.08 * self.familiar,
-        )
+        unexplained = self.judged & ~np.logical_or(self._echoes_vendor(), self._usual_in_trade())
+        known = self.vendor_rows >= LEAN
+        vendor_gap = unexplained * known * by_vendor * self.vendor_rows / (self.vendor_rows + 2)
         # Carelessly kept descriptions often stray, so in such a book it takes a wider gap.
-        widest = np.sort(np.where(judged, gap, 0))[::-1]
-        bar = np.clip(widest[min(10 + rows // 10_000, len(gap) - 1)], 0.2, 0.3)
-        return THRESHOLD * 10 ** (-5 * (gap - bar))
+        usual_gap = np.sort(vendor_gap)[::-1][min(10 + rows // 10_000, len(known) - 1)]
+        return {
+            "vendor_gap": vendor_gap,
+            "account_gap": unexplained * ~known * by_account,
+            "familiar": self.familiar,
+            "careless_book": np.full(len(known), np.clip(usual_gap - 0.2, 0, 0.1)),
+        }
+
+    def pca_errors(self, positions: Positions) -> Numbers:
+        """Of these purchases, each as a multiple of its vendor's median. NaN at a small vendor."""
+        parties = {self.purchases[at].party for at in positions}
+        vendors = [members for party, members in self.vendors.items() if party in parties]
+        return reconstruction_errors(self.vectors, self.wording, vendors)[positions]
 
     def _contrast(self) -> Numbers:
         """Each wording's place on the line that best parts this book's from private purchases."""
