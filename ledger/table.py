@@ -24,6 +24,7 @@ class Grid:
     sheet: str | None = None
     delimiter: str | None = None
     stored: str | None = None  # the working table behind `relation`
+    statement: bool = False  # a bank's own format, in which money out is negative
 
     @property
     def cells(self) -> list[str]:
@@ -32,13 +33,17 @@ class Grid:
 
 @dataclass(frozen=True)
 class Column:
-    header: str
+    header: str = field(compare=False)
     name: str  # in the grid
     type: str
     filled: int = field(default=0, compare=False)
     distinct: int = field(default=0, compare=False)  # roughly
     sample: list[str] = field(default_factory=list[str], compare=False)  # chosen by content
     written: str = ""  # the header in the file, which may be blank or repeated
+    levels: Mapping[str, int] = field(default_factory=dict[str, int], compare=False)  # if few
+    signs: tuple[str, ...] = field(
+        default=(), compare=False
+    )  # rare currency signs; not in `sample`
     mark: Mark = field(default=".", compare=False)
     parsed: str | None = field(default=None, compare=False)  # where it is kept as a number
     bare: bool = field(default=False, compare=False)  # nothing but digits and a decimal point
@@ -50,7 +55,19 @@ class Column:
             return self.name
         if self.type in ("FLOAT", "DOUBLE"):
             return rf"regexp_replace({self.name}::VARCHAR, '\.0$', '')"
-        return f"{self.name}::VARCHAR"
+        return f"({self.name}::VARCHAR)"
+
+    @property
+    def sign_pattern(self) -> str:
+        signs = "|".join(map(re.escape, sorted(self.signs, key=len, reverse=True)))
+        return rf"\s*(?:{signs})\.?\s*"
+
+    @property
+    def figure(self) -> str:
+        """SQL for the cell as text that the grammar of numbers can read."""
+        if not self.signs:
+            return self.text
+        return f"regexp_replace({self.name}, {quote_text(self.sign_pattern)}, '')"
 
     @property
     def numeric(self) -> bool:
@@ -76,6 +93,10 @@ class SourceTable:
     values: frozenset[str] = frozenset()  # columns of `lines` that `relation` has
     copies: Mapping[str, str] = field(default_factory=dict[str, str])  # values that are a cell
     numbers_of_accounts: Mapping[str, str] = field(default_factory=dict[str, str])  # by a list
+    sides: Mapping[str, int] = field(default_factory=dict[str, int])  # cell of `side` -> 1 or -1
+    currency: str | None = None  # of the amounts, where only arithmetic shows it
+    pays_out_negative: bool | None = None  # where the table itself shows it
+    balanced: bool = False  # its first entries do, though it may not yet be known for a journal
     journal: bool = False
     excluded: str | None = None  # what it is, if its rows are not the book's
     voided: "SourceTable | None" = None  # the rows that were set aside as void
@@ -109,7 +130,8 @@ class SourceTable:
 
     def without_roles(self, *roles: str) -> Self:
         kept = {role: column for role, column in self.roles.items() if role not in roles}
-        return replace(self, roles=kept, values=self.values.difference(roles))
+        basis = {role: basis for role, basis in self.basis.items() if role not in roles}
+        return replace(self, roles=kept, basis=basis, values=self.values.difference(roles))
 
     def with_columns(self, changed: Iterable[Column]) -> Self:
         """With these in place of the columns of the same names."""

@@ -4,10 +4,20 @@ from dataclasses import replace
 
 from .assemble.reconcile import compare_with_printed
 from .cells.dates import Order
+from .columns.counterparty import find_counterparty
 from .columns.vocabulary import meanings
 from .journal.entries import fill_down, recognise_journal, use_headings
 from .layout.row_kinds import find_layout
-from .layout.warnings import distrust_shifted_rows, misfits, refuse_unsplit, report_unreadable
+from .layout.total_rows import BALANCE_ROW
+from .layout.voided import set_aside_voided
+from .layout.warnings import (
+    distrust_shifted_rows,
+    misfits,
+    refuse_unread_amounts,
+    refuse_unsplit,
+    report_unreadable,
+)
+from .proofs.balance_breaks import check_running_balance
 from .source import ReadOptions
 from .store import Store
 from .table import MONEY_ROLES, SourceTable
@@ -17,6 +27,7 @@ from .values.typed_columns import read_values
 def read_rows(
     store: Store, table: SourceTable, options: ReadOptions, nearby: set[Order]
 ) -> SourceTable:
+    refuse_unread_amounts(table, options.roles)
     if table.excluded:
         return table
     refuse_unsplit(table)
@@ -27,15 +38,19 @@ def read_rows(
     table = distrust_shifted_rows(store, table)
     table = fill_down(store, table)
     layout = find_layout(store, table)
+    balances = [line for line, reason in layout.aside.items() if reason == BALANCE_ROW]
+    with_balances = table.relation
     table = table.without_lines(store, layout.aside).warned(
         *(f"Line {n} may be a total, but was kept: no rows add up to it." for n in layout.doubtful)
     )
     table = compare_with_printed(store, table, layout)
     table = use_headings(store, table, layout)
+    table = set_aside_voided(store, table)
+    table = check_running_balance(store, table, with_balances, balances)
     table = recognise_journal(store, table, set(options.roles))
     table = report_unreadable(store, table)
     table = table.warned(*misfits(table))
-    return table if "vendor" in options.roles else _take_vendor_from_description(store, table)
+    return table if "vendor" in options.roles else find_counterparty(store, table)
 
 
 def _holds_only_notes(table: SourceTable) -> bool:
@@ -48,20 +63,3 @@ def _holds_only_notes(table: SourceTable) -> bool:
         return False
     no_money = any(MONEY_ROLES & roles.keys() and not column.filled for roles, column in named)
     return not size or bool(table.title) or no_money
-
-
-def _take_vendor_from_description(store: Store, table: SourceTable) -> SourceTable:
-    """On a bank or card statement, the description is all that names the other party."""
-    roles = table.roles
-    if table.journal or {"vendor", "vendor_id"} & roles.keys():
-        return table
-    if not {"description", "amount", "date"} <= table.values:
-        return table
-    (outgoing,) = store.row(f"SELECT avg((amount < 0)::INTEGER) > 0.5 FROM {table.relation}")
-    if (
-        outgoing
-        or any("card" in column.header.lower() for column in table.columns)
-        or {"balance", "debit", "side", "category", "posted_at"} & roles.keys()
-    ):
-        return table.with_roles(vendor=roles["description"]).with_values({"vendor": "description"})
-    return table

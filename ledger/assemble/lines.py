@@ -135,12 +135,18 @@ def _paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceT
     Tables with the same headers are judged together, since one of them may hold only refunds.
     """
     layouts: dict[tuple[str, ...], list[SourceTable]] = {}
+    found: set[SourceTable] = set()
     for table in tables:
-        if not table.journal and "amount" in table.roles and "side" not in table.roles:
+        if table.grid.statement or (table.pays_out_negative and not table.journal):
+            found.add(table)
+        elif (
+            not table.journal
+            and "amount" in table.roles
+            and not {"side", "sign"} & table.roles.keys()
+        ):
             layouts.setdefault(tuple(c.written for c in table.columns if c.written), []).append(
                 table
             )
-    found: set[SourceTable] = set()
     for alike in layouts.values():
         amounts = " UNION ALL ".join(f"SELECT amount FROM {table.relation}" for table in alike)
         negative, positive = store.row(

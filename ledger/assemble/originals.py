@@ -23,6 +23,7 @@ HELPING_ROLES = {
     "time": "date",
     "posted_time": "posted_at",
 }
+PLAIN_ROLES = ("balance", "status", "contra")  # they help the reader, and stay ordinary columns
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class Original:
 
 def role_of(table: SourceTable, column: Column) -> str | None:
     for role, holder in table.roles.items():
-        if holder == column and (role in ROLES or role in HELPING_ROLES):
+        if holder == column and role in (*ROLES, *HELPING_ROLES) and role not in PLAIN_ROLES:
             return HELPING_ROLES.get(role, role)
     return "unit" if column in table.units else "link" if column in table.links else None
 
@@ -103,7 +104,9 @@ def _number_types(store: Store, table: SourceTable) -> dict[Column, tuple[Column
     # Most columns need only a cast, which is far cheaper to plan than the whole grammar.
     for bare in (True, False):
         columns = [
-            replace(c, bare=bare and c.mark == "." and not c.share(lambda v: "," in v))
+            replace(
+                c, bare=bare and c.mark == "." and not c.signs and not c.share(lambda v: "," in v)
+            )
             for c in columns
             if c not in found
         ]

@@ -1,6 +1,8 @@
 """Numbers as people write them: one grammar, for Python's `re` and for DuckDB."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import Literal
 
 from ..store import quote_text
@@ -13,12 +15,13 @@ CURRENCY_CODES = (
     "|PHP|VND|AED|SAR|QAR|KWD|BHD|ILS"
 )
 SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "৳": "BDT", "₩": "KRW", "₦": "NGN", "₪": "ILS"}
+# Only the commonest signs are here; see `locales`.
 # The last class is what a pound sign turns into in the wrong encoding.
 SYMBOL = (
     rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
 )
 SPACES = " \u00a0\u202f\u2009"
-MINUS = "-\u2212\u2013\u2014"
+MINUS = "-\u2212\u2013\u2014\u25b2\u25b3"  # Japanese books use triangles
 BEFORE = rf"(?:[{MINUS}+(<'{SPACES}]|{SYMBOL}|[CD][Rr] )*"
 AFTER = rf"(?:[{MINUS}+)>{SPACES}]|{SYMBOL})*(?:[CDcd][RrBb]\.?|[SHCD])?"
 GAPS = f"'’{SPACES}"
@@ -38,6 +41,24 @@ NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
 
 def is_number(text: str) -> bool:
     return len(text) < 50 and bool(NUMBER.fullmatch(text.translate(TO_ASCII)))
+
+
+def usual_mark(cells: Iterable[str]) -> Mark:
+    """The decimal mark that most of these need. Three digits after a mark are thousands."""
+    endings = [found for cell in cells if (found := re.search(r"([.,])(\d+)\D*$", cell))]
+    commas = sum((found[1] == ",") != (len(found[2]) == 3) for found in endings)
+    return "," if 2 * commas > len(endings) else "."
+
+
+def millionths(text: str, mark: Mark) -> int | None:
+    """What `number_sql` reads, in Python."""
+    text = text[:50].translate(TO_ASCII)
+    for used in (mark, other_mark(mark)):
+        if re.fullmatch(WRITTEN[used], text, re.ASCII):
+            digits = re.sub(rf"[A-Za-z]\.|[^0-9{used}]", "", text).replace(",", ".")
+            size = round(Decimal(digits) * 1_000_000)
+            return -size if re.search(NEGATIVE, text) else size
+    return 0 if re.fullmatch(NIL, text) else None
 
 
 def other_mark(mark: Mark) -> Mark:

@@ -2,35 +2,31 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal
 
+from .locales import language_of, month_names, plain
+
 Order = Literal["dmy", "mdy"]
 
-MONTH_NAMES = (
-    "january janvier januar janner enero januari",
-    "february fevrier februar febrero februari",
-    "march mars marz maerz mrz marzo maart mrt",
-    "april avril abril",
-    "may mai mayo mei",
-    "june juin juni junio",
-    "july juillet juli julio",
-    "august aout agosto augustus",
-    "september septembre septiembre",
-    "october octobre oktober octubre",
-    "november novembre noviembre",
-    "december decembre dezember diciembre",
-)
+ENGLISH = "january february march april may june july august september october november december"
 MONTHS = {
     name[:length]: number
-    for number, names in enumerate(MONTH_NAMES, 1)
-    for name in names.split()
+    for number, name in enumerate(ENGLISH.split(), 1)
     for length in (3, 4, len(name))
-    if name[:length] != "jui"
 }
 FILLER = re.compile(
-    r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|er|of|de|[年月日]"
+    plain(r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|er|of|del?|at|г|r")
+    + "|"
+    + "|".join(map(plain, "年月日년월일"))
 )
+# The year before each Japanese era's first, and before the first of Taiwan's calendar.
+ERAS = {"r": 2018, "令和": 2018, "h": 1988, "平成": 1988, "s": 1925, "昭和": 1925, "民國": 1911}
+IN_AN_ERA = re.compile(
+    rf"({'|'.join(ERAS)})? ?(\d{{1,3}})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?", re.I
+)
+BUDDHIST_YEARS = range(2500, 2700)  # 543 ahead
 TIME_OF_DAY = r"(?:[ T,:]+|^)(\d{1,2}:\d\d(?::\d\d)?)(?:[.,]\d+)? ?([AaPp][Mm])?[ A-Za-z0-9:+-]*$"
 NUMERIC = re.compile(r"'?(\d{1,2}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d\d)\.?")
 EXCEL_EPOCH = date(1899, 12, 30)
@@ -42,20 +38,12 @@ PLACEHOLDER = re.compile(
 )
 
 
-def plain(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
-
-
 def without_time(text: str) -> str:
     return re.sub(TIME_OF_DAY, "", text) if ":" in text else text
 
 
-def parse_day(text: str, order: Order) -> date | None:
-    """`order` is used only where the value allows both."""
+def parse_day(text: str, order: Order, language: str | None = None) -> date | None:
+    """`order` is used only where the value allows both, and `language` for a month's name."""
     text = unicodedata.normalize("NFKC", text[:41]).replace("–", "-")
     if len(text) > 40 or PLACEHOLDER.fullmatch(text):
         return None
@@ -65,28 +53,81 @@ def parse_day(text: str, order: Order) -> date | None:
         return _day(year, month, day) or _day(year, day, month)
     if found := re.fullmatch(r"(\d{5})(\.\d+)?", text):
         return EXCEL_EPOCH + timedelta(int(found[1])) if int(found[1]) in SERIALS else None
-    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(\d{6}|\.0)?", text):
+    if found := UNIX_TIME.fullmatch(text):
+        return date(1970, 1, 1) + timedelta(seconds=int(found[1]))
+    if (found := IN_AN_ERA.fullmatch(text)) and (found[1] or re.fullmatch(r"1[0-2]\d", found[2])):
+        year = ERAS[(found[1] or "民國").lower()] + int(found[2])
+        return _day(str(year), int(found[3]), int(found[4]))
+    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)([ T]?\d{6}|\.0)?", text):
         return _day(found[1], int(found[2]), int(found[3])) or (
             parse_day(f"{text[:2]}/{text[2:4]}/{text[4:]}", order) if len(text) == 8 else None
         )
-    parts = [p for p in re.findall(r"\d+|[^\W\d_]+", plain(text)) if not FILLER.fullmatch(p)]
-    return _from_parts(parts) if len(parts) == 3 else None
+    parts = _parts(text)
+    return _from_parts(parts, language) if len(parts) == 3 else None
 
 
-def _from_parts(parts: list[str]) -> date | None:
+def _parts(text: str) -> list[str]:
+    """Numbers and words. The dots of a shortened month, as in Thai, are no gaps."""
+    text = re.sub(r"(?<=[^\x00-\x7f])\.(?=\D)|\(\D\)$", "", plain(text))
+    parts = (re.sub(r"[\W_]", "", part) for part in re.findall(r"\d+|[^\d\s,./_-]+", text))
+    return [part for part in parts if part and not FILLER.fullmatch(part)]
+
+
+def month_in(word: str, language: str | None = None) -> int | None:
+    word = plain(word)
+    if language is None and word in MONTHS:
+        return MONTHS[word]
+    language = language or language_of([word])
+    return month_names(language).get(word) if language else None
+
+
+def language_of_months(days: Iterable[str]) -> str | None:
+    """The language in which these dates name their months, unless that is English."""
+    named = {
+        part
+        for text in days
+        if re.search(r"[^\W\d]{2}", text) and parse_day(text, "dmy")
+        for part in _parts(text)
+        if not part.isdecimal()
+    }
+    return None if named <= MONTHS.keys() else language_of(named)
+
+
+def with_year(text: str, year: int) -> str:
+    """A day and month, such as `04/03`, `0403` or `4 Mar`, as a whole date."""
+    if re.fullmatch(r"\d{3,4}", text):
+        return f"{text[:-2]}/{text[-2:]}/{year}"
+    if re.fullmatch(r"\d\d?[-/.]\d\d?\.?", text):
+        return f"{text.rstrip('.')}{text.strip('.0123456789') or '.'}{year}"
+    return f"{year} {text}" if re.search("[月월]", text) else f"{text} {year}"
+
+
+def lacks_year(text: str) -> bool:
+    """`Jan-24` is a month of 2024, and no day."""
+    shape = r"\d{3,4}|\d\d?[-/.]\d\d?\.?|\d\d?[ .-]*[^\W\d]+\.?|[^\W\d]+ \d\d?|\d+[月월] ?\d+[日일]"
+    return bool(re.fullmatch(shape, text) and parse_day(with_year(text, 2000), "dmy"))
+
+
+def _from_parts(parts: list[str], language: str | None) -> date | None:
     numbers = [part for part in parts if part.isdecimal()]
     if len(numbers) == 3:
         year, month, day = numbers
         return _day(year, int(month), int(day)) if len(year) == 4 and len(month + day) < 5 else None
-    named = [MONTHS[part] for part in parts if part in MONTHS]
-    if len(numbers) != 2 or not named:
+    if len(numbers) != 2:
         return None
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    return _day(year, named[0], int(day)) if len(day) < 3 else None
+    [word] = [part for part in parts if not part.isdecimal()]
+    if len(day) > 2 or not _day(year, 1, int(day)) or len(word) < (3 if word.isascii() else 2):
+        return None
+    month = (
+        month_in(word, language) if word in MONTHS or word == parts[1] or len(year) == 4 else None
+    )
+    return _day(year, month, int(day)) if month else None
 
 
 def _day(year: str, month: int, day: int) -> date | None:
     full = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 69 else 1900)
+    full -= 543 if full in BUDDHIST_YEARS else 0
     try:
         return date(full, month, day) if 1900 < full < 2200 else None
     except ValueError:
@@ -96,7 +137,10 @@ def _day(year: str, month: int, day: int) -> date | None:
 def is_date(text: str) -> bool:
     """Plainly a date, which a bare number is not."""
     day = without_time(text[:60])
-    return not re.fullmatch(r"\d{5}(\.\d+)?", day) and parse_day(day, "dmy") is not None
+    return (
+        not re.fullmatch(r"(\d{5}|\d{10}|\d{13})(\.\d+)?", day)
+        and parse_day(day, "dmy") is not None
+    )
 
 
 def order_shown_by(text: str) -> Order | Literal["either"] | None:
@@ -112,6 +156,8 @@ def order_shown_by(text: str) -> Order | Literal["either"] | None:
 def day_text_sql(cell: str) -> str:
     return f"""CASE WHEN {cell} LIKE '____-__-__ __:%' THEN {cell}[:10]
         WHEN contains({cell}, ':') THEN regexp_replace({cell}, '{TIME_OF_DAY}', '')
+        WHEN strlen({cell}) > 9 AND {cell}[3] >= '0' AND {cell}[5] >= '0' AND {_is_unix(cell)}
+            THEN ({cell}[:10]::BIGINT // 86400 * 86400)::VARCHAR
         WHEN {cell}[6] = '.' AND try_cast({cell} AS DOUBLE) > 0 THEN {cell}[:5] ELSE {cell} END"""
 
 
@@ -123,12 +169,12 @@ def time_sql(cell: str) -> str:
             THEN try_cast({clock} AS TIME)
             ELSE try_strptime({clock} || {half}, ['%I:%M:%S%p', '%I:%M%p'])::TIME END
         WHEN regexp_full_match({cell}, '(0|\\d{{5}})\\.\\d*[1-9]\\d*')
-            THEN TIME '00:00' + to_seconds(round({cell}::DOUBLE % 1 * 86400)) END"""
+            THEN TIME '00:00' + to_seconds(round({cell}::DOUBLE % 1 * 86400))
+        WHEN {_is_unix(cell)} THEN TIME '00:00' + to_seconds({cell}[:10]::BIGINT % 86400) END"""
 
 
-def unix_time_sql(cell: str) -> str:
-    seconds = f"regexp_extract({cell}, '^{UNIX_TIME.pattern}$', 1)"
-    return f"make_timestamp(try_cast({seconds} AS BIGINT) * 1000000)"
+def _is_unix(cell: str) -> str:
+    return f"regexp_full_match({cell}, '{UNIX_TIME.pattern}')"
 
 
 def clock_sql(cell: str) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
 from ..table import MONEY_ROLES, Column, SourceTable
-from .shapes import FITS, holds_codes
+from .shapes import FITS, holds_codes, holds_currencies
 from .vocabulary import meanings, words
 
 
@@ -20,12 +21,9 @@ def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
             alone = roles.pop("debit", None) or roles.pop("credit")
             roles.setdefault("amount", alone)
             roles.pop("credit", None)
-    if "amount" not in roles:
-        roles.pop("side", None)
     if (money := roles.get("amount") or roles.get("debit")) and "currency" not in chosen:
         roles.pop("currency", None)
-        if currency := _currency_of(table, money):
-            roles["currency"] = currency
+        roles = _currency_roles(table, money) | roles
     if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
@@ -41,32 +39,32 @@ def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
     return replace(table, roles=roles)
 
 
-def _currency_of(table: SourceTable, amount: Column) -> Column | None:
+def currency_basis(column: Column) -> Literal["foreign", "own", ""]:
+    """Whether a header says that its money is as it was charged, or in the book's own currency."""
+    text = words(column.header)
+    foreign = "origin|foreign|entered|source|document|wrbtr|fremd|beleg|in transaction currency|fcy"
+    own = r"local|account(ed|ing)|lcurr|\bloc\b|\blcy?\b|home|base|basis|billing|dmbtr|hwaer|haus"
+    return "foreign" if re.search(foreign, text) else "own" if re.search(own, text) else ""
+
+
+def _currency_roles(table: SourceTable, amount: Column) -> dict[str, Column]:
     """An original amount goes with the original currency, and a local amount never does."""
-
-    def basis(column: Column) -> str:
-        text = words(column.header)
-        if re.search("original|foreign|entered|source|document|wrbtr", text):
-            return "foreign"
-        return (
-            "own"
-            if re.search(
-                r"local|accounted|lcurr|\bloc\b|\blc\b|home|base|billing|dmbtr|hwaer|haus",
-                text,
-            )
-            else ""
-        )
-
+    basis = currency_basis
     columns = [c for c in table.columns if "currency" in meanings(c.header) and FITS["currency"](c)]
+    columns.sort(key=lambda column: meanings(column.header)["currency"])
+    original = [c for c in columns if re.search("origin|foreign|fremd", words(c.header))]
     amounts = {
         basis(c) for c in table.columns if MONEY_ROLES & meanings(c.header).keys() and c.filled
     }
     same = [column for column in columns if basis(column) == basis(amount)]
     # A currency column belongs to another amount column of its own basis, if there is one.
-    spare = [column for column in columns if basis(column) not in amounts]
+    spare = [c for c in columns if basis(c) not in amounts and c not in original]
     if basis(amount) == "own" and len(amounts) > 1:
         spare = []
-    return min(same or spare, key=lambda c: meanings(c.header)["currency"], default=None)
+    unnamed = [c for c in table.columns[:60] if not meanings(c.header) and holds_currencies(c)]
+    found = {"currency": same or spare or ([] if columns else unnamed)}
+    found["original_currency"] = [c for c in original if c not in found["currency"][:1]]
+    return {role: candidates[0] for role, candidates in found.items() if candidates}
 
 
 def settle_names(table: SourceTable, chosen: set[str]) -> SourceTable:
@@ -82,11 +80,13 @@ def settle_names(table: SourceTable, chosen: set[str]) -> SourceTable:
         if names and holds_codes(vendor) and "vendor_id" not in roles:
             best = min(names, key=lambda column: meanings(column.header)["vendor"])
             roles["vendor_id"], roles["vendor"] = vendor, best
+    if "vendor" not in roles or not MONEY_ROLES & roles.keys():
+        roles.pop("payer", None)
     if "description" not in roles and "header_text" in roles:
         roles["description"] = roles.pop("header_text")
     if "account" not in roles and "account_name" in roles:
         roles["account"] = roles.pop("account_name")
-    posted = "account" in roles and {"debit", "side"} & roles.keys() and "id" not in chosen
+    posted = "account" in roles and "debit" in roles and "id" not in chosen
     if (
         posted
         and "entry" not in roles

@@ -1,6 +1,7 @@
 """Roles: what each column is, from its header and its values together."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from statistics import mean
 
@@ -8,14 +9,24 @@ from ..cells.dates import PLACEHOLDER, is_date
 from ..source import ReadError, ReadOptions
 from ..table import MONEY_ROLES, Column, SourceTable
 from .dependent_roles import settle_money, settle_names
-from .shapes import FITS, holds_codes, holds_names, holds_numbers, holds_outcomes, matches
-from .vocabulary import REPEATING, VOCABULARY, meanings, words
+from .directions import find_direction
+from .shapes import (
+    FITS,
+    holds_codes,
+    holds_names,
+    holds_numbers,
+    holds_outcomes,
+    matches,
+    written_as_money,
+)
+from .vocabulary import REPEATING, known_roles, meanings, words
 
 ROLES = (
     *("date", "amount", "debit", "credit", "currency", "vendor", "vendor_id", "bank_account"),
     *("address", "category", "account", "account_type", "description", "invoice", "entry"),
     *("source", "user", "approver", "posted_at", "unit", "quantity", "unit_price", "id", "text"),
     *("label", "link", "matching", "original_currency"),
+    *("balance", "side", "status", "contra"),
 )
 
 
@@ -24,22 +35,38 @@ def assign_roles(table: SourceTable, options: ReadOptions) -> SourceTable:
     table = table.with_roles(
         **{r: columns[0] for r, columns in chosen.items() if r not in REPEATING}
     )
+    table = replace(table, basis=dict.fromkeys(chosen, "given"))
     barred = {role for role, headers in options.roles.items() if not any(headers)}
     if "amount" in chosen and "debit" not in chosen and "credit" not in chosen:
         barred |= {"debit", "credit"}
     if "account" in chosen:
         barred.add("account_name")
     taken = {column for columns in chosen.values() for column in columns}
-    table = _assign_by_header(table, taken, barred)
+    table = _assign_proposed(table, options.proposed.get(table.source.file, {}), taken, barred)
+    table = _assign_by_header(table, taken | set(table.roles.values()), barred)
     table = _assign_by_values(table, taken | set(table.roles.values()), barred)
     table = settle_money(table, set(chosen))
     table = settle_names(table, set(chosen))
     table = replace(table, units=chosen["unit"]) if "unit" in chosen else _with_units(table, barred)
-    return replace(table, links=chosen.get("link") or _repeating(table, "link", barred))
+    table = replace(table, links=chosen.get("link") or _repeating(table, "link", barred))
+    return table if "side" in barred else find_direction(table)
+
+
+def _assign_proposed(
+    table: SourceTable, proposed: Mapping[str, str], taken: set[Column], barred: set[str]
+) -> SourceTable:
+    """A model's proposal counts for as much as a header: the values must still fit it."""
+    free = {column.header: column for column in table.columns if column not in taken}
+    for role, header in proposed.items():
+        is_open = role in ROLES and role not in (*REPEATING, *barred, *table.roles)
+        if is_open and header in free and FITS.get(role, bool)(free[header]):
+            table = table.with_roles(**{role: free.pop(header)})
+            table = replace(table, basis={**table.basis, role: "model"})
+    return table
 
 
 def _chosen_by_user(table: SourceTable, options: ReadOptions) -> dict[str, list[Column]]:
-    by_header = {words(c.header): c for c in table.columns}
+    by_header = {words(name): c for c in table.columns for name in (c.written, c.header)}
     by_header |= {c.header.casefold(): c for c in table.columns}
     chosen: dict[str, list[Column]] = {}
     for role, headers in options.roles.items():
@@ -67,7 +94,7 @@ def check_mapping(tables: list[SourceTable], options: ReadOptions) -> None:
 
 
 def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) -> SourceTable:
-    order = list(VOCABULARY)
+    order = known_roles()
     fullest = max((column.filled for column in table.columns), default=0)
     claims = sorted(
         (
@@ -75,6 +102,7 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
             role not in ("debit", "credit") and column.filled < fullest / 4,
             role == "amount" and column.share(matches(r"\D*[0.,]*\D*")) == 1,
             role in ("date", "posted_at") and column.share(PLACEHOLDER.fullmatch) > 0.2,
+            role == "vendor" and len(column.levels) == 1 and column.filled > 2,  # the holder
             rank,
             order.index(role),
             place,
@@ -86,6 +114,8 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
     taken, roles = set(taken), dict(table.roles)
     for *_, role_place, place in claims:
         role, column = order[role_place], table.columns[place]
+        if role == "side":
+            continue  # it depends on the amount, and is found after it
         if role not in roles and column not in taken and FITS.get(role, bool)(column):
             roles[role] = column
             taken.add(column)
@@ -97,51 +127,39 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
 def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) -> SourceTable:
     """Where no header says so: the column of dates, of money, of names, of outcomes."""
     roles = dict(table.roles)
+    guessed: dict[str, Column] = {}
     headless = not any(column.written for column in table.columns)
-    free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 2 > 0]
+    free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 4 > 0]
 
     def take(role: str, columns: list[Column]) -> None:
         if role not in roles and role not in barred and columns:
-            roles[role] = columns[0]
+            roles[role] = guessed[role] = columns[0]
             free.remove(columns[0])
 
     if "date" not in roles:
         take("date", [c for c in free if c.share(is_date) > 0.8])
     if not MONEY_ROLES & (roles.keys() | barred) and ("date" in roles or headless):
-        amounts, doubts = _likely_amounts(replace(table, roles=roles), free, headless)
-        take("amount", amounts)
-        table = table.warned(*doubts)
+        take("amount", _likely_amounts(roles, free, headless))
     if "label" not in roles:
         worded = matches("fraud|scam|spam|ham|smish.*")
         take("label", [c for c in free if c.share(worded) and holds_outcomes(c)])
     texts = sorted((c for c in free if holds_names(c)), key=lambda c: -c.distinct)
     if "amount" not in roles and "debit" not in roles:
         take("text", [c for c in texts if mean(map(len, c.sample)) > 25 and not holds_codes(c)])
-    elif "date" in roles and not any(meanings(c.header) for c in table.columns if c.written):
-        take(
-            "vendor",
-            [c for c in texts if c.share(matches(r"\D{3}.*")) > 0.7 and not holds_codes(c)],
-        )
-    return replace(table, roles=roles)
+    return table.guessing(None, **guessed)
 
 
 def _likely_amounts(
-    table: SourceTable, free: list[Column], headless: bool
-) -> tuple[list[Column], list[str]]:
+    roles: Mapping[str, Column], free: list[Column], headless: bool
+) -> list[Column]:
     """Columns written as money or, failing that, the last whole numbers beside a date and name."""
     numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
-    money = [c for c in numbers if c.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2]
-    if not money and "date" in table.roles and (headless or "vendor" in table.roles):
-        money = numbers[::-1]
-        doubtful = bool(money)
-    else:
-        doubtful = len(money) > 1
-    if doubtful:
-        return money, [
-            f"No header says which column is the amount, so '{money[0].header}' was used. "
-            "Correct it with --map amount=COLUMN."
-        ]
-    return money or (numbers if headless and len(numbers) == 1 else []), []
+    numbers = [column for column in numbers if column.share(is_date) < 0.9]
+    if money := [column for column in numbers if written_as_money(column)]:
+        return money
+    if "date" in roles and (headless or {"vendor", "description"} & roles.keys()):
+        return numbers[::-1]
+    return numbers if headless and len(numbers) == 1 else []
 
 
 def _repeating(table: SourceTable, role: str, barred: set[str]) -> list[Column]:

@@ -3,19 +3,32 @@
 import re
 from collections.abc import Callable
 
-from ..cells.amounts import NIL, is_number
-from ..cells.dates import PLACEHOLDER, UNIX_TIME, is_date, parse_day, without_time
+from ..cells.amounts import NIL, currency_in, is_number
+from ..cells.dates import PLACEHOLDER, is_date, lacks_year, parse_day, without_time
 from ..table import Column
-from .vocabulary import words
+from .vocabulary import cell_words, meanings, words
 
-DEBIT_WORDS = r"d|dr|db|dbit|d[eé]bit|s|soll|af"
-CREDIT_WORDS = r"c|cr|crdt|cr[eé]dit|h|haben|bij"
 BAD_OUTCOMES = r"1(\.0)?|true|t|yes|y|fraud\w*|scam|spam|smish\w*|phish\w*|anomal\w*|bad|illicit"
 GOOD_OUTCOMES = (
     r"0(\.0)?|false|f|no|n|ok|ham|normal|legit\w*|genuine|clean|good|safe|licit|benign|valid"
     r"|promo\w*|(not|non|no)[ _-]?(fraud|scam|spam)\w*"
 )
 UNKNOWN_OUTCOMES = r"unkn\w*|n/?a|\?|-1?|none|null"
+TOTAL_WORDS = (
+    r"(?:(?:grand|sub|sous|page|report|running|monthly|net)[ -]?)?"
+    f"(?:{'|'.join(cell_words('totals'))})"
+)
+BALANCE_WORDS = (
+    r"(?:opening|beginning|closing|ending|starting|previous|history|account) balance"
+    r"|balance [bc]/?[fd]\w*|(?:balance )?(?:brought|carried) forward|balance forward"
+    rf"|net (?:movement|change)|{'|'.join(cell_words('balances'))}"
+)
+TOTAL = re.compile(
+    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
+)
+BALANCE = re.compile(
+    rf"\W*(?:{BALANCE_WORDS})\b(?! (equity|adjust|ltd|inc)).*|\W*(opening|closing)(\W*| \(.*)", re.I
+)
 
 
 def matches(pattern: str) -> Callable[[str], object]:
@@ -37,25 +50,35 @@ def holds_numbers(column: Column) -> bool:
 
 
 def _dates(column: Column) -> bool:
-    if column.share(UNIX_TIME.fullmatch) > 0.9:
+    if meanings(column.header).get("date", 9) < 3 and column.share(_is_short_date) > 0.9:
         return True
     if column.share(is_number) > 0.9:  # counters and seconds pass through the serials' range
         if words(column.header) in ("time", "day"):
-            return column.share(is_date) > 0.9
+            return column.share(lambda value: len(value.split(".")[0]) > 5 and _is_day(value)) > 0.9
         real = column.share(lambda value: _is_day(value) or PLACEHOLDER.fullmatch(value))
         return real > 0.7 and column.share(_is_day) >= 0.5
     return _mostly(column, _is_day)
 
 
+def _is_short_date(value: str) -> object:
+    """With no year, or in six digits that are not a year and a month."""
+    if re.fullmatch(r"\d{6}", value) and not re.fullmatch(r"20[0-3]\d(0\d|1[0-2])", value):
+        return _is_day(f"{value[:2]}/{value[2:4]}/{value[4:]}")
+    return lacks_year(value)
+
+
+def written_as_money(column: Column) -> bool:
+    return bool(column.signs) or column.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2
+
+
+def holds_currencies(column: Column) -> bool:
+    """Codes, of which at least one is a common currency's."""
+    return column.share(matches("[a-z]{3}")) > 0.9 and any(map(currency_in, column.levels))
+
+
 def holds_outcomes(column: Column) -> bool:
     known = f"{BAD_OUTCOMES}|{GOOD_OUTCOMES}"
     return column.distinct < 12 and column.share(matches(f"{known}|{UNKNOWN_OUTCOMES}")) > 0.9
-
-
-def _sides(column: Column) -> bool:
-    """Under `Type`, a lone C or D could as well be a cheque or a direct debit."""
-    vague = words(column.header).endswith("type") and column.share(lambda value: len(value) == 1)
-    return not vague and column.share(matches(f"{DEBIT_WORDS}|{CREDIT_WORDS}")) > 0.9
 
 
 def holds_names(column: Column) -> bool:
@@ -64,15 +87,17 @@ def holds_names(column: Column) -> bool:
 
 FITS: dict[str, Callable[[Column], bool]] = {
     **dict.fromkeys(
-        ("amount", "debit", "credit", "balance", "quantity", "unit_price"), holds_numbers
+        ("amount", "debit", "credit", "balance", "fee", "quantity", "unit_price"), holds_numbers
     ),
     **dict.fromkeys(("date", "posted_at"), _dates),
     **dict.fromkeys(
         ("time", "posted_time"),
         lambda c: c.share(matches(r"\d\d?:\d\d.*|[0-2]?\d[0-5]\d[0-5]\d|0\.\d+")) > 0.8,
     ),
-    "side": _sides,
-    "currency": lambda c: c.share(matches(r"[a-z]{3,5}|[a-z]{0,2}[^\w\s]")) > 0.8,
+    "side": lambda c: len(c.levels) > 1,
+    "vendor": lambda c: c.share(matches(r"\S+@\S+\.\w+")) < 0.9 or "mail" not in c.header.lower(),
+    "payer": lambda c: holds_names(c) and not holds_codes(c) and c.share(matches(r"\S+@\S+")) < 0.5,
+    "currency": lambda c: c.share(matches(r"[a-z]{3,5}|[a-z]{0,2}[^\w\s]|[^\x00-\x7f]{1,4}")) > 0.8,
     "label": holds_outcomes,
     "description": holds_names,
     "invoice": lambda c: words(c.header) != "number" or c.header.lower() == "num",

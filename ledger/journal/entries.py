@@ -1,5 +1,6 @@
 """Decide whether a table is a journal, and if so give every posting its entry and its sides."""
 
+import re
 from dataclasses import replace
 
 from ..columns.vocabulary import meanings
@@ -14,15 +15,20 @@ ENTRY_WIDE = ("date", "moment", "entry", "source", "invoice", "user", "approver"
 def fill_down(store: Store, table: SourceTable) -> SourceTable:
     """Many journals print the date and number on an entry's first line only."""
     roles = table.roles
-    if not {"date", "account"} <= roles.keys() or not {"debit", "side", "entry"} & roles.keys():
+    if "date" not in roles or "amount" not in table.values or roles["date"].filled == table.size:
         return table
-    continues = f"{roles['date'].name} IS NULL AND account IS NOT NULL AND amount IS NOT NULL"
-    if "amount" not in table.values:
+    if "account" in roles and ({"debit", "side", "entry"} & roles.keys() or table.balanced):
+        named = "account"
+    elif table.basis.get("balance") == "proved" and "description" in table.values:
+        named = "description"  # as many statements print the day on its first row only
+    else:
         return table
+    continues = f"{roles['date'].name} IS NULL AND {named} IS NOT NULL AND amount IS NOT NULL"
     later, first = store.row(f"SELECT count_if({continues}), count(date) FROM {table.relation}")
     if not later or later < first / 2:
         return table
-    names = [quote_name(name) for name in ENTRY_WIDE if name in table.values]
+    wide = ENTRY_WIDE if named == "account" else ("date", "moment")
+    names = [quote_name(name) for name in wide if name in table.values]
     filled = ", ".join(
         f"CASE WHEN continues THEN coalesce(own.{n}, head.{n}) ELSE own.{n} END AS {n}"
         for n in names
@@ -133,9 +139,25 @@ def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | N
         return sign_by_account(store, table)
     if "entry" in roles and not told and _share_balanced(store, table, "entry", lone=True) > 0.9:
         return None
-    several = roles["account"].distinct > 1
-    statement = "category" in roles or ("balance" in roles and "section" not in table.values)
-    return table if (sided or told) and ("entry" in roles or (several and not statement)) else None
+    if told or (sided and "entry" in roles):
+        return table
+    return table if sided and _is_part_of_a_ledger(table) else None
+
+
+def _is_part_of_a_ledger(table: SourceTable) -> bool:
+    """Debits and credits that do not balance, on accounts that are no bank's."""
+    roles = table.roles
+    statement = {"category", "bank_account", "payer"} & roles.keys()
+    if statement or ("balance" in roles and "section" not in table.values):
+        return False
+    account, side = roles["account"], roles.get("side") or roles.get("sign")
+    in_ledger_words = (
+        meanings(side.header).get("side") == 0 and "source" not in meanings(side.header)
+        if side
+        else meanings(roles["debit"].header).get("debit") == 0
+    )
+    at_a_bank = account.share(lambda cell: re.fullmatch(r"[A-Z]{2}\d\d[A-Z\d ]{11,}", cell)) > 0.5
+    return in_ledger_words and account.distinct > 1 and not at_a_bank
 
 
 def _add_contra_postings(store: Store, table: SourceTable) -> SourceTable:

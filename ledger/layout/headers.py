@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..cells.amounts import is_number
 from ..cells.dates import is_date
 from ..columns.vocabulary import meanings, words
-from ..source import Source
+from ..source import ReadError, Source
 from ..store import Store
 from ..table import MONEY_ROLES, Column, Grid, SourceTable
 
@@ -30,6 +30,8 @@ def find_tables(store: Store, grid: Grid, source: Source) -> list[SourceTable]:
     )
     rows: list[Cells] = [row[1:] for row in head]
     start, has_header = _start_of_table(rows)
+    if len(head) == PREAMBLE_ROWS and not any(c and is_date(c) for row in rows[-20:] for c in row):
+        _refuse_late_header(store, grid, rows)
     aside = {row[0]: "title" if any(row[1:]) else "blank line" for row in head[:start]}
     tables: list[SourceTable] = []
     if start < len(head):
@@ -61,6 +63,20 @@ def _cut_blank_tail(store: Store, grid: Grid) -> tuple[Grid, dict[int, str]]:
         return grid, {}
     cut = replace(grid, relation=f"(FROM {grid.relation} WHERE line <= {last})")
     return cut, {last + 1: f"blank lines, to line {end}"}
+
+
+def _refuse_late_header(store: Store, grid: Grid, head: list[Cells]) -> None:
+    if len(grid.cells) < 2 or any(map(_names_transactions, head[:50])):
+        return
+    for line, *row in store.rows(
+        f"""SELECT line, {", ".join(grid.cells)} FROM {grid.relation}
+        WHERE line > {PREAMBLE_ROWS} AND c1 IS NOT NULL ORDER BY line LIMIT 20"""
+    ):
+        if _names_transactions(row) and row not in map(list, head):
+            raise ReadError(
+                f"its header is on line {line:,}, past the limit of {PREAMBLE_ROWS:,} lines; "
+                "delete the lines above it"
+            )
 
 
 def _is_value(cell: str) -> bool:

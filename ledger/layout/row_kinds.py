@@ -7,9 +7,10 @@ never leaves DuckDB. Only the rest go before the `Judge`.
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ..columns.shapes import BALANCE_WORDS, TOTAL_WORDS
 from ..store import Store, quote_text
 from ..table import SourceTable
-from .total_rows import BALANCE_WORDS, TOTAL_WORDS, Judge, Layout, OddRow
+from .total_rows import Judge, Layout, OddRow
 
 
 def figure_of(table: SourceTable) -> str:
@@ -53,7 +54,7 @@ def _usually_filled(store: Store, table: SourceTable) -> set[str]:
 def _odd_sql(table: SourceTable, identity: set[str], last: int) -> str:
     texts = [column.name for column in table.columns[:40] if column.type == "VARCHAR"]
     cells = ", ".join(["''", *texts, "''"])
-    word = quote_text(rf"(?i)\|\W*(?:(?:{TOTAL_WORDS})\b|{BALANCE_WORDS})|total\W*\|")
+    word = quote_text(rf"(?i)\|\W*(?:(?:{TOTAL_WORDS})[^a-z]|{BALANCE_WORDS})|total\W*\|")
     worded = f"regexp_matches(concat_ws('|', {cells}), {word})"
     if table.grid.headers is not None:  # a typed file's rows are all records, bar a labelled total
         return f"date IS NULL AND {worded}" if "date" in table.values else "false"

@@ -1,34 +1,23 @@
 """Judge the rows that are not plainly transactions, in file order, by their cells and by sums."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from ..cells.amounts import is_number
+from ..columns.shapes import BALANCE, TOTAL, TOTAL_WORDS
 from ..columns.vocabulary import meanings
 from ..table import SourceTable
 
-TOTAL_WORDS = (
-    r"(?:(?:grand|sub|sous|page|report|running|monthly|net)[ -]?)?(?:totals?|totaux)|sum"
-    r"|(?:zwischen|gesamt|end)?summen?|gesamt(?:betrag|ergebnis)?|ergebnis|result|cumul"
-)
-BALANCE_WORDS = (
-    r"(?:opening|beginning|closing|ending|starting|previous|history|account) balance"
-    r"|balance [bc]/?[fd]\w*|(?:balance )?(?:brought|carried) forward|balance forward"
-    r"|(?:anfangs|end)(?:saldo|bestand)|[uü]bertrag|(?:ancien|nouveau) solde"
-    r"|solde (?:initial|final)|net (?:movement|change)"
-)
-TOTAL = re.compile(
-    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
-)
 BARE_TOTAL = re.compile(rf"\W*(?:{TOTAL_WORDS})\W*", re.I)
 TOTAL_OF = re.compile(
     rf"\W*(?:{TOTAL_WORDS})(\W*| (for|of|spend|paid|pay|exp|amount|val|g[eé]n).*)|.* totals?", re.I
 )
 SUBTOTAL = re.compile(r"\S.* (total|ergebnis)|(sub-?)?total (for|of) .*|sub[ -]?total.*", re.I)
-BALANCE = re.compile(rf"\W*(?:{BALANCE_WORDS})\b(?! (equity|adjust|ltd|inc)).*", re.I)
 DATE_LIKE = re.compile(r"\d[-/.]\w+[-/.]+\d|^\d+$|^#+$")
 TOTAL_ROW = "total row"
+BALANCE_ROW = "balance row"
 NOTE = "heading or note"
 IDENTITY_ROLES = ("vendor", "vendor_id", "account", "description", "invoice", "entry", "id")
 PENNY = Decimal("0.01")
@@ -83,6 +72,7 @@ class Judge:
         self.figures = {
             c.name for c in table.columns if {"amount", "currency"} & meanings(c.header).keys()
         }
+        self.total_shapes: Counter[frozenset[str]] = Counter()  # the cells that proven totals fill
         self.kept_sum, self.kept_rows = Decimal(0), 0
         self.breaks = {Decimal(0): 0}  # where a run of rows may start: the sum and count above it
 
@@ -113,7 +103,7 @@ class Judge:
             near=row.is_last and count > 1 and abs((row.figure or 0) - above) < abs(above) / 4,
         )
         reason = self._furniture(row, count) or (
-            "balance row" if balances and not signs.named else self._reason(row, signs, count)
+            BALANCE_ROW if balances and not signs.named else self._reason(row, signs, count)
         )
         if reason is None:
             self.kept_sum += row.figure or 0
@@ -124,6 +114,7 @@ class Judge:
         if reason == TOTAL_ROW and row.figure is not None:
             self.layout.totals[row.line] = row.figure
             self.layout.proven += signs.sums > 1
+            self.total_shapes[frozenset(row.cells)] += signs.sums > 1
             if start is None:
                 self.layout.unmatched.append(row.line)
         elif reason == NOTE and len(row.cells) <= 2:
@@ -194,8 +185,10 @@ class Judge:
             return (
                 signs.sums > 1 or self.subtotalled or words.keys() <= self.figures or signs.closes
             )
+        if words.keys() <= self.figures or self.total_shapes[frozenset(row.cells)] > 2:
+            return True  # a stray one, whose rows are missing
         below = row.in_footer and (signs.sparse or row.figure == 0)
-        return not words or signs.near or (below and bool(self.layout.totals or row.figure == 0))
+        return signs.near or (below and bool(self.layout.totals or row.figure == 0))
 
     def _is_total_in_undated_table(self, row: OddRow, signs: RowClues) -> bool:
         words, sums = signs.words, signs.sums
@@ -214,6 +207,9 @@ class Judge:
     def _without_amount(self, row: OddRow, signs: RowClues) -> str | None:
         filled = row.cells.keys()
         written = filled & self.money
+        beside = self._columns("balance", "date", "description", "currency")
+        if written and filled <= beside:
+            return BALANCE_ROW
         if row.dated and (written or signs.named):
             return None
         if signs.labels and signs.sparse:

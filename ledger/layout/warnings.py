@@ -1,7 +1,7 @@
 """Signs that a table was not what it seemed. None of them is passed over in silence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ..cells.dates import PLACEHOLDER
@@ -23,6 +23,28 @@ def refuse_unsplit(table: SourceTable) -> None:
                 "all its columns are in one: it has fixed widths, or quotes around whole lines; "
                 "export it as CSV or Excel"
             )
+
+
+def refuse_unread_amounts(table: SourceTable, given: Collection[str]) -> None:
+    """A ledger with no amounts would pass every check."""
+    roles = table.roles.keys()
+    if MONEY_ROLES & {*roles, *given} or "label" in roles:
+        return
+    dated = "date" in roles or any(c.sample and "date" in meanings(c.header) for c in table.columns)
+    if not dated:
+        return
+    garbled = any(not column.header.isascii() for column in table.columns)
+    fix = "give --map amount=COLUMN" + (", or --encoding if its headers are garbled" * garbled)
+    for column in table.columns:
+        ranks = [rank for role, rank in meanings(column.header).items() if role in MONEY_ROLES]
+        if column.filled > table.size / 2 and min(ranks, default=9) < 4:
+            raise ReadError(
+                f"'{column.header}' holds values such as {column.sample[0][:40]!r}, which "
+                f"cannot be read as amounts; export plain numbers, or {fix}"
+            )
+    parties = {"vendor", "vendor_id", "account", "invoice", "entry", "balance"} & roles
+    if parties and "text" not in roles and table.size > 4 and not table.excluded:
+        raise ReadError(f"it looks like a ledger, but no column holds amounts; {fix}")
 
 
 def distrust_shifted_rows(store: Store, table: SourceTable) -> SourceTable:
@@ -54,11 +76,17 @@ def misfits(table: SourceTable) -> Iterator[str]:
     """Headers that promise something other than what was read."""
     for role in sorted({"date", "amount"} - table.values):
         for column in table.columns:
-            if column.header.lower().endswith(role) and column.sample:
+            named = meanings(column.header).get(role, 9) < 3 and not holds_numbers(column)
+            if column.sample and (named or column.header.lower().endswith(role)):
                 yield (
                     f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
                     f"which cannot be read as {role}s."
                 )
+    if table.balanced and not table.journal and "date" in table.values:
+        yield (
+            "The amounts cancel out, as in a journal, but no column holds accounts. "
+            "If one does, give --map account=COLUMN."
+        )
     money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
     if money and re.search(r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions", money[0].header):
         yield (f"'{money[0].header}' is not in whole units; amounts are read as written.")
@@ -89,6 +117,11 @@ def report_unreadable(store: Store, table: SourceTable) -> SourceTable:
         ):
             where = some_lines(lines, count)
             if not blank and role == "amount":
+                if count > table.size / 2:
+                    raise ReadError(
+                        f"most amounts, such as {example[:40]!r}, cannot be read; "
+                        "export plain numbers, or give --map amount=COLUMN"
+                    )
                 table = replace(table, unread_amounts=count)
             if not blank:
                 table = table.warned(

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,23 +12,23 @@ from ..cells.dates import (
     Order,
     day_text_sql,
     is_date,
+    language_of_months,
     order_shown_by,
     parse_day,
     plain,
     without_time,
 )
-from ..columns.vocabulary import meanings
+from ..columns.vocabulary import is_day_first_language
 from ..source import ReadError
 from ..store import Store
 from ..table import Column, SourceTable
 
 ORDERS: tuple[Order, Order] = ("dmy", "mdy")
 WORDING = {"dmy": "day first", "mdy": "month first"}
-DAY_FIRST_WORDS = re.compile(
-    r"\b(vat|post ?code|sort code|cheque|cost centre|iban"
-    r"|montant|libelle|fournisseur|betrag)\b|datum"
-)
-DAY_FIRST_CURRENCIES = {"GBP", "EUR", "CHF", "AUD", "NZD", "INR", "BDT"}
+DAY_FIRST_WORDS = re.compile(r"\b(vat|post ?code|sort code|cheque|cost centre|iban)\b")
+# The users of these write dates both ways. Those of any other put the day before the month.
+MONTH_FIRST_CURRENCIES = {"USD", "CAD", "PHP"}
+YEAR_FIRST_CURRENCIES = {"CNY", "RMB", "JPY", "KRW", "TWD"}
 
 
 def days_written(store: Store, table: SourceTable, column: Column) -> list[str]:
@@ -49,22 +48,6 @@ def proven_order(days: list[str]) -> Order | None:
 def proven_orders(tables: Iterable[SourceTable]) -> set[Order]:
     samples = [table.roles["date"].sample for table in tables if "date" in table.roles]
     return {order for days in samples if (order := proven_order([*map(without_time, days)]))}
-
-
-def complete_years(table: SourceTable) -> SourceTable:
-    """DATEV writes a date as DDMM, and the start of the financial year in its title."""
-    starts = re.findall(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", table.title)
-    for column in table.columns if starts else ():
-        short = column.share(lambda cell: re.fullmatch(r"[0-3]?\d[01]\d", cell)) > 0.9
-        if short and "date" in meanings(column.header):
-            year, month = starts[0]
-            cell = f"lpad({column.name}, 4, '0')"
-            own_year = f"{year} + ({cell}[3:] < '{month}')::INTEGER"
-            day = f"({own_year}) || '-' || {cell}[3:] || '-' || {cell}[:2]"
-            sample = [f"{year}-{cell[-2:]}-{cell[:-2]}" for cell in column.sample]
-            relation = f"(SELECT * REPLACE ({day} AS {column.name}) FROM {table.relation})"
-            table = replace(table, relation=relation).with_columns([replace(column, sample=sample)])
-    return table
 
 
 def decide_order(
@@ -99,7 +82,8 @@ def decide_order(
                 return table.noted(f"Dates are read {WORDING[order]}, going by {clue}."), order
         hints: dict[str, Order | None] = {
             "which puts them all in one month": _by_spread(open_days),
-            "as is usual with dollars": "mdy" if "$" in _wording(table) else None,
+            "as is usual with its currency": "mdy" if _in_dollars(table) else None,
+            "as is usual in its language": "mdy" if _in_east_asia(table) else None,
         }
         for hint, order in hints.items():
             if order:
@@ -156,16 +140,28 @@ def _wording(table: SourceTable) -> str:
 
 def _by_locale(table: SourceTable, days: list[str]) -> Order | None:
     written = _wording(table)
-    currency = currency_in(written)
+    currency, either = currency_in(written), MONTH_FIRST_CURRENCIES | YEAR_FIRST_CURRENCIES
     if (
         all("." in day for day in days)
-        or (currency in DAY_FIRST_CURRENCIES and "$" not in written)
-        or currency in ("AUD", "NZD")
+        or (currency and currency not in either and ("$" not in written or currency[-1] == "D"))
         or (currency != "USD" and DAY_FIRST_WORDS.search(plain(written)))
+        or sum(is_day_first_language(column.header) for column in table.columns) > 1
     ):
         return "dmy"
-    dollars = "$" in written and currency is None and re.search(r"(?i)\b(check|zip)", written)
-    return "mdy" if currency == "USD" or dollars else None
+    american = currency in (None, "USD") and re.search(r"(?i)\b(check|zip)", written)
+    return "mdy" if american and _in_dollars(table) else None
+
+
+def _in_dollars(table: SourceTable) -> bool:
+    written = _wording(table)
+    return "$" in written or currency_in(written) in MONTH_FIRST_CURRENCIES
+
+
+def _in_east_asia(table: SourceTable) -> bool:
+    """Where the year comes first, the month comes before the day."""
+    written = _wording(table)
+    ideographs = re.search("[\u3040-\u9fff\uac00-\ud7af]", written)
+    return bool(ideographs) or currency_in(written) in YEAR_FIRST_CURRENCIES
 
 
 def _by_spread(days: list[str]) -> Order | None:
@@ -189,4 +185,5 @@ def year_first(days: list[str]) -> list[tuple[str, date]]:
 
 
 def parse_days(days: list[str], order: Order) -> list[tuple[str, date]]:
-    return [(text, day) for text in days if (day := parse_day(text, order))]
+    language = language_of_months(days)
+    return [(text, day) for text in days if (day := parse_day(text, order, language))]

@@ -2,17 +2,27 @@
 
 from dataclasses import replace
 
-from ..cells.amounts import Mark, currency_in, currency_sql, number_sql, other_mark, written_with
-from ..columns.shapes import CREDIT_WORDS
+from ..cells.amounts import (
+    Mark,
+    currency_in,
+    currency_sql,
+    millionths,
+    number_sql,
+    other_mark,
+    written_with,
+)
+from ..cells.locales import currency_signs
 from ..store import Store, quote_text
 from ..table import Column, SourceTable
+from ..wording import some_lines
 
 MONEY = ("amount", "debit", "credit", "unit_price")
+WHOLE_CURRENCIES = {"IDR", "VND", "CLP", "COP", "PYG", "ISK", "HUF", "JPY", "KRW"}
 
 
 def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     """1.234 is settled by its column, then by the other money columns, then by the delimiter."""
-    roles = ("amount", "debit", "credit", "balance", "unit_price", "quantity")
+    roles = ("amount", "debit", "credit", "balance", "fee", "unit_price", "quantity")
     columns = {table.roles[r] for r in roles if r in table.roles and not table.roles[r].numeric}
     counts = {column: _count_marks(store, table, column) for column in columns}
     points = sum(point for point, _, _ in counts.values())
@@ -22,15 +32,16 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     for column, (point, comma, either) in counts.items():
         if point or comma:
             marks[column] = "," if comma > point else "."
-        if column is table.roles.get("quantity"):
+        if column in (table.roles.get("quantity"), table.roles.get("fee")):
             continue
         if point and comma:
             table = table.warned(f"'{column.header}' mixes decimal points and decimal commas.")
         elif either and not points and not commas:
             # Money seldom has three decimals, so the mark is likelier to part thousands.
             used: Mark = "," if "," in either else "."
-            marks[column] = other_mark(used) if used == "," or continental else "."
-            if used == "." or continental:
+            thousands = used == "," or continental or _has_no_cents(table, column)
+            marks[column] = other_mark(used) if thousands else "."
+            if (used == "." or continental) and not _has_no_cents(table, column):
                 meaning = "a decimal mark" if marks[column] == used else "a thousands mark"
                 table = table.warned(
                     f"The '{used}' in amounts such as {either} is read as {meaning}."
@@ -38,9 +49,16 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     return table.with_columns(replace(column, mark=mark) for column, mark in marks.items())
 
 
+def _has_no_cents(table: SourceTable, column: Column) -> bool:
+    """Whether the currency is one whose amounts run to thousands, with no decimals."""
+    codes = {currency_signs()[sign] for sign in column.signs} | {currency_in(column.header)}
+    codes |= {*table.roles["currency"].levels} if "currency" in table.roles else set()
+    return bool(codes - {None}) and codes - {None} <= WHOLE_CURRENCIES
+
+
 def _count_marks(store: Store, table: SourceTable, column: Column) -> tuple[int, int, str | None]:
     """Values that need a decimal point, those that need a comma, and one that allows either."""
-    cell = column.name
+    cell = column.figure
     point, comma = written_with(cell, "."), written_with(cell, ",")
     found = store.row(
         f"""SELECT count(*) FILTER (mark = '.'), count(*) FILTER (mark = ','),
@@ -62,7 +80,7 @@ def number_of(column: Column, kind: str) -> str:
         return f"try_cast({column.name}::VARCHAR AS {kind})"
     if column.numeric or column.bare:
         return f"try_cast({column.name} AS {kind})"
-    return number_sql(column.text, column.mark, kind)
+    return number_sql(column.figure, column.mark, kind)
 
 
 def _money_type(store: Store, table: SourceTable, columns: list[Column]) -> str:
@@ -96,41 +114,56 @@ def money_values(
     values = {role: str(roles[role].parsed) for role in (*MONEY, "quantity") if role in roles}
     sides = {role: values[role] for role in ("debit", "credit") if role in values}
     if sides and "amount" not in values:
-        values |= _from_sides(table, sides)
-    elif "side" in roles and (credit := _credit_flag(store, table, numbers[roles["amount"]])):
-        values["amount"] = (
-            f"CASE WHEN {credit} THEN -{values['amount']} ELSE {values['amount']} END"
-        )
+        values |= _from_sides(store, table, sides, numbers)
     elif "side" in roles:
-        table = table.without_roles("side").with_roles(sign=roles["side"])
+        table, values["amount"] = _directed(store, table, numbers[roles["amount"]])
     money = [roles[role] for role in ("amount", "debit", "credit") if role in roles]
-    stated = next(filter(None, (currency_in(column.header) for column in money)), None)
+    stated = next(filter(None, (currency_in(column.header) for column in money)), table.currency)
     if stated and "currency" in roles and roles["currency"].share(lambda v: v.upper() != stated):
-        table = table.without_roles("currency")
+        table = table.without_roles("currency").with_roles(original_currency=roles["currency"])
+        values["original_currency"] = f"upper({roles['currency'].text})"
     if currency := _currency(store, table, money, stated):
         values["currency"] = currency
     return table, values
 
 
-def _credit_flag(store: Store, table: SourceTable, amount: str) -> str | None:
-    """SQL for the rows flagged as credits, or None if the amounts already carry that sign."""
-    credit = f"regexp_full_match(lower({table.roles['side'].text}), '{CREDIT_WORDS}')"
-    sides = store.rows(
-        f"""SELECT avg((amount < 0)::INTEGER) FROM (
-            SELECT {amount} AS amount, {credit} AS credit FROM {table.relation})
-        WHERE amount != 0 AND credit IS NOT NULL GROUP BY credit"""
+def _directed(store: Store, table: SourceTable, number: str) -> tuple[SourceTable, str]:
+    """SQL for the amount with credits negative, unless the amounts already carry their signs."""
+    side, amount = table.roles["side"], table.roles["amount"].parsed
+
+    def on_side(sign: int) -> str:
+        cells = [quote_text(cell) for cell, own in table.sides.items() if own == sign]
+        return f"list_contains([{', '.join(cells)}]::VARCHAR[], coalesce({side.text}, ''))"
+
+    debit, credit = on_side(1), on_side(-1)
+    minus_debits, minus_credits, unknown, lines = store.row(
+        f"""SELECT avg((amount < 0)::INTEGER) FILTER (debit) > 0.9,
+            avg((amount < 0)::INTEGER) FILTER (credit) > 0.9,
+            count(*) FILTER (unknown), min(line, 5) FILTER (unknown)
+        FROM (SELECT line, {number} AS amount, {debit} AS debit, {credit} AS credit,
+                NOT (debit OR credit) AND {side.name} IS NOT NULL AS unknown
+            FROM {table.relation})
+        WHERE amount != 0"""
     )
-    if any(negative > 0.9 for (negative,) in sides):
-        return None
-    return credit
+    if minus_debits or minus_credits:
+        signed = table.without_roles("side").with_roles(sign=side)
+        return replace(signed, pays_out_negative=bool(minus_debits)), str(amount)
+    if unknown:
+        where = some_lines(lines, unknown)
+        table = table.warned(f"'{side.header}' says neither debit nor credit on {where}.")
+    return table, f"CASE WHEN {credit} THEN -{amount} ELSE {amount} END"
 
 
-def _from_sides(table: SourceTable, sides: dict[str, str]) -> dict[str, str]:
-    """Debit minus credit. Some banks print one of the two with a minus, which says nothing more."""
-    for side in sides:
+def _from_sides(
+    store: Store, table: SourceTable, parsed: dict[str, str], numbers: dict[Column, str]
+) -> dict[str, str]:
+    """Debit minus credit. Where a side is written with a minus, a plus on it is a reversal."""
+    sides = dict(parsed)
+    for side, number in parsed.items():
         column = table.roles[side]
-        if not column.share(lambda v: v.strip("0.,") and not set(v) & set("-(")):
-            sides[side] = f"abs({sides[side]})"
+        if column.share(lambda cell: (millionths(cell, column.mark) or 0) < 0):  # noqa: B023
+            (signs,) = store.row(f"SELECT sum(sign({numbers[column]})) FROM {table.relation}")
+            sides[side] = f"(-{number})" if (signs or 0) < 0 else number
     unread = " OR ".join(f"{sides[s]} IS NULL AND {table.roles[s].name} IS NOT NULL" for s in sides)
     debit, credit = (sides.get(side, "NULL") for side in ("debit", "credit"))
     return sides | {
@@ -147,6 +180,14 @@ def _currency(
     if column := table.roles.get("currency"):
         cell = column.text
         return f"CASE WHEN {cell} IN ('£', '€') THEN {currency_sql(cell)} ELSE upper({cell}) END"
+    if signs := {sign: currency_signs()[sign] for column in money for sign in column.signs}:
+        cell = f"coalesce({', '.join(column.text for column in money)})"
+        cases = " ".join(
+            f"WHEN contains({cell}, {quote_text(sign)}) THEN {quote_text(signs[sign] or stated)}"
+            for sign in sorted(signs, key=len, reverse=True)
+        )
+        usual = stated or (signs[min(signs)] if len(signs) == 1 else None)
+        return f"CASE {cases} ELSE coalesce({currency_sql(cell)}, {quote_text(usual)}) END"
     texts = [column.name for column in money if not column.numeric]
     if texts:
         cell = f"coalesce({', '.join(texts)})"

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from ..cells.dates import UNIX_TIME, Order, clock_sql, day_text_sql, time_sql, unix_time_sql
+from ..cells.dates import UNIX_TIME, Order, clock_sql, day_text_sql, lacks_year, time_sql
 from ..columns.shapes import BAD_OUTCOMES, GOOD_OUTCOMES
 from ..store import Store, quote_name, quote_text
 from ..table import Column, SourceTable
 from .date_order import days_written, decide_order, parse_days, year_first
 from .money import find_decimal_marks, money_values, number_columns
+from .short_dates import Days, read_short_dates
 
 TEXT_ROLES = (
     *("vendor", "vendor_id", "bank_account", "address", "category", "account", "account_type"),
@@ -28,6 +29,8 @@ def read_values(
         values["account"] = code_and_name(values["account"], roles["account_name"].text)
     if "description" in roles and "header_text" in roles:
         values["description"] = f"coalesce({values['description']}, {roles['header_text'].text})"
+    if "original_currency" in roles:
+        values["original_currency"] = f"upper({values['original_currency']})"
     if "label" in roles:
         cell = f"lower({roles['label'].text})"
         values["label"] = f"""CASE WHEN regexp_full_match({cell}, '{BAD_OUTCOMES}') THEN true
@@ -74,6 +77,19 @@ def code_and_name(number: str, name: str) -> str:
         ELSE nullif(concat_ws(' ', {number}, {name}), '') END"""
 
 
+def _read_days(
+    table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
+) -> tuple[SourceTable, Days]:
+    spaced = {re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", day): day for day in days}
+    if not given and (read := year_first([*spaced])):
+        doubt = f"Dates such as {spaced[read[0][0]]} are read year first."
+        table = table.warned(f"{doubt} If not, give --date-order.")
+    else:
+        table, order = decide_order(table, [*spaced], given, nearby)
+        read = parse_days([*spaced], order)
+    return table, [(spaced[text], day) for text, day in read]
+
+
 def _day_and_time(
     store: Store, table: SourceTable, role: str, given: Order | None, nearby: set[Order]
 ) -> tuple[SourceTable, str, str | None, str]:
@@ -86,19 +102,14 @@ def _day_and_time(
             f"{column.name}::TIME" if column.type != "DATE" else None,
             "",
         )
-    if column.share(UNIX_TIME.fullmatch) > 0.5:
-        table = table.noted(f"{column.header!r} is read as Unix time, in UTC.")
-        moment = unix_time_sql(column.text)
-        return table, f"{moment}::DATE", f"{moment}::TIME", ""
     days = days_written(store, table, column)
-    if not given and (read := year_first(days)):
-        table = table.warned(
-            f"Dates such as {read[0][0]} are read year first. If not, give --date-order."
-        )
+    if column.share(lacks_year) > 0.5:
+        table, read = read_short_dates(table, days, given, nearby)
     else:
-        table, order = decide_order(table, days, given, nearby)
-        read = parse_days(days, order)
+        table, read = _read_days(table, days, given, nearby)
+    if read and UNIX_TIME.fullmatch(read[0][0]):
+        table = table.noted(f"{column.header!r} is read as Unix time, in UTC.")
     lookup = store.save_rows({"written": "VARCHAR", "day": "DATE"}, read)
-    timed = column.share(lambda value: re.search(r":|^\d{5}\.", value))
+    timed = column.share(lambda value: re.search(r":|^\d{5}\.|^\d{10}", value))
     join = f" LEFT JOIN {lookup} AS {role}_of ON {role}_of.written = {day_text_sql(column.text)}"
     return table, f"{role}_of.day", time_sql(column.text) if timed else None, join

@@ -123,7 +123,6 @@ def test_dates_that_nothing_settles_stop_the_reading(book_from):
     [
         (AMBIGUOUS.format(""), {"date_order": "mdy"}, date(2024, 1, 2)),
         (AMBIGUOUS.format("£"), {}, date(2024, 2, 1)),
-        (AMBIGUOUS.format("USD "), {}, date(2024, 1, 2)),
         ("Payments in February 2024\n" + AMBIGUOUS.format(""), {}, date(2024, 2, 1)),
         (AMBIGUOUS.format(""), {"name": "spend-2024-02.csv"}, date(2024, 2, 1)),
         (AMBIGUOUS.format("") + "\n03/20/2024,Oak,1.00", {}, date(2024, 1, 2)),
@@ -132,6 +131,13 @@ def test_dates_that_nothing_settles_stop_the_reading(book_from):
 def test_evidence_settles_the_date_order(book_from, text, settings, first):
     [source] = book_from(text, **settings).sources
     assert (source.first_date, source.warnings) == (first, [])
+
+
+@pytest.mark.parametrize("sign", ["$", "USD ", "CAD "])
+def test_an_order_that_rests_on_dollars_alone_is_a_warning(book_from, sign):
+    [source] = book_from(AMBIGUOUS.format(sign)).sources
+    assert source.first_date == date(2024, 1, 2)
+    assert "--date-order" in source.warnings[0]
 
 
 def test_two_digit_years_may_come_first(book_from):

@@ -1,0 +1,149 @@
+"""Find the other party from the values, where no header settles it."""
+
+import re
+from dataclasses import dataclass
+
+from ..cells.dates import is_date, plain
+from ..store import Store, quote_text
+from ..table import Column, SourceTable
+from .shapes import holds_currencies
+from .vocabulary import meanings, plain_words
+
+MOST_COLUMNS = 60
+NAMING_ROLES = {"vendor", "payer", "description", "text"}
+
+
+@dataclass(frozen=True)
+class _Likeness:
+    """How much a column's values look like the names of businesses."""
+
+    column: Column
+    score: float
+    firms: float  # the share with a legal form
+    proper: float  # the share written as a name is: several capitalised words, or no case at all
+
+
+def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
+    if table.journal or not {"amount", "date"} <= table.values:
+        return table
+    roles = table.roles
+    if "vendor" in roles and "payer" in roles:
+        return _with_payers(store, table)
+    if "vendor_id" in roles or ("vendor" in roles and not _names_the_holder(table)):
+        return table
+    statement = _is_statement(store, table)
+    found = sorted(
+        (like for column in _candidates(table) if (like := _likeness(table, column)).score),
+        key=lambda like: -like.score,
+    )
+    found = [like for like in found if _could_be(table, like, statement)]
+    if not found:
+        return table
+    best, *rest = found
+    headed = bool(meanings(best.column.header))
+    close = any(like.score > 0.7 * best.score for like in rest)
+    doubt = None
+    if close or not (headed or statement or best.firms > 0.2 or _no_header_is_known(table)):
+        doubt = (
+            f"No header says who was paid, so '{best.column.header}' was used. "
+            "Correct it with --map vendor=COLUMN."
+        )
+    values = {"vendor": best.column.text}
+    if best.column == roles.get("description"):
+        values["vendor"] = "description"
+    return table.guessing(doubt, vendor=best.column).with_values(values)
+
+
+def _names_the_holder(table: SourceTable) -> bool:
+    """Under a mere `Name`, one name on every row of a statement is its holder's."""
+    vendor = table.roles["vendor"]
+    vague = meanings(vendor.header).get("vendor", 0) > 1
+    return vague and len(vendor.levels) == 1 and table.size > 3 and "balance" in table.roles
+
+
+def _is_statement(store: Store, table: SourceTable) -> bool:
+    if {"balance", "debit", "side", "sign", "category", "posted_at"} & table.roles.keys():
+        return True
+    if any("card" in column.header.lower() for column in table.columns):
+        return True
+    return bool(store.row(f"SELECT avg((amount < 0)::INTEGER) > 0.5 FROM {table.relation}")[0])
+
+
+def _no_header_is_known(table: SourceTable) -> bool:
+    return table.basis.get("date") == "values"
+
+
+def _candidates(table: SourceTable) -> list[Column]:
+    busy = {c for role, c in table.roles.items() if role not in NAMING_ROLES}
+    return [
+        column
+        for column in table.columns[:MOST_COLUMNS]
+        if column.type == "VARCHAR" and column.sample and not holds_currencies(column)
+        if column not in (*busy, *table.units, *table.links)
+        if not meanings(column.header) or NAMING_ROLES & meanings(column.header).keys()
+    ]
+
+
+def _could_be(table: SourceTable, like: _Likeness, statement: bool) -> bool:
+    """On a bank or card statement, the description is often all that names the other party."""
+    if like.firms > 0.2:
+        return True
+    if meanings(like.column.header):
+        return statement or (like.proper > 0.7 and "account" not in table.roles)
+    if "label" in table.roles or table.links:
+        return statement and like.proper > 0.3
+    return like.proper > 0.3 or _no_header_is_known(table)
+
+
+def _likeness(table: SourceTable, column: Column) -> _Likeness:
+    names = {cell: name for cell in column.sample if (name := _name_in(cell))}
+    named = column.share(names.__contains__)
+    firms = column.share(lambda cell: _has_legal_form(names.get(cell, ())))
+    proper = column.share(_is_proper)
+    variety = min(len(set(names.values())), 6) / min(len(column.sample), 6)
+    if len(set(names.values())) == 1 and len(column.sample) > 3:
+        variety /= 4  # the account's own name, or a fixed phrase with a number
+    plainly = 1 - column.share(lambda cell: re.search(r"\d", cell)) / 4
+    filled = min(1, column.filled / table.size)
+    score = named * variety * filled * plainly * (1 + proper + firms)
+    if column == table.roles.get("description"):
+        score = 1.2 * score + 0.01  # the last resort, even if it names nobody
+    elif score < 0.3:
+        score = 0
+    return _Likeness(column, score, firms, proper)
+
+
+def _name_in(cell: str) -> tuple[str, ...]:
+    """Its words, but for codes and those that say how the money moved."""
+    if "@" in cell or is_date(cell):
+        return ()
+    parts = re.findall(r"[^\W_]+", plain(cell[:200]).replace(".", ""))
+    name = tuple(p for p in parts if p.isalpha() and p not in plain_words("methods"))
+    letters = "".join(name)
+    return name if len(letters) > (2 if letters.isascii() else 1) else ()
+
+
+def _has_legal_form(name: tuple[str, ...]) -> bool:
+    return len(name) > 1 and not plain_words("legal_forms").isdisjoint([name[0], name[-1]])
+
+
+def _is_proper(cell: str) -> bool:
+    parts = [part for part in cell[:200].split() if part[0].isalpha() and len(part) > 2]
+    if parts and cell.lower() == cell.upper():
+        return True
+    return len(parts) > 1 and sum(part[0].isupper() for part in parts) > 0.7 * len(parts)
+
+
+def _with_payers(store: Store, table: SourceTable) -> SourceTable:
+    """Where the payee is missing or is the account's holder, the other party is the payer."""
+    payee, payer = table.roles["vendor"].text, table.roles["payer"].text
+    holders = store.rows(
+        f"""SELECT name FROM (SELECT unnest(list_distinct([{payee}, {payer}])) AS name
+            FROM {table.relation})
+        GROUP BY name HAVING count(*) >= 0.95 * {table.size} AND count(*) > 2"""
+    )
+    if len(holders) > 1:
+        return table
+    holder = quote_text(holders[0][0] if holders else None)
+    other = f"coalesce(nullif({payee}, {holder}), nullif({payer}, {holder}), {payee})"
+    return table.with_values({"vendor": other})

@@ -1,0 +1,155 @@
+"""Test the running balance on every row, and report where it breaks."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..columns.vocabulary import meanings
+from ..store import Store
+from ..table import SourceTable
+from ..values.money import number_of
+from ..wording import some_lines
+from .running_balance import Run, best_run
+
+MOST_LISTED = 1_000
+ACCOUNT_ROLES = {"account", "account_name", "bank_account", "currency", "unit", "description"}
+
+
+def check_running_balance(
+    store: Store, table: SourceTable, whole: str, stating: Sequence[int]
+) -> SourceTable:
+    """`stating` holds the lines that only state a balance, and `whole` a relation that has them."""
+    if "balance" not in table.roles or not {"amount", "date"} <= table.values or table.size < 2:
+        return table
+    header = table.roles["balance"].header
+    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
+    lines, amounts, balances = _figures(
+        store, table, f"(FROM {whole} SEMI JOIN {listed} USING (line))"
+    )
+    run = best_run(amounts, balances)
+    if "account" in table.roles or "section" in table.values:
+        run = _either_way(run, balances)
+    if not run.holds:
+        return _unexplained(table, amounts, balances)
+    if table.basis.get("balance") != "proved":
+        money = [role for role in ("amount", "debit", "credit") if role in table.roles]
+        table = table.proving(
+            f"'{header}' is the running balance of the amounts.", "balance", *money
+        )
+    if run.sign > 0 and {"debit", "side"} & table.roles.keys():  # a cash book, not a statement
+        credits = sum(amount < 0 for amount in amounts)
+        table = replace(table, pays_out_negative=credits > len(amounts) / 2)
+    breaks = _breaks(store, table, lines, run, amounts, balances)
+    table = table.tied("running balance", not breaks)
+    if not breaks:
+        return table
+    return replace(table, balance_breaks=tuple(breaks[:MOST_LISTED])).warned(
+        f"The running balance breaks on {some_lines(breaks)}: "
+        "a row is missing, repeated or altered."
+    )
+
+
+def _figures(
+    store: Store, table: SourceTable, stated: str
+) -> tuple[list[int], list[int], list[int | None]]:
+    """In the file's order, and in millionths."""
+
+    def figure(role: str) -> str:
+        return number_of(table.roles[role], "DECIMAL(18, 6)")
+
+    amount = "amount"
+    if table.basis.get("fee") == "proved":
+        amount += f" - abs(coalesce({figure('fee')}, 0))"
+    rows = [
+        f"SELECT line, {amount} AS amount, {figure('balance')} AS balance FROM {table.relation}"
+    ]
+    rows.append(f"SELECT line, 0, {figure('balance')} FROM {stated}")
+    lines, amounts, balances = store.row(
+        f"""SELECT list(line),
+            list(coalesce(try_cast(amount::DECIMAL(30, 6) * 1000000 AS BIGINT), 0)),
+            list((balance::DECIMAL(30, 6) * 1000000)::BIGINT)
+        FROM (FROM ({" UNION ALL ".join(rows)}) ORDER BY line)"""
+    )
+    return lines, amounts, balances
+
+
+def _either_way(run: Run, balances: list[int | None]) -> Run:
+    """A ledger's balances rise with debits in some accounts, and with credits in others."""
+    known = set(balances)
+    earlier = [
+        before
+        if before is None or balance is None or before in known or 2 * balance - before not in known
+        else 2 * balance - before
+        for before, balance in zip(run.earlier, balances, strict=True)
+    ]
+    following = sum(before is not None and before in known for before in earlier)
+    return replace(run, earlier=earlier, following=following)
+
+
+def _unexplained(table: SourceTable, amounts: list[int], balances: list[int | None]) -> SourceTable:
+    """What is left to pay of each invoice is called a balance too."""
+    rows = zip(amounts, balances, strict=True)
+    outstanding = sum(abs(balance or 0) <= abs(amount) for amount, balance in rows)
+    if outstanding > len(amounts) / 2 or {"invoice", "account", "label"} & table.roles.keys():
+        return table
+    if table.size < 4:
+        return table
+    return table.warned(
+        f"'{table.roles['balance'].header}' is not the running sum of the amounts, so rows may be "
+        "missing or signs wrong."
+    )
+
+
+def _breaks(
+    store: Store,
+    table: SourceTable,
+    lines: list[int],
+    run: Run,
+    amounts: list[int],
+    balances: list[int | None],
+) -> list[int]:
+    """The rows that follow from no other balance, but for the first of each account."""
+    spare = Counter(balances)
+    short = Counter(run.earlier) - spare
+    del short[None]
+    loose = [row for row, before in enumerate(run.earlier) if before in short]
+    # Of rows that need one balance, those beside it have the better claim.
+    loose.sort(key=lambda row: run.earlier[row] not in balances[max(row - 1, 0) : row + 2])
+    starts: list[int] = []
+    for row in loose:
+        spare[run.earlier[row]] -= 1
+        from_nil = abs(amounts[row]) == abs(balances[row] or 0)
+        if spare[run.earlier[row]] < 0 and not from_nil:
+            starts.append(lines[row])
+    return sorted(set(starts) - _openings(store, table, starts))
+
+
+def _openings(store: Store, table: SourceTable, starts: list[int]) -> set[int]:
+    """Those of these lines that open an account: one for each, on its first day."""
+    if not starts:
+        return set()
+    listed = store.save_rows({"line": "BIGINT"}, zip(starts))
+    (newest_first,) = store.row(f"SELECT corr(line, epoch(date)) < 0 FROM {table.relation}")
+
+    def first_starts(account: str) -> list[int | None]:
+        rows = store.rows(
+            f"""SELECT {"max" if newest_first else "min"}(line)
+                FILTER (line IN (FROM {listed}) AND (date = first_day OR date IS NULL))
+            FROM (SELECT line, date, {account} AS own,
+                    min(date) OVER (PARTITION BY own) AS first_day
+                FROM {table.relation} WHERE amount != 0)
+            GROUP BY own"""
+        )
+        return [line for (line,) in rows]
+
+    known = ["1", *(name for name in ("section", "account", "currency") if name in table.values)]
+    found = max(({*filter(None, first_starts(name))} for name in known), key=len)
+    for column in table.columns if len(found) < len(starts) else ():
+        if (
+            len(column.levels) > max(len(found), 1)
+            and meanings(column.header).keys() <= ACCOUNT_ROLES
+        ):
+            # Another column parts the accounts only if each of its values opens one.
+            lines = first_starts(column.name)
+            found = {*filter(None, lines)} if all(lines) else found
+    return found

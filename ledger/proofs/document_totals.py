@@ -1,0 +1,81 @@
+"""A figure that repeats on each line of a document, and equals their sum, is its total."""
+
+from ..columns.shapes import holds_codes
+from ..table import Column, SourceTable
+from .excerpt import Excerpt
+
+PENNY = 10_000
+Documents = list[list[int]]
+
+
+def take_line_amounts(table: SourceTable, excerpt: Excerpt) -> SourceTable:
+    """With each line's own amount in place of a total that would be counted once per line."""
+    total = table.roles.get("amount")
+    if total is None or total not in excerpt.figures:
+        return table
+    for key in excerpt.cells:
+        if key in (total, table.roles.get("vendor_id")) or not holds_codes(key):
+            continue
+        documents = [rows for rows in excerpt.groups(key) if len(rows) > 1]
+        if not documents or not _is_constant(excerpt, total, documents):
+            continue
+        if found := _adding_up_to(excerpt, total, documents):
+            parts = " and ".join(f"'{column.header}'" for column in found)
+            return table.with_roles(amount=found[0]).proving(
+                f"'{total.header}' is the total of {parts} for each '{key.header}'.", "amount"
+            )
+        if key == table.roles.get("invoice") and _lines_differ(table, excerpt, total, documents):
+            return table.guessing(
+                f"'{total.header}' repeats on each line of an invoice, and may be counted more "
+                "than once. If so, give --map amount=COLUMN.",
+                amount=total,
+            )
+    return table
+
+
+def _is_constant(excerpt: Excerpt, column: Column, documents: Documents) -> bool:
+    figures = excerpt.figures[column]
+    same = sum(len({figures[row] for row in rows} - {None}) == 1 for rows in documents)
+    return same >= 0.9 * len(documents)
+
+
+def _adding_up_to(excerpt: Excerpt, total: Column, documents: Documents) -> list[Column]:
+    """The column of line amounts and, if the total needs it, another such as the tax."""
+
+    def sums(column: Column) -> list[int]:
+        return [sum(excerpt.figures[column][row] or 0 for row in rows) for rows in documents]
+
+    def firsts(column: Column) -> list[int]:
+        figures = excerpt.figures[column]
+        return [next(filter(None, (figures[row] for row in rows)), 0) for rows in documents]
+
+    def agree(*parts: list[int]) -> bool:
+        rows = zip(firsts(total), *parts, strict=True)
+        close = sum(bool(whole) and abs(whole - sum(rest)) <= 2 * PENNY for whole, *rest in rows)
+        return close >= 0.8 * len(documents)
+
+    others = [column for column in excerpt.figures if column != total]
+    lines = [c for c in others if sums(c) != firsts(c) and sums(c) != sums(total)]
+    lines.sort(key=lambda column: -sum(map(abs, sums(column))))
+    for column in lines:
+        if agree(sums(column)):
+            return [column]
+    if sums(total) == firsts(total):  # written once per document, so counted once
+        return []
+    for column in lines:
+        for extra in others:
+            if extra != column and any(agree(sums(column), part(extra)) for part in (sums, firsts)):
+                return [column, extra]
+    return []
+
+
+def _lines_differ(
+    table: SourceTable, excerpt: Excerpt, total: Column, documents: Documents
+) -> bool:
+    repeats = sum(all(excerpt.figures[total][row] for row in rows) for rows in documents)
+    priced = [*excerpt.figures, *filter(None, [table.roles.get("unit_price")])]
+    return repeats >= 2 and any(
+        all(len({excerpt.cells[column][row] for row in rows}) > 1 for rows in documents)
+        for column in priced
+        if column.share(lambda cell: "." in cell or "," in cell) > 0.5
+    )

@@ -1,0 +1,67 @@
+"""Dates that leave out their year, which must then come from the title or the file's name."""
+
+import re
+from datetime import date, timedelta
+from pathlib import Path
+
+from ..cells.dates import Order, month_in, parse_day, with_year
+from ..table import SourceTable
+from .date_order import decide_order
+
+LEAP_YEAR = 2000
+Days = list[tuple[str, date]]
+
+
+def read_short_dates(
+    table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
+) -> tuple[SourceTable, Days]:
+    if re.match('"?(EXTF|DTVF)', table.title):
+        return table, _by_datev(table.title, days)
+    end, sure = _end_of_period(table)
+    if end is None:
+        doubt = f"Dates such as {days[0]} have no year, and nor has the title or the file's name."
+        return table.warned(f"{doubt} Put the year in the file's name."), []
+    whole = {text: with_year(text, LEAP_YEAR) for text in days}
+    table, order = decide_order(table, list(whole.values()), given, nearby)
+    read: Days = []
+    for text, written in whole.items():
+        if day := parse_day(written, order):
+            year = end.year - ((day.month, day.day) > (end.month, end.day))
+            read += [(text, day) for day in [parse_day(with_year(text, year), order)] if day]
+    years = " and ".join(map(str, sorted({day.year for _, day in read})))
+    months = {day.month for _, day in read}
+    fact = f"Dates have no year, and are read as in {years}, going by the title or the file's name."
+    return (table.noted if sure or not {1, 12} <= months else table.warned)(fact), read
+
+
+def _by_datev(title: str, days: list[str]) -> Days:
+    """DATEV writes DDMM. The first date of its first line is the start of the financial year."""
+    start = re.search(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", title)
+    if start is None:
+        return []
+    years = {text: int(start[1]) + (text[-2:] < start[2]) for text in days}
+    read = {
+        text: parse_day(f"{year}-{text[-2:]}-{text[:-2]}", "dmy") for text, year in years.items()
+    }
+    return [(text, day) for text, day in read.items() if day]
+
+
+def _end_of_period(table: SourceTable) -> tuple[date | None, bool]:
+    """A day that no row is after, and whether more than a year was given."""
+    for text in (table.title, table.grid.sheet or "", Path(table.source.file).stem):
+        months = [
+            (int(year), int(month))
+            for year, month in re.findall(
+                r"(?<!\d)(20\d\d)\D?(1[0-2]|0?[1-9])(?=\D|\d\d\b|$)", text
+            )
+        ]
+        for written in re.findall(r"\d\d?[-/.]\d\d?[-/.]20\d\d", text):
+            readings = filter(None, (parse_day(written, order) for order in ("dmy", "mdy")))
+            months += [(day.year, day.month) for day in readings]
+        for word, year in re.findall(r"([^\W\d_]{3,})\W+(?:\d\d?\W+)?(20\d\d)\b", text):
+            months += [(int(year), month) for month in [month_in(word)] if month]
+        if months:
+            return date(*max(months), 28) + timedelta(days=33), True
+        if years := re.findall(r"(?<!\d)20[0-4]\d(?!\d)", text):
+            return date(int(max(years)), 12, 31), False
+    return None, False
