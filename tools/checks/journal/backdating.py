@@ -1,31 +1,46 @@
 from dataclasses import replace
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits, settled_chance_sql
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits, habit_rarity_sql, records, year_end_month
+from .entries.factors import RARITY
+from .entries.records import nouns
 
 LEAST_DAYS, ALWAYS_LATE = 10, 45
+CARD = Scorecard(
+    "backdating",
+    2,
+    RARITY
+    | {
+        "crosses": (1.5, "Keyed after its period had ended"),
+        "lateness": (1, "Later than is usual in this book"),
+        "post_dated": (-0.5, "Keyed before its date"),
+    },
+)
 
 
-@check(needs=("journal", "date", "amount", "posted_at"))
+@check(needs=("journal|payments", "date", "amount", "posted_at"))
 def backdating(book: Book, criteria: Criteria) -> Result:
-    """Find entries keyed long after their date, or long before it, and anything keyed after the
-    period end into the period. What one user keyed on one day is one finding.
+    """Find entries and payments keyed long after their date, or long before it, and entries keyed
+    after the period end into the period. What one user keyed on one day is one finding.
 
     Innocent explanation: late paperwork, a catch-up of routine entries, or an agreed adjustment
     during the close.
 
     Next step: ask why the entry was keyed then, and whether the period had already been reported.
     """
-    end = (
-        f"DATE '{criteria.period_end}'" if criteria.period_end else "make_date(year(date), 12, 31)"
-    )
+    month = year_end_month(book, criteria)
+    end = f"last_day(make_date(year(date) + (month(date) > {month})::INT, {month}, 1))"
+    if criteria.period_end:
+        end = f"DATE '{criteria.period_end}'"
+    noun = nouns(book)[1]
     timed = f"""
         SELECT *, posted_at::DATE AS keyed, keyed - date AS delay, {end} AS period_end,
                date <= period_end AND keyed > period_end AS after_close
-        FROM {entries(book)} WHERE posted_at IS NOT NULL AND NOT carried_over"""
+        FROM {records(book)} WHERE posted_at IS NOT NULL AND NOT carried_over"""
     [usual] = book.query(
         f"""SELECT count(*) AS total, max(date) AS last_date, quantile_disc(delay, 0.5) AS delay,
                    quantile_disc(delay, 0.9) AS long_delay, avg(after_close::INT) AS after_close
@@ -39,15 +54,14 @@ def backdating(book: Book, criteria: Criteria) -> Result:
     mostly_after = usual.total >= 10 and usual.after_close > 0.5
     if mostly_late:
         late = 1.5 * usual.long_delay
-        notes.append(f"Half of all entries were keyed {usual.delay} days or more after their date.")
+        notes.append(f"Half of all {noun} were keyed {usual.delay} days or more after their date.")
     if mostly_after:
-        notes.append(f"{usual.after_close:.0%} of entries were keyed after their period had ended.")
-    # Where the book runs on into January and no period end is given, the usual delay is allowed.
-    grace = (
-        "0"
-        if criteria.period_end
-        else f"IF(period_end >= DATE '{usual.last_date}', 0, {max(usual.long_delay, 5)})"
-    )
+        notes.append(f"{usual.after_close:.0%} of {noun} were keyed after their period had ended.")
+    # The usual delay is allowed, unless the journal is known to have been closed.
+    grace = str(max(usual.long_delay, 5))
+    if book.kind == "journal":
+        closed = "true" if criteria.period_end else f"period_end >= DATE '{usual.last_date}'"
+        grace = f"IF({closed}, 0, {grace})"
     sql = f"""
         WITH timed AS MATERIALIZED ({timed}), noticed AS MATERIALIZED (
             SELECT *, after_close AND NOT {mostly_after} AND delay > {grace} AS crosses,
@@ -65,16 +79,17 @@ def backdating(book: Book, criteria: Criteria) -> Result:
         )
         SELECT *, size AS exposure,
                greatest(history - count(*) OVER (PARTITION BY cause), 0) AS other_entries,
-               greatest(rate / 30, {settled_chance_sql("alike", "other_entries", "rate")})
-                   * CASE WHEN delay < 0 THEN 3 WHEN crosses AND delay > {late} THEN 0.02
-                          WHEN crosses THEN 0.05
-                          WHEN delay > {2 * late} THEN 0.3 ELSE 1 END AS chance
+               least({rarity_sql("rate / 30")},
+                     {habit_rarity_sql("alike", "other_entries", "rate")}) AS rarity,
+               least(log10(greatest(delay / {late}, 1)), 1) AS lateness, delay < 0 AS post_dated
         FROM noticed JOIN sittings USING (cause) JOIN users ON work = hash("user", source)"""
-    result = entry_hits(book, criteria, sql, lambda entry: _describe(entry, usual.long_delay))
+    result = entry_hits(
+        book, criteria, CARD, sql, lambda entry: _describe(entry, usual.long_delay, noun)
+    )
     return replace(result, notes=notes)
 
 
-def _describe(entry: Row, long_delay: int) -> Hit:
+def _describe(entry: Row, long_delay: int, noun: str) -> Hit:
     by = f" by {entry.user}" if entry.user else ""
     apart = f"{count(abs(entry.delay), 'day')} {'after' if entry.delay > 0 else 'before'} its date"
     hit = entry_hit(
@@ -84,6 +99,6 @@ def _describe(entry: Row, long_delay: int) -> Hit:
         f"It was keyed{by} on {entry.keyed}, {apart}.",
         f"That is after the period ended on {entry.period_end}."
         if entry.crosses
-        else f"Nine entries in ten are keyed within {count(max(long_delay, 1), 'day')}.",
+        else f"Nine {noun} in ten are keyed within {count(max(long_delay, 1), 'day')}.",
     )
     return replace(hit, variety="after the close" if entry.crosses else "")

@@ -1,12 +1,13 @@
 from itertools import groupby
 
-from ....findings import Hit
+from ....findings import Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, FailedAssertion
 from ...contract import NotApplicable, Result, check
 from ...profiles.journal import is_beancount
 
 ROWS_SHOWN = 10
+CARD = Scorecard("balance_assertions", 8)
 
 
 @check(needs=("journal",))
@@ -65,7 +66,7 @@ def _hit(book: Book, failure: FailedAssertion, later: int, earlier: FailedAssert
         reasons.append(f"The same difference fails {count(later, 'later assertion')}.")
     return Hit(
         rows=tuple(matching or (row.row_id for row in suspects)),
-        chance=1e-7,
+        scorecard=CARD,
         title=f"Balance of {failure.account} is out by {gap} on {failure.date}",
         reasons=tuple(reasons),
         exposure=abs(difference),

@@ -1,17 +1,39 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits, settled_chance_sql
+from ...profiles.journal import entries, settling_entries
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits, habit_rarity_sql
+from .entries.factors import RARITY
 
 WITHIN_DAYS = 100
 BATCH = 8  # this many repeats of one kind in a month have one cause
+REVERSED_WITHIN = 45  # days
+CARD = Scorecard(
+    "booked_twice",
+    2,
+    RARITY
+    | {
+        "same_paper": (2, "Both carry one document number"),
+        "other_paper": (-1, "Their document numbers differ"),
+        "other_words": (-0.5, "Their descriptions differ"),
+        "other_unit": (-1, "They are for different units"),
+        "soon_after": (1, "The second follows within days"),
+        "month_apart": (-2, "They are a month or more apart"),
+        "fixed_price": (-0.5, "The book has this entry often"),
+        "sale": (-0.5, "They are sales or receipts"),
+    },
+    money=1,
+    matter="repeat",
+)
 
 
 @check(needs=("journal", "date", "amount", "account"))
 def booked_twice(book: Book, criteria: Criteria) -> Result:
     """Find an entry that repeats an earlier one, account for account and sum for sum. Entries that
-    recur at their usual interval are passed over, as are those that were reversed.
+    recur at their usual interval are passed over, as are those that were reversed and payments
+    that each settle a bill.
 
     Innocent explanation: two real transactions at one price, or two instalments that fell close
     together.
@@ -20,7 +42,7 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
     """
     table = entries(book)
     sql = f"""
-        WITH repeated AS (
+        WITH settling AS MATERIALIZED ({settling_entries(book)}), repeated AS (
             SELECT content, count(*) >= 4 AND count(DISTINCT date) > 2 AS fixed_price
             FROM {table} GROUP BY content HAVING count(*) > 1
         ), papers AS (
@@ -67,24 +89,26 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
             JOIN peers USING (peer) JOIN population USING (fixed_price)
             ASOF LEFT JOIN (SELECT mirror AS undoes, date AS undone FROM {table})
                 ON undoes = content AND undone >= earlier
-            WHERE NOT coalesce(undone <= date + 45, false) AND gap <= {WITHIN_DAYS}
+            WHERE NOT coalesce(undone <= date + {REVERSED_WITHIN}, false) AND gap <= {WITHIN_DAYS}
+              AND NOT (entry_no IN (FROM settling) AND related IN (FROM settling))
               AND CASE WHEN copies = 2 OR usual_gap IS NULL THEN true
                        WHEN gap < 0.75 * usual_gap - 1 THEN gap > 0 OR NOT usual_twins
                        ELSE copies = 3 AND (same_paper OR twin_days = 0 AND gap < 28
                                             AND gap <> usual_gap) END
         )
-        SELECT *, size AS exposure,
-               greatest(alike_in_book / population / 2,
-                        {settled_chance_sql("alike", "history - 2", "alike_in_book / population")})
-                   * CASE WHEN same_paper THEN 0.1 WHEN NOT same_unit THEN 10
-                          WHEN NOT same_paper OR NOT same_words THEN 3 ELSE 1 END
-                   * CASE WHEN same_paper OR gap <= 10 THEN 0.1 WHEN gap <= 27 THEN 0.3
-                          WHEN gap <= 31 THEN 100 ELSE 20 END
-                   * IF(fixed_price, 1, 0.4) AS chance,
-               CASE WHEN count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH}
-                    THEN hash(likeness, last_day(date)) ELSE hash(content, party) END AS cause
+        SELECT * REPLACE ([related] AS related), size AS exposure,
+               alike_in_book / population AS rate,
+               least({rarity_sql("rate / 2")}, {habit_rarity_sql("alike", "history - 2", "rate")})
+                   AS rarity,
+               NOT same_paper AS other_paper, NOT same_words AS other_words,
+               NOT same_unit AS other_unit, gap <= 10 AS soon_after,
+               gap > 27 AND same_paper IS NOT true AS month_apart,
+               kind IN ('sale', 'receipt') AS sale,
+               count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH} AS batch,
+               IF(batch, hash(likeness, last_day(date)), hash(content, party)) AS cause
         FROM standing"""
-    return entry_hits(book, criteria, f"FROM ({sql}) WHERE chance < 0.3", _describe)
+    striking = f"FROM ({sql}) WHERE same_paper OR rarity > IF(month_apart, 2, 0.3)"
+    return entry_hits(book, criteria, CARD, striking, _describe)
 
 
 def _describe(entry: Row) -> Hit:
@@ -108,12 +132,14 @@ def _describe(entry: Row) -> Hit:
         )
     else:
         normal = ""
+    twice = entry.entries_shown == 2 * entry.entry_count
     subject = entry.party or entry.debit_account or entry.credit_account
     return entry_hit(
         entry,
-        f"{money(entry.size, entry.currency)} booked twice for {subject}",
+        f"{money(entry.size, entry.currency)} booked {'twice' if twice else 'again'} for {subject}",
         f"{other} posted the same sums to the same accounts {when}"
-        f"{', with the same ' + ' and '.join(shared) if shared else ''}. No reversal followed.",
+        f"{', with the same ' + ' and '.join(shared) if shared else ''}. No entry up to "
+        f"{REVERSED_WITHIN} days later reverses it exactly.",
         normal,
         subject=subject,
     )

@@ -1,10 +1,14 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits
+from ...profiles.journal import entries
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits
+from .entries.factors import RARITY
 
 MANY = 2  # more such entries than this have one cause
+CARD = Scorecard("doubled_lines", 3, RARITY, matter="repeat")
 
 
 @check(needs=("journal", "date", "amount", "account", "entry"))
@@ -19,9 +23,10 @@ def doubled_lines(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         SELECT *, size * 0.5 AS exposure, count(*) OVER () AS doubled,
                hash(IF(doubled > {MANY}, NULL, entry_no)) AS cause,
-               0.3 * doubled / (SELECT count(*) + 100 FROM {entries(book)}) AS chance
-        FROM {entries(book)} WHERE lines_come_twice"""
-    return entry_hits(book, criteria, sql, _describe)
+               {rarity_sql("doubled / (total + 100)")} AS rarity
+        FROM {entries(book)}, (SELECT count(*) AS total FROM {entries(book)})
+        WHERE lines_come_twice"""
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

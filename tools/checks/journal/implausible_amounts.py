@@ -1,18 +1,35 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits, postings
+from ...profiles.journal import SETTLING, accounts, entries, postings, settling_entries
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits
+from .entries.factors import RARITY
 
 LEAST_PEERS = 5
 MOST_APART = 6  # more postings than this beyond the rest are a normal size of their own
 TAIL = 12  # postings from which the spread of large sums is judged
+CARD = Scorecard(
+    "implausible_amounts",
+    1,
+    RARITY
+    | {
+        "steady": (0.5, "The like postings hardly vary"),
+        "same_digits": (1, "The same digits are posted with the point elsewhere"),
+        "too_small": (-1, "It is too small, not too large"),
+        "company": (-1, "Other postings are as far out"),
+        "sale": (-0.5, "It is a sale or a receipt"),
+    },
+    matter="size",
+)
 
 
 @check(needs=("journal", "date", "amount", "account"))
 def implausible_amounts(book: Book, criteria: Criteria) -> Result:
     """Find a posting far larger than all others to its account, or than those for its payee or
-    narration, and one far smaller than a steady series. A large sum that recurs is normal.
+    narration, and one far smaller than a steady series. A large sum that recurs is normal, and a
+    payment that settles a bill is judged by that bill.
 
     Innocent explanation: a real one-off, such as a year's charge or a large order.
 
@@ -22,13 +39,20 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
         WITH sized AS (
             SELECT row_id, entry_no, date, abs(amount) AS sum_posted,
                    hash(account, is_debit, p.currency) AS side, party, unit,
-                   coalesce(p.wording, e.wording) AS wording, account, p.currency
+                   hash(coalesce(p.wording, e.wording), debit_account, credit_account) AS wording,
+                   coalesce(p.wording, e.wording) IS NOT NULL AS worded, account, p.currency
             FROM {postings(book)} AS p JOIN {entries(book)} AS e USING (entry_no)
-            WHERE NOT carried_over
+            JOIN {accounts(book)} USING (account)
+            ANTI JOIN ({settling_entries(book)}) USING (entry_no)
+            -- The bank and the tax only follow the size of what was bought or sold.
+            WHERE NOT carried_over AND (nature <> 'tax' OR kind = 'payment')
+              AND (nature NOT IN {SETTLING}
+                   OR debit_nature IN {SETTLING} AND credit_nature IN {SETTLING}
+                      AND (nature <> 'cash' OR kind = 'transfer'))
         ), compared AS NOT MATERIALIZED (
             SELECT *, 'account' AS basis, side AS peer FROM sized UNION ALL
             SELECT *, 'party', hash(side, party) FROM sized WHERE party NOT NULL UNION ALL
-            SELECT *, 'wording', hash(side, wording) FROM sized WHERE wording NOT NULL UNION ALL
+            SELECT *, 'wording', hash(side, wording) FROM sized WHERE worded UNION ALL
             SELECT *, 'unit', hash(side, unit, 'unit') FROM sized WHERE unit NOT NULL
         ), peers AS (
             SELECT peer, count(*) AS history,
@@ -48,7 +72,7 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
                    greatest(1, 1 / greatest(spacing, 0.33)) AS steepness
             FROM peers
         ), apart AS MATERIALIZED (
-            SELECT compared.*, history, usual[2] AS typical, steepness, beyond,
+            SELECT compared.*, history, usual[2] AS typical, steepness, beyond, steady,
                    sum_posted::DOUBLE > usual[2] AS too_large,
                    IF(too_large, largest[beyond + 1], least[2]) AS nearest,
                    IF(too_large, sum_posted / nearest, nearest / sum_posted) AS ratio
@@ -75,11 +99,12 @@ def implausible_amounts(book: Book, criteria: Criteria) -> Result:
                typical, nearest, too_large, ratio, sum_posted, original,
                IF(too_large, sum_posted, typical::DECIMAL(38, 2) - sum_posted) AS exposure,
                hash(peer, IF(beyond < 3, e.date, NULL)) AS cause,
-               pow(least(ratio, 30), -steepness) / history * IF(too_large, sqrt(beyond), 10)
-                   * IF(original IS NULL, 1, 0.1) AS chance
+               {rarity_sql("pow(least(ratio, 30), -steepness) / history")} AS rarity, steady,
+               original IS NOT NULL AS same_digits, NOT too_large AS too_small,
+               log10(beyond) AS company, kind IN ('sale', 'receipt') AS sale
         FROM apart ANTI JOIN recurring USING (row_id) ANTI JOIN usual_for_party USING (row_id)
         LEFT JOIN slipped USING (row_id) JOIN {entries(book)} AS e USING (entry_no)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,16 +1,29 @@
 from dataclasses import replace
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits
+from ...profiles.journal import entries
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits
 from .entries.calendar import MONTH, calendar, month_name
 
 LEAST_MONTHS = 5
 REGULAR = 0.75  # the share of months in which a series has its usual number of entries
 LONGEST_PAUSE = 45  # days; a cycle of just over a month skips a calendar month now and then
 MANY = 4  # series that miss or double one month have one cause
+CARD = Scorecard(
+    "monthly_series",
+    2,
+    {
+        "regular": (1.5, "The series hardly ever misses or doubles a month"),
+        "steady": (1.5, "Its sums hardly vary"),
+        "widespread": (1.5, "Several series break in the same month"),
+        "doubled": (0, "The month is doubled, not missing"),
+    },
+    matter="repeat",
+)
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -60,7 +73,7 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
         ), odd AS (
             SELECT series, month, usual, typical, span, regular_months, extra > 0 AS doubled,
                    IF(doubled, last_entry, entry_after) AS entry_no,
-                   IF(doubled, first_entry, entry_before) AS related,
+                   [IF(doubled, first_entry, entry_before)] AS related,
                    IF(doubled, total - typical, typical) AS exposure, high < 1.5 * low AS steady
             FROM expected
             WHERE abs(extra) = usual AND -extra NOT IN (extra_before, extra_after) AND exposure > 0
@@ -70,16 +83,13 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
             SELECT *, greatest(1, span - regular_months - (SELECT count(*) FROM idle_months))
                        AS odd_months,
                    count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY}
-                       AS widespread,
-                   count(DISTINCT (month, doubled)) OVER ()
-                       / (SELECT sum(span) FROM regular) AS rate
+                       AS widespread
             FROM odd
         )
         SELECT *, IF(widespread, hash(month, doubled), hash(series, month)) AS cause,
-               IF(widespread, 0.001, pow(odd_months, 2) / span * sqrt(rate) * IF(steady, 0.03, 0.5))
-                   AS chance
+               {rarity_sql("pow(odd_months, 2) / span")} AS regular
         FROM weighed JOIN {entries(book)} USING (entry_no)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,4 +1,4 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
@@ -6,6 +6,7 @@ from ..habit import best_hits
 from .entries.calendar import calendar, month_name
 
 DOUBLED = 1.75  # of the usual month's entries
+CARD = Scorecard("monthly_volume", 7, {"doubled": (-2.5, "The month is too busy, not empty")})
 
 
 @check(needs=("journal", "date", "amount"))
@@ -38,10 +39,10 @@ def monthly_volume(book: Book, criteria: Criteria) -> Result:
                usual,
                IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)])
                    AS rows,
-               IF(doubled, 1e-4, 1e-6) AS chance, NULL::DECIMAL AS exposure
+               NULL::DECIMAL AS exposure
         FROM judged WHERE doubled OR empty AND full_before BETWEEN 1 AND full_months - 1
         GROUP BY doubled, full_before, usual"""
-    return best_hits(book, criteria, sql, _describe)
+    return best_hits(book, criteria, sql, _describe, scorecard=CARD)
 
 
 def _describe(run: Row) -> Hit:
@@ -50,7 +51,6 @@ def _describe(run: Row) -> Hit:
     amount = "Far more entries than usual" if run.doubled else "Almost no entries"
     return Hit(
         rows=tuple(run.rows),
-        chance=run.chance,
         title=f"{amount if run.made else 'No entries'} in {when}",
         reasons=(
             f"The book has {count(run.made, 'entry', 'entries')} in {when}, where a usual month "

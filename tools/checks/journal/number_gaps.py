@@ -1,14 +1,22 @@
 from dataclasses import replace
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ..habit import best_hits
+from ..habit import best_hits, rarity_sql
 from .entries import numbered
 
 FEW = 5  # gaps in a range are reported singly, and more as one finding
 BROKEN = 0.2  # with gaps after this share of its entries, a range is not a running count
+CARD = Scorecard(
+    "number_gaps",
+    2,
+    {
+        "unbroken": (1.5, "The numbers otherwise run without a break"),
+        "scattered": (-1, "The range has many gaps"),
+    },
+)
 
 
 @check(needs=("journal", "entry"))
@@ -30,13 +38,16 @@ def number_gaps(book: Book, criteria: Criteria) -> Result:
                list([previous + 1, number - 1] ORDER BY number)[:{FEW}] AS spans,
                sum(number - previous - 1) AS missing, count(*) AS shown,
                range_size, lowest, highest, gaps, NULL::DECIMAL AS exposure,
-               pow(gaps / (range_size + 10), 2) * IF(gaps <= {FEW}, 0.1, 1) AS chance
+               least({rarity_sql("gaps / (range_size + 10)")}, 3) AS unbroken,
+               gaps > {FEW} AS scattered
         FROM {numbered(book)} JOIN ({ranges}) USING (range_no)
         WHERE number - previous > 1 AND NOT broken
         GROUP BY range_no, range_size, lowest, highest, gaps, IF(gaps <= {FEW}, number, NULL)"""
     broken = book.value(f"SELECT sum(range_size) FROM ({ranges}) WHERE broken") or 0
     notes = [f"{broken:,} entries are not numbered consecutively, so gaps there say nothing."]
-    return replace(best_hits(book, criteria, sql, _describe), notes=notes if broken else [])
+    return replace(
+        best_hits(book, criteria, sql, _describe, scorecard=CARD), notes=notes if broken else []
+    )
 
 
 def _describe(gap: Row) -> Hit:
@@ -44,7 +55,6 @@ def _describe(gap: Row) -> Hit:
     more = f", and {count(gap.shown - FEW, 'more gap')}" if gap.shown > FEW else ""
     return Hit(
         rows=tuple(dict.fromkeys(gap.rows)),
-        chance=gap.chance,
         title=f"{count(gap.missing, 'entry number')} missing"
         + (f": {spans}" if gap.shown == 1 else f" between {gap.lowest} and {gap.highest}"),
         reasons=(

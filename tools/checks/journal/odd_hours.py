@@ -1,19 +1,32 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
+from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits, settled_chance_sql
+from .entries import entry_hit, entry_hits, habit_rarity_sql, records
+from .entries.factors import RARITY
+from .entries.records import nouns
 
 RARE = 0.03  # of a user's entries on other days
 LEAST_ENTRIES = 20
 WELL_KNOWN = 30  # days of work, after which even a daytime hour can be out of character
 WEEKEND = 24  # stands beside the hours 0 to 23 as one more time to work
+CARD = Scorecard(
+    "odd_hours",
+    2.5,
+    RARITY
+    | {
+        "at_night": (1, "It was keyed at night"),
+        "in_daytime": (-1, "It is a working hour for others"),
+        "by_date_alone": (-1.5, "Only its date is known, not when it was keyed"),
+    },
+)
 
 
-@check(needs=("journal", "date", "amount"))
+@check(needs=("journal|payments", "date", "amount"))
 def odd_hours(book: Book, criteria: Criteria) -> Result:
-    """Find entries keyed at an hour, or on a weekend, when that user does not otherwise work.
-    Night batches and businesses that trade at weekends set their own norm. Without a time of
-    entry, the date is used.
+    """Find entries and payments keyed at an hour, or on a weekend, when that user does not
+    otherwise work. Night batches and businesses that trade at weekends set their own norm. Without
+    a time of entry, the date is used.
 
     Innocent explanation: overtime during a close, or work from another time zone.
 
@@ -24,13 +37,13 @@ def odd_hours(book: Book, criteria: Criteria) -> Result:
     counts = "true" if book.has("posted_at") else "day(date) > 1 AND date < last_day(date)"
     # One day's entries are keyed together, so a long batch is not a long history.
     history = "least(history, 100 * other_days)"
-    habit = settled_chance_sql("alike_days", history, "days_in_book / total")
+    habit = habit_rarity_sql("alike_days", history, "days_in_book / total")
     sql = f"""
         WITH timed AS MATERIALIZED (
             SELECT entry_no, hash("user") AS person, {day} AS day,
                    unnest([IF(posted_at::TIME > TIME '00:00', hour(posted_at), NULL),
                            IF(isodow({day}) > 5, {WEEKEND}, NULL)]) AS slot
-            FROM {entries(book)} WHERE {day} IS NOT NULL AND {counts} AND NOT carried_over
+            FROM {records(book)} WHERE {day} IS NOT NULL AND {counts} AND NOT carried_over
         ), days AS MATERIALIZED (
             SELECT person, day, count(*) // 2 AS that_day,
                    sum(that_day) OVER (PARTITION BY person) - that_day AS history,
@@ -58,15 +71,13 @@ def odd_hours(book: Book, criteria: Criteria) -> Result:
                    OR off_duty AND history >= {LEAST_ENTRIES})
         )
         SELECT e.*, day, slot, alike, history, size AS exposure, hash(person, day) AS cause,
-               {habit}
-                   * CASE WHEN slot = {WEEKEND} THEN IF(posted_at IS NULL, 10, 1)
-                          WHEN off_duty THEN 0.2 ELSE 5 END AS chance
-        FROM timed JOIN odd USING (person, day, slot) JOIN {entries(book)} AS e USING (entry_no)
-        QUALIFY row_number() OVER (PARTITION BY entry_no ORDER BY chance, slot) = 1"""
-    return entry_hits(book, criteria, sql, _describe)
+               {habit} AS rarity, slot <> {WEEKEND} AND off_duty AS at_night,
+               NOT off_duty AS in_daytime, posted_at IS NULL AS by_date_alone
+        FROM timed JOIN odd USING (person, day, slot) JOIN {records(book)} AS e USING (entry_no)"""
+    return entry_hits(book, criteria, CARD, sql, lambda entry: _describe(entry, nouns(book)))
 
 
-def _describe(entry: Row) -> Hit:
+def _describe(entry: Row, noun: tuple[str, str]) -> Hit:
     verb = "keyed" if entry.posted_at else "dated"
     by = f" by {entry.user}" if entry.user and entry.posted_at else ""
     if entry.slot == WEEKEND:
@@ -76,11 +87,11 @@ def _describe(entry: Row) -> Hit:
     whose = f"{entry.user}'s" if entry.user else "the"
     if entry.history:
         normal = (
-            f"Of {whose} {entry.history:,} entries on other days, {entry.alike or 'none'} "
+            f"Of {whose} {count(entry.history, *noun)} on other days, {entry.alike or 'none'} "
             f"{'were' if entry.alike > 1 else 'was'} {verb} {then}."
         )
     else:
-        normal = f"Hardly anyone works {then}, and this user made no entry on any other day."
+        normal = f"Hardly anyone works {then}, and this user made no {noun[0]} on any other day."
     return entry_hit(
         entry,
         f"{verb.capitalize()}{by} {when}, {entry.day}",

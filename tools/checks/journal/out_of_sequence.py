@@ -1,11 +1,15 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits, numbered, postings
+from ...profiles.journal import entries, postings
+from ..habit import rarity_sql
+from .entries import entry_hit, entry_hits, numbered
+from .entries.factors import RARITY
 
 NEIGHBOURS = 30
 LEAST_DAYS = 45
 MOST = 0.05  # with more of a range out of order, its numbers do not follow time
+CARD = Scorecard("out_of_sequence", 2, RARITY)
 
 
 @check(needs=("journal", "date", "amount", "entry"))
@@ -40,9 +44,10 @@ def out_of_sequence(book: Book, criteria: Criteria) -> Result:
             WHERE around - day > {LEAST_DAYS} + 2 * spread AND before - day > {LEAST_DAYS} / 3
             QUALIFY count(*) OVER (PARTITION BY range_no) <= greatest(1, {MOST} * range_size)
         )
-        SELECT *, size AS exposure, count(*) OVER (PARTITION BY range_no) / range_size AS chance
+        SELECT *, size AS exposure,
+               {rarity_sql("count(*) OVER (PARTITION BY range_no) / range_size")} AS rarity
         FROM behind JOIN {entries(book)} USING (entry_no)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,13 +1,15 @@
 from dataclasses import replace
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entries, entry_hit, entry_hits
-from .entries.traits import TRAITS, traits, unusual_traits
+from .entries import entry_hit, entry_hits
+from .entries.factors import CLOSE, RAISES_PROFIT
+from .entries.traits import FACTORS, flagged, traits, unusual_traits
 
 MOSTLY = {"round": "are round sums", "manual": "are manual", "blank": "have no description"}
+CARD = Scorecard("period_end_entries", 2, FACTORS | CLOSE | RAISES_PROFIT, money=1)
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -21,13 +23,12 @@ def period_end_entries(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the calculation behind the entry, and who approved it.
     """
     sql = f"""
-        SELECT *, close_share * trait_chance AS chance,
-               hash(close_date, debit_account, credit_account) AS cause
+        SELECT *, hash(close_date, debit_account, credit_account) AS cause
         FROM ({traits(book, criteria)})
-        WHERE closing AND (close_share < 0.05 OR least(round_chance, vague_chance) < 1)"""
-    result = entry_hits(book, criteria, sql, _describe)
-    shares = ", ".join(f"avg(coalesce({TRAITS[name]}, false)::INT)" for name in MOSTLY)
-    [found] = book.query(f"SELECT {shares} FROM {entries(book)}")
+        WHERE closing AND (ends_year OR round_sum > 0 OR vague_words > 0)"""
+    result = entry_hits(book, criteria, CARD, sql, _describe)
+    shares = ", ".join(f"avg(is_{name}::INT)" for name in MOSTLY)
+    [found] = book.query(f"SELECT {shares} FROM {flagged(book)}")
     notes = [
         f"{share:.0%} of entries {phrase}, so that alone marks none out."
         for phrase, share in zip(MOSTLY.values(), found, strict=True)

@@ -1,11 +1,28 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import both_sql, cancelling, entries, entry_hit, entry_hits, settled_chance_sql
-from .entries.usage import accounts, legs, seldom_in
+from ...profiles.journal import cancelling, entries
+from .entries import both_sql, entry_hit, entry_hits, habit_rarity_sql
+from .entries.factors import EVERYDAY, RARITY
+from .entries.usage import burst_sql, legs, seldom_in, usage
 
 ROAMS = 8  # rare partners that make meeting new ones an account's habit
+CARD = Scorecard(
+    "rare_pairs",
+    2.5,
+    RARITY
+    | EVERYDAY
+    | {
+        "repeated": (-1, "The pair has several entries"),
+        "against_habit": (0.5, "One account is seldom on this side"),
+        "refund": (-2, "The accounts often meet the other way round"),
+        "minor_line": (-1.5, "It is a small part of its entry"),
+        "many_lines": (-1, "The entry has many lines, which may not belong together"),
+    },
+    money=1,
+    matter="coding",
+)
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -17,15 +34,15 @@ def rare_pairs(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the voucher, and why these accounts were chosen.
     """
     seldom, total = seldom_in(book)
-    used = accounts(book)
+    used = usage(book)
     for_debit, for_credit = (
-        settled_chance_sql(f"{side}.novelties - 1", f"{side}_history", "rate")
+        habit_rarity_sql(f"{side}.novelties - 1", f"{side}_history", "rate")
         for side in ("debit", "credit")
     )
     sql = f"""
         WITH pairs AS MATERIALIZED (
             SELECT debited, credited, count(DISTINCT entry_no) AS times,
-                   min(entry_no) AS first_entry
+                   min(entry_no) AS first_entry, {burst_sql(book)} AS burst
             FROM ({legs(book)}) WHERE debited <> credited GROUP BY ALL
         ), seldom AS (
             SELECT pairs.*, d.history AS debit_history, c.history AS credit_history,
@@ -37,8 +54,9 @@ def rare_pairs(book: Book, criteria: Criteria) -> Result:
             FROM pairs JOIN {used} AS d ON d.account = debited
             JOIN {used} AS c ON c.account = credited
             WHERE least(d.history, c.history) > {seldom}
-              AND times <= least({seldom}, d.history / 2, c.history / 2)
-              AND times <= greatest(1, 0.15 * d.history, 0.15 * c.history)
+              AND (times <= least({seldom}, d.history / 2, c.history / 2)
+                       AND times <= greatest(1, 0.15 * d.history, 0.15 * c.history)
+                   OR pairs.burst AND times > {seldom} AND NOT d.burst AND NOT c.burst)
         ), rare AS MATERIALIZED (
             -- A bank pays many kinds of cost only once or twice, and one more is no news.
             FROM seldom
@@ -50,9 +68,10 @@ def rare_pairs(book: Book, criteria: Criteria) -> Result:
             FROM (SELECT *, unnest([debited, credited]) AS account FROM rare) GROUP BY ALL
         ), noticed AS (
             SELECT entry_no, row_id, amount, currency, rare.*,
-                   {both_sql(for_debit, for_credit)} * pow(times, 3)
-                       * IF(least(debit_usual, credit_usual) < 0.2, 0.3, 1)
-                       * IF(refund, 100, 1) * IF(abs(amount) < size / 4, 30, 1) AS chance
+                   {both_sql(for_debit, for_credit)} AS rarity,
+                   IF(burst, least(log2(times), 1), log2(times)) AS repeated,
+                   least(debit_usual, credit_usual) < 0.2 AS against_habit,
+                   abs(amount) < size / 4 AS minor_line
             FROM ({legs(book)}) JOIN rare USING (debited, credited)
             JOIN habits AS debit ON debit.account = debited
             JOIN habits AS credit ON credit.account = credited,
@@ -64,9 +83,10 @@ def rare_pairs(book: Book, criteria: Criteria) -> Result:
                                        ORDER BY abs(amount), row_id) = 1
         )
         SELECT e.* EXCLUDE (currency), noticed.* EXCLUDE (entry_no), row_id AS telling,
-               abs(amount) AS exposure, hash(debited, credited) AS cause
+               abs(amount) AS exposure, hash(debited, credited) AS cause,
+               line_count > 4 AS many_lines
         FROM noticed JOIN {entries(book)} AS e USING (entry_no)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,15 +1,24 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import is_beancount
-from .entries import entries, entry_hit, entry_hits, postings
+from ...profiles.journal import entries, is_beancount, postings
+from .entries import entry_hit, entry_hits
 
 MANY = 20  # more unbalanced entries than this are a fault of the export or the system
 ROUNDING = Decimal("0.02")
+CARD = Scorecard(
+    "unbalanced",
+    9,
+    {
+        "mixed": (-4.5, "Its lines are in different currencies"),
+        "rounding": (-4, "The difference may be rounding"),
+    },
+    money=0.25,
+)
 
 
 @check(needs=("journal", "date", "amount", "entry"))
@@ -43,10 +52,9 @@ def unbalanced(book: Book, criteria: Criteria) -> Result:
         )
         SELECT e.* EXCLUDE (currency), judged.* EXCLUDE (entry_no), abs(difference) AS exposure,
                count(*) OVER (PARTITION BY mixed, rounding) > {MANY} AS widespread,
-               hash(mixed, rounding, IF(mixed OR rounding OR widespread, NULL, entry_no)) AS cause,
-               CASE WHEN mixed THEN 1e-3 WHEN rounding THEN 1e-4 ELSE 1e-7 END AS chance
+               hash(mixed, rounding, IF(mixed OR rounding OR widespread, NULL, entry_no)) AS cause
         FROM judged JOIN {entries(book)} AS e USING (entry_no)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,9 +1,13 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
 from .entries import entry_hit, entry_hits
-from .entries.traits import traits, unusual_traits
+from .entries.factors import RAISES_PROFIT
+from .entries.traits import FACTORS, traits, unusual_traits
+
+LEAST_RARITY = 1.7
+CARD = Scorecard("unsupported_entries", 1.5, FACTORS | RAISES_PROFIT, money=1)
 
 
 @check(needs=("journal", "date", "amount", "account"))
@@ -16,11 +20,10 @@ def unsupported_entries(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the document or calculation that gives this amount.
     """
     sql = f"""
-        SELECT *, trait_chance * IF(vague_chance < 1, 1, 3) AS chance,
-               hash(debit_account, credit_account, "user") AS cause
+        SELECT *, hash(debit_account, credit_account, "user") AS cause
         FROM ({traits(book, criteria)})
-        WHERE NOT closing AND least(round_chance, vague_chance) < 0.02"""
-    return entry_hits(book, criteria, sql, _describe)
+        WHERE NOT closing AND greatest(round_sum, vague_words) > {LEAST_RARITY}"""
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -1,11 +1,14 @@
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import both_sql, entries, entry_hit, entry_hits, postings, settled_chance_sql
+from ...profiles.journal import entries, postings
+from .entries import both_sql, entry_hit, entry_hits, habit_rarity_sql
+from .entries.factors import RARITY
 
 SELDOM = 6  # entries by this user to the account
 ESTABLISHED = 10  # entries by others to it
+CARD = Scorecard("user_accounts", 2.5, RARITY | {"newcomer": (0.5, "This user hardly ever posts")})
 
 
 @check(needs=("journal", "date", "amount", "account", "user"))
@@ -48,15 +51,15 @@ def user_accounts(book: Book, criteria: Criteria) -> Result:
         )
         SELECT e.*, account, telling, times, by_others, usual_user, user_entries, size AS exposure,
                hash("user", IF(user_entries <= {SELDOM}, NULL, account)) AS cause,
-               {settled_chance_sql("other_visits", "user_entries - times", "rate")} AS for_user,
-               least({settled_chance_sql("other_visitors", "by_others", "rate")},
-                     {settled_chance_sql("pair_visitors", "pair_by_others", "rate")})
+               {habit_rarity_sql("other_visits", "user_entries - times", "rate")} AS for_user,
+               greatest({habit_rarity_sql("other_visitors", "by_others", "rate")},
+                        {habit_rarity_sql("pair_visitors", "pair_by_others", "rate")})
                          AS for_account,
-               {both_sql("for_user", "for_account")} AS chance
+               {both_sql("for_user", "for_account")} AS rarity, user_entries <= {SELDOM} AS newcomer
         FROM work JOIN visits USING ("user", account)
         JOIN {entries(book)} AS e USING (entry_no, "user")
         LEFT JOIN routines USING ("user", debit_account, credit_account)"""
-    return entry_hits(book, criteria, sql, _describe)
+    return entry_hits(book, criteria, CARD, sql, _describe)
 
 
 def _describe(entry: Row) -> Hit:

@@ -126,7 +126,7 @@ def accounts(book: Book) -> str:
                coalesce(named IN ('payable', 'receivable')
                         AND count(*) OVER (PARTITION BY named) >= {HUB}
                         AND NOT regexp_matches(words, '{POOLED}'), false) AS own_account,
-               coalesce(named, CASE
+               coalesce(IF(named = 'loan' AND partners >= {HUB}, 'control', named), CASE
                    WHEN partners >= greatest({HUB}, (SELECT max(partners) / 5 FROM named))
                         OR type = 'liability' AND partners >= {HUB} / 2 AND debit_share < 0.25
                        THEN 'control'

@@ -8,10 +8,11 @@ CARRIED_OVER = (
     "opening[ -]bal|beginning bal|brought forward|balance b/?f|closing entr|to retained earnings"
     "|[aà][ -]nouveau|saldovortrag|er(ö|oe)ffnungs|(^| )r?an$|affectation|bilan d|asiento de aper"
 )
-# An entry takes these from its most detailed line. The hashes break ties by content alone.
+# An entry takes these from its most detailed line, then its largest. Hashes break ties by content.
 _DETAILS = ("party", '"user"', "approver", "description", "source", "invoice_key", "unit")
 _FILLED = " + ".join(f"({role} NOT NULL)::INT * {64 >> at}" for at, role in enumerate(_DETAILS))
-_DETAIL = f"(({_FILLED})::BIGINT << 32) + (hash({', '.join(_DETAILS)}) >> 32)::BIGINT"
+_DETAIL = f"""(({_FILLED})::BIGINT << 48) + ((ln(1 + abs(amount)::DOUBLE) * 1000)::BIGINT << 32)
+    + (hash({", ".join(_DETAILS)}) >> 32)::BIGINT"""
 _BY_SIZE = "((abs(amount)::DOUBLE * 100)::HUGEINT << 32) + (hash(account) >> 32)::BIGINT"
 _MONEY = "('cash', 'clearing', 'control')"
 _KIND = f"""CASE
@@ -37,18 +38,21 @@ def entries(book: Book) -> str:
     label = "entry" if has_written_ids(book) else "NULL::TEXT"
     return book.derive(
         "journal_entries",
-        f"""WITH names AS (SELECT account, nature FROM {accounts(book)}), summaries AS (
+        f"""WITH names AS (SELECT account, nature, guessed FROM {accounts(book)}), summaries AS (
             SELECT * EXCLUDE (row_id, debit_key, credit_key)
                      REPLACE (IF(many_parties, NULL, party) AS party,
                               IF(many_parties, NULL, description) AS description)
             FROM {_totals(book)}
             JOIN (SELECT row_id, {label} AS entry, {", ".join(_DETAILS)} FROM lines) USING (row_id)
-            LEFT JOIN names AS debit(debit_account, debit_nature) ON hash(debit_account) = debit_key
-            LEFT JOIN names AS credit(credit_account, credit_nature)
+            LEFT JOIN names AS debit(debit_account, debit_nature, debit_guessed)
+                ON hash(debit_account) = debit_key
+            LEFT JOIN names AS credit(credit_account, credit_nature, credit_guessed)
                 ON hash(credit_account) = credit_key
         )
         SELECT * EXCLUDE (on_equity, on_result, against_habit), currency AS size_currency,
-               {_KIND} AS kind,
+               {_KIND} AS kind, kind <> 'other' AS everyday,
+               credit_nature IN {RESULT} AND debit_nature NOT IN {RESULT} AND NOT credit_guessed
+                   AS raises_profit,
                -- Saying so is not enough, or any entry could hide behind the words.
                regexp_matches(lower(concat_ws(' ', description, source)), '{CARRIED_OVER}')::INT
                + on_equity::INT
@@ -73,7 +77,7 @@ def _totals(book: Book) -> str:
         ), detailed AS (
             SELECT row_id, date, posted_at, hash(description, unit, party, invoice_key) AS remarks,
                    IF(party IS NULL, NULL, hash(party)) AS named, {_DETAIL} AS detail
-            FROM lines
+            FROM lines WHERE amount <> 0
         ), summed AS (
             SELECT entry_no, min(date) AS date, max(posted_at) AS posted_at,
                    arg_max(row_id, detail) AS row_id, arg_max_null(wording, detail) AS wording,

@@ -12,10 +12,8 @@ def settlement(book: Book) -> str:
     `owed` is positive for a bill and negative for what settles one. The `holder` is the party, or
     else the account, and is `personal` unless it pools many. `ledger` stands for the holder's
     bills of one nature and currency. A posting is `matched` where one of four things ties it to
-    the other side: a matching code, a document number, an equal sum, or a balance that it clears.
-    `excess` is how many more times the holder has this sum on its side than on the other.
+    the other side: a matching code, a document number, an equal sum, or a balance of nil since.
     """
-    code = "matching" if book.has("matching") else "NULL::TEXT"
     return book.derive(
         "journal_settlement",
         f"""WITH posted AS (
@@ -27,24 +25,25 @@ def settlement(book: Book) -> str:
             FROM {postings(book)} AS p JOIN {accounts(book)} USING (account)
             JOIN {entries(book)} AS e USING (entry_no)
             JOIN (SELECT row_id, party, IF(invoice_key IS NULL, NULL, hash(invoice_key)) AS paper,
-                         IF({code} IS NULL, NULL, hash({code})) AS code FROM lines) AS own
-                USING (row_id)
+                         IF(matching IS NULL, NULL, hash(account, matching)) AS code
+                  FROM lines) AS own USING (row_id)
             WHERE nature IN ('payable', 'receivable')
         ), ties AS MATERIALIZED (
-            SELECT hash(ledger, tie) AS tie, sum(owed) AS net, sum(sign(owed)) AS surplus
+            SELECT hash(ledger, tie) AS tie, sum(owed) AS net, count_if(owed > 0) AS bills,
+                   count_if(owed < 0) AS credits
             FROM (SELECT ledger, owed, unnest([paper, code, hash(abs(owed))]) AS tie FROM posted)
-            WHERE tie IS NOT NULL GROUP BY ledger, tie HAVING min(owed) < 0 AND max(owed) > 0
+            WHERE tie IS NOT NULL GROUP BY ledger, tie HAVING bills > 0 AND credits > 0
         ), running AS (
-            SELECT *, sum(owed) OVER (PARTITION BY ledger ORDER BY date, owed < 0, row_id
-                                      ROWS UNBOUNDED PRECEDING) AS balance
+            SELECT *, sum(owed) OVER (PARTITION BY ledger ORDER BY date) AS balance,
+                   row_number() OVER (PARTITION BY ledger, owed ORDER BY date, row_id) AS nth
             FROM posted
+        ), cleared AS (
+            SELECT ledger, max(date) AS cleared FROM running WHERE balance = 0 GROUP BY ledger
         )
-        SELECT running.* EXCLUDE (code),
-               coalesce(equal.surplus * sign(owed), 1) AS excess,
-               equal.tie IS NOT NULL AS has_equal,
-               coalesce(by_paper.net = 0 OR by_code.net = 0 OR excess <= 0
-                        OR owed < 0 AND balance = 0, false) AS matched
-        FROM running
+        SELECT running.* EXCLUDE (code, nth, balance), equal.tie IS NOT NULL AS has_equal,
+               coalesce(by_paper.net = 0 OR by_code.net = 0 OR date <= cleared
+                        OR nth <= least(equal.bills, equal.credits), false) AS matched
+        FROM running LEFT JOIN cleared USING (ledger)
         LEFT JOIN ties AS equal ON equal.tie = hash(ledger, hash(abs(owed)))
         LEFT JOIN ties AS by_paper ON by_paper.tie = hash(ledger, paper)
         LEFT JOIN ties AS by_code ON by_code.tie = hash(ledger, code)""",

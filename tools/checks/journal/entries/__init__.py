@@ -1,19 +1,17 @@
-"""What the journal checks share: tables of entries, the closes, and how entries become hits."""
+"""What the journal checks share: the closes, shared factors, and how entries become hits."""
 
-from ....profiles.journal import cancelling, entries, postings
-from .closes import closes
-from .hits import both_sql, entry_hit, entry_hits, entry_summary, settled_chance_sql
+from .closes import closes, year_end_month
+from .hits import both_sql, entry_hit, entry_hits, habit_rarity_sql
 from .numbering import numbered
+from .records import records
 
 __all__ = [
     "both_sql",
-    "cancelling",
     "closes",
-    "entries",
     "entry_hit",
     "entry_hits",
-    "entry_summary",
+    "habit_rarity_sql",
     "numbered",
-    "postings",
-    "settled_chance_sql",
+    "records",
+    "year_end_month",
 ]

@@ -1,14 +1,14 @@
-"""The marks of an entry made by hand and without support, weighed by its accounts' habits."""
+"""The marks of an entry made by hand and without support, measured by its accounts' habits."""
 
 from .....findings import Criteria
 from .....findings.wording import count
 from .....ledger import Book, Row
-from ....profiles.journal import entries
+from ....profiles.journal import entries, settling_entries
+from ...habit import rarity_sql
 from .closes import closes
-from .hits import HABIT, settled_chance_sql
+from .hits import HABIT, habit_rarity_sql
 
 CLOSING_DAYS = 5
-LARGE = 5000  # smaller sums are round more often by nature
 COMMON = 0.25  # a trait of this share of an entry's peers says nothing about it
 MANUAL = "manu|journal|adjust|top.?side|divers|^(m?j[ev]?|gj|gl|od|sa|ab|man|adj)$"
 VAGUE = (
@@ -17,49 +17,66 @@ VAGUE = (
     r"|ajust\w*|divers|r[eé]gul\w*|korrektur|umbuchung)\b|^(je|entry|journal|other|[ -~]{1,2})$"
 )
 TRAITS = {
-    "round": "size >= 1000 AND size % 500 = 0",
+    # Two digits and then zeros, or three in a sum far above the usual, whatever the currency.
+    "round": """size >= usual_size
+        AND size::DOUBLE % pow(10, floor(log10(size)) - IF(size > 30 * usual_size, 2, 1)) = 0""",
     "manual": f"regexp_matches(lower(source), '{MANUAL}')",
     "vague": f"length(description) <= 40 AND regexp_matches(lower(description), '{VAGUE}')",
-    "blank": "description IS NULL",
+    "blank": "description IS NULL AND NOT many_parties",
 }
+FACTORS = {
+    "round_sum": (1, "A round sum, where few are"),
+    "manual_entry": (0.5, "A manual entry, where few are"),
+    "vague_words": (0.5, "Its description says little"),
+    "blank_words": (0.5, "It has no description, where most have one"),
+    "transfer": (-1.5, "A transfer between money accounts"),
+}
+_FACTOR_OF = dict(zip(TRAITS, FACTORS, strict=False))
+
+
+def flagged(book: Book) -> str:
+    """A table with `is_NAME` for each trait of each entry."""
+    flags = ", ".join(f"coalesce({test}, false) AS is_{name}" for name, test in TRAITS.items())
+    return book.derive(
+        "journal_flags",
+        f"""SELECT entry_no, hash(debit_account, credit_account, e.currency) AS peer,
+                   last_day(date) AS month, {flags}
+            FROM {entries(book)} AS e
+            JOIN (SELECT currency, median(size::DOUBLE) AS usual_size FROM {entries(book)}
+                  GROUP BY ALL) AS sizes ON sizes.currency IS NOT DISTINCT FROM e.currency
+            WHERE NOT carried_over""",
+    )
 
 
 def traits(book: Book, criteria: Criteria) -> str:
     """SQL for the entries with a trait that is unusual for their accounts, and their next close.
 
-    Each trait has `NAME_chance`, which is 1 where the entry lacks it or it is usual. An entry
-    that recurs month after month, or once every year, is left out.
+    Each trait's factor is a rarity, and 0 where the entry lacks the trait or it is usual. An entry
+    that settles a bill, or recurs month after month or once every year, is left out.
     """
-    flags = ", ".join(f"coalesce({test}, false) AS is_{name}" for name, test in TRAITS.items())
     counts = ", ".join(
         f"count_if(is_{name}) AS {name}_count,"
         f" count(DISTINCT month) FILTER (is_{name}) AS {name}_months"
         for name in TRAITS
     )
     rates = ", ".join(f"(sum({name}_count) - 0.5) / sum(history) AS {name}_rate" for name in TRAITS)
-    months = book.value(f"SELECT count(DISTINCT last_day(date)) FROM {entries(book)}")
-    chances = ", ".join(
-        f"{_chance_sql(name, min(months, HABIT))} AS {name}_chance" for name in TRAITS
+    months = book.value(f"SELECT count(DISTINCT month) FROM {flagged(book)}")
+    rarities = ", ".join(
+        f"{_rarity_sql(name, min(months, HABIT))} AS {factor}"
+        for name, factor in _FACTOR_OF.items()
     )
-    each = ", ".join(f"{name}_chance" for name in TRAITS)
     marked = book.derive(
         "journal_traits",
-        f"""WITH flagged AS MATERIALIZED (
-            SELECT entry_no, hash(debit_account, credit_account, currency) AS peer,
-                   last_day(date) AS month, {flags}
-            FROM {entries(book)} WHERE NOT carried_over
-        ), habits AS MATERIALIZED (
-            SELECT peer, count(*) AS history, {counts} FROM flagged GROUP BY peer
-        ), weighed AS (
-            SELECT *, {chances} FROM flagged JOIN habits USING (peer), (SELECT {rates} FROM habits)
+        f"""WITH habits AS MATERIALIZED (
+            SELECT peer, count(*) AS history, {counts} FROM {flagged(book)} GROUP BY peer
         )
-        -- The traits go together, so all but the rarest count for half.
-        SELECT *, sqrt(least({each}) * list_product([{each}])) AS trait_chance
-        FROM weighed WHERE least({each}) < {COMMON}""",
+        SELECT *, {rarities}, greatest({", ".join(_FACTOR_OF.values())}) AS rarity
+        FROM {flagged(book)} JOIN habits USING (peer), (SELECT {rates} FROM habits)
+        WHERE rarity > {rarity_sql(str(COMMON))} AND entry_no NOT IN ({settling_entries(book)})""",
     )
     return f"""
-        SELECT * REPLACE (trait_chance * IF(size < {LARGE}, 5, 1) AS trait_chance),
-               size AS exposure, close_date - date < {CLOSING_DAYS} AS closing
+        SELECT *, size AS exposure, close_date - date < {CLOSING_DAYS} AS closing,
+               kind = 'transfer' AS transfer
         FROM {entries(book)} JOIN {marked} USING (entry_no)
         ASOF JOIN {closes(book, criteria)} ON close_date >= date
         WINDOW yearly AS (PARTITION BY peer, month(date), wording)
@@ -67,12 +84,12 @@ def traits(book: Book, criteria: Criteria) -> str:
             AND (history < {HABIT} OR count(DISTINCT year(date)) OVER yearly < history)"""
 
 
-def _chance_sql(trait: str, months: int) -> str:
+def _rarity_sql(trait: str, months: int) -> str:
     """A burst within fewer `months` is no habit. Any sum is round now and then by accident."""
     alike = f"IF({trait}_months >= {months}, {trait}_count - 1, 0)"
-    chance = settled_chance_sql(alike, "history - 1", f"{trait}_rate")
+    rarity = habit_rarity_sql(alike, "history - 1", f"{trait}_rate")
     unusual = f"{trait}_rate < 0.5 AND {alike} < greatest({HABIT}, {COMMON} * history)"
-    return f"IF(is_{trait} AND {unusual}, greatest({trait}_rate / 10, {chance}), 1)"
+    return f"IF(is_{trait} AND {unusual}, least(1 + {rarity_sql(f'{trait}_rate')}, {rarity}, 3), 0)"
 
 
 def unusual_traits(entry: Row) -> dict[str, str]:
@@ -90,5 +107,5 @@ def unusual_traits(entry: Row) -> dict[str, str]:
         if entry.history > HABIT
         else f"{sentence}, like {getattr(entry, f'{name}_rate'):.1%} of the book's entries."
         for name, (word, sentence) in wording.items()
-        if getattr(entry, f"{name}_chance") < COMMON
+        if getattr(entry, _FACTOR_OF[name])
     }
