@@ -1,18 +1,19 @@
-"""Bytes: which files to read, what each really is, and its text as UTF-8."""
+"""Which files to read, and what each really is."""
 
 import hashlib
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from ..source import ReadError
+from .text import encoding_of
 
-Format = Literal["delimited", "workbook", "parquet", "json", "beancount"]
+Format = Literal[
+    "delimited", "workbook", "parquet", "json", "beancount", "hledger", "ofx", "mt940", "camt"
+]
 
-BLOCK = 1 << 22
 MAX_UNPACKED_BYTES = 1 << 30
 OWN_OUTPUTS = re.compile(
     r"findings\.json|workpaper.*\.xlsx|report\.html|decisions\.json|crossfoot\.toml|crossfoot-report"
@@ -20,39 +21,67 @@ OWN_OUTPUTS = re.compile(
 )
 OWN_FOLDER_MARKS = ("findings.json", "decisions.json", "chat.sqlite", ".chat-history")
 NOT_DATA = re.compile(
-    r"[.~].*|(readme|licen[cs]e)(\..*)?|.*\.(md|rst)|thumbs\.db|desktop\.ini|__macosx"
+    r"[.~].*|(readme|licen[cs]e)(\..*)?|.*\.(rst|toml)|thumbs\.db|desktop\.ini|__macosx"
 )
-BEANCOUNT = re.compile(
-    r'^(\d{4}[-/]\d\d[-/]\d\d +(open +[A-Z]\S*:|(txn|[*!]) +"|price +[A-Z]\S* +\d|commodity +[A-Z])'
-    r'|(option +"\w+"|include|plugin) +")',
-    re.MULTILINE,
+DOCUMENTS = (".pdf", ".docx", ".md")
+PAPERS = (
+    *(".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".heic", ".svg"),
+    *(".doc", ".odt", ".rtf", ".eml", ".msg", ".ppt", ".pptx"),
 )
+BY_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys((".bean", ".beancount"), "beancount"),
+    **dict.fromkeys((".journal", ".hledger", ".ledger", ".j"), "hledger"),
+}
+BY_CONTENT: dict[Format, str] = {
+    "beancount": (
+        r'(?m)^(\d{4}[-/]\d\d[-/]\d\d +(open +[A-Z]\S*:|(txn|[*!]) +"|price +[A-Z]\S* +\d'
+        r'|commodity +[A-Z])|(option +"\w+"|include|plugin) +")'
+    ),
+    "json": r'\A\s*(\[\s*)?\{\s*"',
+    "ofx": r"(?i)\A\s*(OFXHEADER|(<[?!][^>]*>\s*)*<OFX[ >])|\A[^,;<]*<OFX>",
+    "camt": r"\A\s*<[\s\S]*<(\w+:)?BkToCstmr(Stmt|AcctRpt|DbtCdtNtfctn)",
+    "mt940": r"(?m)^:2[05]:[\s\S]*^:6[01][FM]?:",
+    "hledger": (
+        r"(?m)^\d{4}[-/.]\d\d?[-/.]\d\d?[ =][^\n\t]*\n([ \t]+;.*\n)*([ \t]+[^\s,;]+.*\n)?"
+        r"[ \t]+[^\s,;]+.*(  |\t)\s*(\S+ ?)?-?\d|^!?include +[^\s,;]+\.(journal|h?ledger|dat)$"
+    ),
+}
 AS_CSV = "export the transactions as CSV or Excel"
 OTHER_FORMATS = {
     r"\A%PDF": f"a PDF; {AS_CSV}",
-    r"\A\s*OFXHEADER|<OFX>": f"an OFX statement; {AS_CSV}",
-    r"\A\s*<[\s\S]*camt\.05": f"a CAMT statement; {AS_CSV}",
     r"(?i)\A\s*<(!doctype html|html|table|head|meta|body)": f"a web page; {AS_CSV}",
     r"\A\s*<[?!]?\w+[^<>]*>\s*<": f"XML; {AS_CSV}",
-    r"(?m)^:20:[\s\S]*^:6[01]F?:": f"an MT940 statement; {AS_CSV}",
     r"(?i)\A\s*!(type:|account|option)": f"a QIF file; {AS_CSV}",
     r"\A!(TRNS|HDR|ACCNT)\t": "a QuickBooks IIF file; export the Journal report as CSV or Excel",
-    r"(?m)^\d{4}[-/.]\d\d?[-/.]\d\d?[ =][^\n\t]*\n([ \t]+;.*\n)*[ \t]+[^\s,;]+.*(  |\t)\s*\S*\d": (
-        "a Ledger or hledger journal; export it with `hledger print -O csv`"
-    ),
     r"\x00[^\x00]*\x00|[\x01-\x08][^\n]*[\x01-\x08]": (
         f"not text that can be read; {AS_CSV}, or give --encoding"
     ),
 }
 
 
-def find_files(paths: Sequence[Path]) -> list[Path]:
-    """The named files and the data files in the named folders, each once."""
+def find_files(paths: Sequence[Path], not_books: Sequence[Path] = ()) -> list[Path]:
+    """The named files and the files in the named folders, each once."""
+    named = {path.resolve() for path in paths}
+    others = {path.resolve() for path in not_books}
+
+    def has_other_use(file: Path) -> bool:
+        holders = others & {file.resolve(), *file.resolve().parents}
+        # A folder that is audited may hold its own documents among the books.
+        beside_books = all(any(path.is_relative_to(h) for path in named) for h in holders)
+        return bool(holders) and (not beside_books or file.suffix.lower() in DOCUMENTS)
+
     found: dict[Path, Path] = {}
     for path in paths:
-        for file in _walk(path) if path.is_dir() else [path]:
+        for file in [f for f in _walk(path) if not has_other_use(f)] if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())
+
+
+def not_a_table(path: Path) -> str | None:
+    """What a file in a folder is, if its name shows that it holds no rows."""
+    if path.suffix.lower() in DOCUMENTS:
+        return "a document; give it with --documents to have it searched"
+    return "a picture, letter or slides" if path.suffix.lower() in PAPERS else None
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -89,15 +118,18 @@ def format_of(path: Path, encoding: str | None) -> Format:
         return "workbook"
     if head.startswith(b"\x1f\x8b"):
         raise ReadError("it is compressed; unpack it first")
-    text = head.decode(encoding or _encoding_of(head), "replace").lstrip("\ufeff")
+    text = head.decode(encoding or encoding_of(head), "replace").lstrip("\ufeff")
     if not text.strip():
         raise ReadError("it is empty")
-    if BEANCOUNT.search(text) or path.suffix in (".bean", ".beancount"):
-        return "beancount"
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return "json"
+    return BY_SUFFIX.get(path.suffix.lower()) or _format_of_text(re.sub("\r\n?", "\n", text))
+
+
+def _format_of_text(text: str) -> Format:
+    for kind, signature in BY_CONTENT.items():
+        if re.search(signature, text if kind == "beancount" else text[:8192]):
+            return kind
     for signature, what in OTHER_FORMATS.items():
-        if re.search(signature, text[:8192].replace("\r\n", "\n")):
+        if re.search(signature, text[:8192]):
             raise ReadError(f"it is {what}")
     return "delimited"
 
@@ -112,47 +144,3 @@ def _check_archive(path: Path) -> None:
         raise ReadError(f"it is an archive or a document, not a workbook; unpack it, or {AS_CSV}")
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         raise ReadError("the workbook unpacks to more than the limit of 1 GB; export it as CSV")
-
-
-def _encoding_of(sample: bytes) -> str:
-    if sample.isascii():
-        return "utf-8"
-    from bs4.dammit import UnicodeDammit
-
-    found = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    return found.original_encoding or "utf-8"
-
-
-def _first_block_beyond_ascii(path: Path) -> bytes:
-    with path.open("rb") as file:
-        while block := file.read(BLOCK):
-            if not block.isascii():
-                return block if b"\0" in block else block + file.readline(BLOCK)
-    return b""
-
-
-@dataclass
-class Text:
-    """A UTF-8 copy with Unix line ends. Empty lines hold a space, or DuckDB would skip them."""
-
-    path: Path
-    quoted: bool
-
-
-def copy_as_text(path: Path, encoding: str | None, copy: Path) -> Text:
-    encoding = encoding or _encoding_of(_first_block_beyond_ascii(path))
-    quoted = False
-    try:
-        with (
-            path.open(encoding=encoding) as file,
-            copy.open("w", encoding="utf-8", newline="\n") as out,
-        ):
-            while block := file.read(BLOCK):
-                block = "\n" + block + file.readline()
-                block = block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
-                block = block.replace("\n\n", "\n \n").replace("\n\n", "\n \n")
-                quoted = quoted or '"' in block
-                out.write(block[1:] if block.endswith("\n") else block[1:] + "\n")
-    except UnicodeError:
-        raise ReadError(f"it is not all {encoding} text; give --encoding") from None
-    return Text(copy, quoted)

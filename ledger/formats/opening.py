@@ -1,97 +1,132 @@
 """Open each file by its format: as grids or, where the format says what is what, as tables."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..batch import FILE_ERRORS, Batch
 from ..source import ReadError, ReadOptions, Source
 from ..store import Store
 from ..table import Grid
-from .beancount_books import Parsed, beancount_tables, parse_beancount
-from .files import Format, copy_as_text, find_files, format_of, sha256
-from .grid import delimited_grid, json_grid, parquet_grid, typed_grid
-from .workbook import workbook_grids
+from .bank.camt import camt_statements
+from .bank.ofx import ofx_statements
+from .bank.swift import swift_statements
+from .bank.table import statement_table
+from .delimited import text_grid
+from .files import Format, find_files, format_of, not_a_table, sha256
+from .frames import frame_grid
+from .plain_text.beancount_books import open_beancount, parse_beancount
+from .plain_text.hledger_books import open_journal
+from .plain_text.hledger_program import journal_files
+from .sheets.workbook import open_workbook
+from .text import copy_as_text
+from .typed import json_grid, parquet_grid
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+STATEMENTS = {"ofx": ofx_statements, "mt940": swift_statements, "camt": camt_statements}
+
+
+class Opener(NamedTuple):
+    name: str
+    files: list[Path]  # a file, and those that it includes
+    open: Callable[[], Batch]
+
 
 def open_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> Batch:
-    files = find_files([Path(path) for path in paths])
+    paths = [Path(path) for path in paths]
+    files = find_files(paths, options.not_books)
     if not files:
         raise ReadError(f"{', '.join(map(str, paths)) or 'no file was named'}: no files to read")
-    batch, ledgers = Batch(), dict[str, Parsed]()
-    for path in files:
-        try:
-            kind = format_of(path, options.encoding)
-            if kind == "beancount":
-                ledgers[str(path)] = parse_beancount(store, path, options.encoding)
-            else:
-                source = Source(file=str(path), sha256=sha256(path))
-                batch = _with_grids(batch, source, _grids(store, path, kind, options))
-        except FILE_ERRORS as error:
-            batch = batch.failing(str(path), error)
-    return _with_ledgers(store, batch, ledgers)
+    papers = {path: what for path in files if path not in paths and (what := not_a_table(path))}
+    if len(papers) == len(files):  # then each is refused, with what to export instead
+        papers = {}
+    openers = [_opener(store, path, options) for path in files if path not in papers]
+    opened = [_attempt(opener.name, opener.open) for opener in _not_included(openers)]
+    listed = (Source(file=str(path), sha256="", excluded=what) for path, what in papers.items())
+    return _joined([*opened, Batch(sources=tuple(listed))])
 
 
-def open_frame(store: Store, frame: "DataFrame") -> Batch:
-    named = any(name is not None for name in frame.index.names)
-    table = frame.reset_index(drop=not named, allow_duplicates=True).rename(columns=str)
-    for column in table.select_dtypes("datetimetz"):  # keep the local day
-        table[column] = table[column].dt.tz_localize(None)
-    try:
-        store.connection.register("frame", table)
-        grid = typed_grid(store, "frame")
-        store.connection.unregister("frame")
-    except FILE_ERRORS as error:
-        return Batch().failing("dataframe", error)
-    return _with_grids(Batch(), Source(file="dataframe", sha256=""), [grid])
+def open_frame(store: Store, frames: "DataFrame | Sequence[DataFrame]") -> Batch:
+    def opened(name: str, frame: "DataFrame") -> Batch:
+        if frame.empty:
+            raise ReadError("it is empty")
+        return _of_grid(Source(file=name, sha256=""), frame_grid(store, frame))
 
-
-def _grids(store: Store, path: Path, kind: Format, options: ReadOptions) -> list[Grid]:
-    if kind == "workbook":
-        return workbook_grids(store, path)
-    if kind == "parquet":
-        return [parquet_grid(store, path)]
-    text = copy_as_text(path, options.encoding, store.scratch_file())
-    grid = (json_grid if kind == "json" else delimited_grid)(store, text)
-    text.path.unlink()
-    return [grid]
-
-
-def _with_grids(batch: Batch, source: Source, grids: list[Grid]) -> Batch:
-    return replace(
-        batch,
-        sources=(*batch.sources, source),
-        grids=(*batch.grids, *((source, grid) for grid in grids)),
+    named = (
+        {f"dataframe {number}": frame for number, frame in enumerate(frames, 1)}
+        if isinstance(frames, Sequence)
+        else {"dataframe": frames}
     )
+    if not named:
+        raise ReadError("the list of DataFrames is empty")
+    return _joined([_attempt(name, partial(opened, name, frame)) for name, frame in named.items()])
 
 
-def _with_ledgers(store: Store, batch: Batch, ledgers: dict[str, Parsed]) -> Batch:
-    """Book each Beancount file that no other includes."""
-    done: set[Path] = set()
-    plugins: list[str] = []
-    for name, parsed in sorted(ledgers.items(), key=lambda item: -len(item[1].files)):
-        if parsed.files[0] in done:
-            continue
-        done.update(parsed.files)
-        try:
-            tables, assertions = beancount_tables(store, parsed, name)
-            if not any(table.size for table in tables):
-                doubts = tables[0].source.warnings[:1]
-                raise ReadError(". ".join(["it holds no transactions", *doubts]))
-        except FILE_ERRORS as error:
-            batch = batch.failing(name, error)
-            continue
-        sources = {s.file: s for s in (*batch.sources, *(table.source for table in tables))}
-        batch = replace(
-            batch,
-            sources=tuple(sources.values()),
-            tables=(*batch.tables, *tables),
-            failed_assertions=(*batch.failed_assertions, *assertions),
-        )
-        plugins += parsed.plugins
-    note = f"Beancount plugins were not run, so their changes are missing: {', '.join(plugins)}."
-    return replace(batch, notes=(*batch.notes, note)) if plugins else batch
+def _opener(store: Store, path: Path, options: ReadOptions) -> Opener:
+    name = str(path)
+    try:
+        kind = format_of(path, options.encoding)
+        if kind == "beancount":
+            parsed = parse_beancount(store, path, options.encoding)
+            return Opener(name, parsed.files, partial(open_beancount, store, parsed, name))
+        if kind == "hledger":
+            files = journal_files(path)
+            return Opener(name, files, partial(open_journal, store, files, name))
+        return Opener(name, [path.resolve()], partial(_open, store, path, kind, options))
+    except FILE_ERRORS as error:
+        return Opener(name, [path.resolve()], partial(Batch().failing, name, error))
+
+
+def _not_included(openers: list[Opener]) -> Iterator[Opener]:
+    """A file that a ledger includes is read as part of that ledger."""
+    included: set[Path] = set()
+    for opener in sorted(openers, key=lambda opener: -len(opener.files)):
+        if opener.files[0] not in included:
+            included.update(opener.files[1:])
+    return (opener for opener in openers if opener.files[0] not in included)
+
+
+def _open(store: Store, path: Path, kind: Format, options: ReadOptions) -> Batch:
+    source = Source(file=str(path), sha256=sha256(path))
+    if kind == "workbook":
+        return open_workbook(store, path, source)
+    if kind == "parquet":
+        return _of_grid(source, parquet_grid(store, path))
+    text = copy_as_text(path, options.encoding, store.scratch_file())
+    try:
+        if kind not in STATEMENTS:
+            return _of_grid(source, (json_grid if kind == "json" else text_grid)(store, text))
+        statements = STATEMENTS[kind](text.path.read_text(encoding="utf-8").rstrip())
+        if not statements:
+            raise ReadError("it holds no statement")
+        return Batch(sources=(source,), tables=(statement_table(store, source, statements),))
+    finally:
+        text.path.unlink()
+
+
+def _of_grid(source: Source, grid: Grid) -> Batch:
+    return Batch(sources=(source,), grids=((source, grid),))
+
+
+def _attempt(name: str, opened: Callable[[], Batch]) -> Batch:
+    try:
+        return opened()
+    except FILE_ERRORS as error:
+        return Batch().failing(name, error)
+
+
+def _joined(parts: list[Batch]) -> Batch:
+    """A file that two ledgers include, such as a list of accounts, is listed once."""
+    sources = {source.file: source for part in parts for source in part.sources}
+    tables = {table.source.file: table for part in parts for table in part.tables}
+    return Batch(
+        sources=tuple(sources.values()),
+        grids=tuple(grid for part in parts for grid in part.grids),
+        tables=tuple(tables.values()),
+        failures={file: why for part in parts for file, why in part.failures.items()},
+        failed_assertions=tuple(failed for part in parts for failed in part.failed_assertions),
+        notes=tuple(note for part in parts for note in part.notes),
+    )

@@ -55,3 +55,14 @@ def test_what_beancount_rejects_is_reported_by_line(book_from):
     assert "main.bean" in source.warnings[0]
     assert "line 11" in source.warnings[1]
     assert (10, "could not be booked") in [(a.line, a.reason) for a in source.set_aside]
+
+
+def test_beancounts_validation_runs(book_from):
+    text = YEAR.partition("\n")[2]
+    opened = "2024-01-01 open Assets:Bank EUR\n    2024-01-01 open Expenses:Food\n"
+    [source] = book_from(opened + text).sources
+    assert source.rejected == 3
+    assert "line 7: Invalid reference to unknown account 'Assets:Shares'" in source.warnings[0]
+    assert "Invalid currency USD" in source.warnings[1]
+    [source] = book_from('plugin "beancount.plugins.auto_accounts"\n' + text).sources
+    assert (source.rejected, source.warnings) == (0, [])

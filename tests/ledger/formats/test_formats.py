@@ -41,6 +41,55 @@ def test_another_encoding_is_named(tmp_path):
         read([path], ReadOptions(encoding="utf-8"))
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("青松文具店", "gbk"), ("みなと食堂", "cp932"), ("Ромашка", "cp1251"), ("Spółka", "cp1250")],
+)
+def test_text_that_is_not_western_is_refused_rather_than_garbled(tmp_path, name, encoding):
+    path = tmp_path / "book.csv"
+    path.write_bytes(f"vendor,amount\n{name},1.00".encode(encoding))
+    with pytest.raises(ReadError, match="--encoding"):
+        read([path])
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-15", "cp1252"])
+def test_a_fec_keeps_its_euros_and_ligatures(tmp_path, encoding):
+    header = "JournalCode|JournalLib|EcritureNum|EcritureDate|CompteNum|EcritureLib|Debit|Credit"
+    rows = ["AC|Achats|1|20240105|606|Œufs à 2 €|9,00|0,00", "AC|Achats|1|20240105|401|x|0,00|9,00"]
+    (tmp_path / "fec.txt").write_bytes("\n".join([header, *rows]).encode(encoding))
+    with read([tmp_path / "fec.txt"]) as book:
+        assert book.value("SELECT description FROM lines WHERE line = 2") == "Œufs à 2 €"
+
+
+def test_tabs_that_pad_cells_are_no_part_of_them(tmp_path):
+    path = tmp_path / "book.csv"
+    path.write_text(
+        'Date,Vendor,Amount\n2024-03-14\t,Oak\t,"1,200.00"\t\n2024-03-15,Elm,"5.00"\t\n'
+    )
+    with read([path]) as book:
+        assert book.query("SELECT vendor, amount FROM lines") == [("Oak", 1200), ("Elm", 5)]
+
+
+@pytest.mark.parametrize("mark", ",;|\t")
+def test_a_row_cut_by_an_unquoted_line_break_is_one_row(tmp_path, mark):
+    rows = [f"2024-03-{day},Oak,Goods,{day}.00" for day in range(14, 24)]
+    rows[1] = "2024-03-15,Oak,Repair\nof the\ngate,15.00"
+    path = tmp_path / "book.csv"
+    path.write_text("\n".join(["Date,Vendor,Description,Amount", *rows]).replace(",", mark))
+    with read([path]) as book:
+        assert book.query("SELECT line, description, amount FROM lines LIMIT 3") == [
+            *((2, "Goods", 14), (3, "Repair\nof the\ngate", 15), (6, "Goods", 16))
+        ]
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "+13:00"])
+def test_a_zoned_parquet_time_keeps_its_local_day(tmp_path, zone):
+    paid = pd.to_datetime(["2024-01-01 00:30"]).tz_localize(zone)
+    pd.DataFrame({"date": paid, "amount": [1.5]}).to_parquet(tmp_path / "book")
+    with read([tmp_path / "book"]) as book:
+        assert book.value("SELECT moment FROM lines") == datetime(2024, 1, 1, 0, 30)
+
+
 def test_every_sheet_with_data_is_read_by_its_own_rows(tmp_path):
     header = ["Date", "Supplier", "Amount"]
     path = workbook(
@@ -91,10 +140,11 @@ def test_parquet_and_frames_read_alike(tmp_path):
     [
         (b"", "empty"),
         (b"%PDF-1.7", "a PDF"),
-        (b"OFXHEADER:100\n", "OFX"),
+        (b"OFXHEADER:100\n", "no statement"),
         (b"!Type:Bank\nD1/2/24\n", "QIF"),
-        (b":20:X\n:25:1\n:60F:C240101EUR1,\n", "MT940"),
-        (b"2024/01/05 Grocer\n    expenses:food  $12\n    assets:bank\n", "hledger"),
+        (b":20:X\n:25:1\n:60F:C240101EUR1,\n:61:soon", "line 4 is not valid MT940"),
+        (b"<OFX><STMTRS><STMTTRN><TRNAMT>1", "cut short"),
+        (b"<Document><BkToCstmrStmt><Stmt>", "not valid XML"),
         (b"<html><table>", "web page"),
         (b"PK\x03\x04broken", "damaged"),
         (b"PAR1broken", "book"),
@@ -112,12 +162,6 @@ def test_what_cannot_be_read_is_refused_in_one_line(tmp_path, content, cause):
         read([tmp_path / "book"])
     assert "\n" not in str(refusal.value)
     assert list(refusal.value.failures) == [str(tmp_path / "book")]
-
-
-def test_a_cell_in_a_sheets_far_corner_is_refused(tmp_path):
-    path = workbook(tmp_path / "book.xlsx", Sheet={1: ["a"], 1_000_000: [None] * 900 + ["b"]})
-    with pytest.raises(ReadError, match="limit"):
-        read([path])
 
 
 def test_the_private_folder_goes_with_the_book(file_from):

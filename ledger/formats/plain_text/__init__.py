@@ -1,0 +1,1 @@
+"""Plain-text accounting: Beancount, Ledger and hledger."""

@@ -1,0 +1,1 @@
+"""Workbooks: each sheet as the grid that its author sees."""

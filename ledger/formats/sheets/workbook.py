@@ -1,0 +1,67 @@
+"""Each visible sheet of an xlsx, xls or ods workbook as a grid."""
+
+import csv
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
+
+from ...batch import Batch
+from ...source import ReadError, SetAside, Source
+from ...store import Store
+from ...table import Grid
+from ..delimited import delimited_grid
+from ..text import Text
+from .excel import excel_sheets
+from .merged_cells import spread_merged
+from .ods import ods_sheets
+from .sheet import Sheet, cell_name
+
+DAMAGE = (BadZipFile, zlib.error, ParseError, KeyError, ValueError)
+
+
+def open_workbook(store: Store, path: Path, source: Source) -> Batch:
+    grids: list[Grid] = []
+    hidden: list[str] = []
+    try:
+        for sheet in _sheets(store, path):
+            if sheet.hidden:
+                hidden.append(sheet.name)
+                continue
+            grids.append(_grid(store, sheet))
+            if names := ", ".join(map(cell_name, sorted(sheet.strays))):
+                source.notes.append(f"Sheet {sheet.name}: stray cells were left out: {names}.")
+    except DAMAGE as error:
+        raise ReadError(f"it cannot be opened as a workbook ({error}); export it again") from None
+    source.set_aside += [SetAside(line=1, reason="hidden sheet", sheet=name) for name in hidden]
+    if hidden:
+        source.warnings.append(
+            f"Hidden sheets were set aside: {', '.join(hidden)}. Unhide one to have it audited."
+        )
+    return Batch(sources=(source,), grids=tuple((source, grid) for grid in grids))
+
+
+def _sheets(store: Store, path: Path) -> Iterator[Sheet]:
+    with path.open("rb") as file:
+        zipped = file.read(2) == b"PK"
+    if zipped:
+        with ZipFile(path) as archive:
+            if "content.xml" in archive.namelist():
+                yield from ods_sheets(archive)
+                return
+    yield from excel_sheets(store, path, zipped)
+
+
+def _grid(store: Store, sheet: Sheet) -> Grid:
+    rows = sheet.rows
+    if sheet.merged:
+        rows = list(rows)
+        spread_merged(rows, sheet.merged)
+    copy = store.scratch_file()
+    with copy.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out, lineterminator="\n").writerows([*row, ""] for row in rows)
+    grid = delimited_grid(store, Text(copy, quoted=True), ",")
+    grid.sheet = sheet.name
+    copy.unlink()
+    return grid
