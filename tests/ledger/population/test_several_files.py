@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from crossfoot.ledger import ReadError, read
+from crossfoot.ledger import ReadError, ReadOptions, read
 
 JOURNAL = """Journal ID,Date,Account,Debit,Credit
     1,2024-03-14,6100,60.00,
@@ -30,12 +30,21 @@ def payments(days, vendor="Alder"):
 def test_a_folder_is_one_book_whatever_its_headers(file_from, tmp_path):
     file_from("Date paid,Supplier name,Net amount\n2024-03-14,Alder,1.00", "a.csv")
     file_from("NetAmount;SupplierName;DatePaid\n2,00;Quay;20.04.2024", "b.csv")
-    for name in ("README.txt", ".hidden.csv", "findings.json", "crossfoot.toml", "scan.pdf"):
+    for name in ("README.txt", ".hidden.csv", "findings.json", "rules.toml", "scan.pdf", "c.csv"):
         file_from("%PDF", name)
     with read([tmp_path]) as book:
         assert book.query("SELECT vendor, amount FROM lines") == [("Alder", 1), ("Quay", 2)]
         assert sorted(book.columns.values()) == ["amount", "date", "vendor"]
-        assert [Path(name).name for name in book.failures] == ["scan.pdf"]
+        assert [Path(name).name for name in book.failures] == ["c.csv"]
+        assert "--documents" in book.sources[-1].excluded
+
+
+def test_documents_and_rules_in_a_folder_are_no_books(file_from, tmp_path):
+    (tmp_path / "policies").mkdir()
+    for name in ("a.csv", "policies/limits.csv", "scan.pdf"):
+        file_from(payments([1]), name)
+    with read([tmp_path], ReadOptions(not_books=[tmp_path, tmp_path / "policies"])) as book:
+        assert [Path(source.file).name for source in book.sources] == ["a.csv"]
 
 
 def test_a_missing_file_is_named(tmp_path):
