@@ -98,6 +98,7 @@ class SourceTable:
     pays_out_negative: bool | None = None  # where the table itself shows it
     balanced: bool = False  # its first entries do, though it may not yet be known for a journal
     journal: bool = False
+    mirrored: bool = False  # its credits are copies of its debits, so they prove nothing
     excluded: str | None = None  # what it is, if its rows are not the book's
     voided: "SourceTable | None" = None  # the rows that were set aside as void
     # What its file's record will say:

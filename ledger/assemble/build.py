@@ -2,6 +2,7 @@
 
 from ..batch import Batch
 from ..book import Book, Kind
+from ..journal.accounts import name_accounts_once
 from ..source import ReadOptions
 from ..store import Store, quote_name
 from ..table import SourceTable
@@ -11,7 +12,7 @@ from .reconcile import describe_source
 
 
 def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
-    tables = batch.population
+    tables = name_accounts_once(store, batch.population)
     sources = [describe_source(store, source, batch.tables_of(source)) for source in batch.sources]
     originals = gather_originals(store, tables, {"row_id", "rowid", "table_number", *BUILT_IN})
     units = _narrowest_first(originals)

@@ -4,12 +4,16 @@ from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from ..columns.roles import ROLES
+from ..columns.vocabulary import meanings
 from ..layout.row_kinds import figure_of
 from ..layout.total_rows import PENNY, Layout
-from ..source import Source
+from ..source import Source, Unsettled
 from ..store import Store
 from ..table import SourceTable
 from ..wording import money, some_lines
+
+SHOWN_ROWS = 5
+SHOWN_COLUMNS = 40
 
 
 def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> SourceTable:
@@ -20,6 +24,8 @@ def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> So
     figures = layout.totals
     grand = [line for line, figure in figures.items() if abs(figure - total) < PENNY]
     unmatched = [line for line in layout.unmatched if line not in grand]
+    if unmatched and table.balanced:
+        unmatched = _not_totals_of_debits(store, table, figures, unmatched)
     if grand:
         printed = figures[grand[-1]]
     elif abs(sum(figures.values()) - total) < PENNY:
@@ -40,6 +46,21 @@ def compare_with_printed(store: Store, table: SourceTable, layout: Layout) -> So
             "but the rows above it do not add up to it."
         )
     return table
+
+
+def _not_totals_of_debits(
+    store: Store, table: SourceTable, figures: dict[int, Decimal], lines: list[int]
+) -> list[int]:
+    """Under an entry of signed amounts, which add up to nothing, a total is that of one side."""
+    totals = store.save_rows({"total_line": "BIGINT"}, zip(figures))
+    debits: dict[int, Decimal] = dict(
+        store.rows(
+            f"""SELECT total_line, sum(greatest(amount, 0)) FROM {table.relation}
+            ASOF JOIN {totals} ON line < total_line GROUP BY 1"""
+        )
+    )
+    grand = sum(debits.values())
+    return [line for line in lines if abs(figures[line]) not in (debits.get(line), grand)]
 
 
 def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> Source:
@@ -70,10 +91,28 @@ def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> 
             if columns:
                 source.columns[role] = ", ".join(c.written or c.header for c in columns)
                 source.basis[role] = table.basis.get(role, "header")
+    source.unsettled = next(filter(None, (_unsettled(store, table) for table in own)), None)
     _add_up(store, source, own)
     if source.unread_amounts and source.reconciled:
         source.reconciled = None
     return source
+
+
+def _unsettled(store: Store, table: SourceTable) -> Unsettled | None:
+    roles = {role for role in table.unsettled if table.basis.get(role) == "values"}
+    if "amount" in table.values and "label" not in table.roles:
+        wanted = ["date", "account" if table.journal else "vendor"]
+        unknown = any(
+            not meanings(c.header) and c not in table.roles.values() for c in table.columns
+        )
+        roles |= {role for role in wanted if unknown and role not in table.values}
+    if not roles:
+        return None
+    columns = table.columns[:SHOWN_COLUMNS]
+    cells = ", ".join(f"coalesce({column.text}, '')[:60]" for column in columns)
+    rows = store.rows(f"SELECT [{cells}] FROM {table.relation} ORDER BY line LIMIT {SHOWN_ROWS}")
+    headers = [column.header for column in columns]
+    return Unsettled(roles=sorted(roles), headers=headers, rows=[row for (row,) in rows])
 
 
 def _account_for(store: Store, table: SourceTable, own: list[SourceTable]) -> SourceTable:
@@ -120,7 +159,7 @@ def _add_up(store: Store, source: Source, tables: list[SourceTable]) -> None:
     if len(debits) == 1:
         source.total = money(*debits.values())
         source.credits = money(*credits.values()) if len(credits) == 1 else None
-    if credits and not any("tolerance" in table.values for table in tables):
+    if credits and not any(table.mirrored or "tolerance" in table.values for table in tables):
         _compare_sides(source, debits, credits)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ..table import MONEY_ROLES, Column, SourceTable
-from .shapes import FITS, holds_codes, holds_currencies
+from .shapes import FITS, holds_codes, holds_currencies, is_constant
 from .vocabulary import meanings, words
 
 
@@ -80,6 +80,10 @@ def settle_names(table: SourceTable, chosen: set[str]) -> SourceTable:
         if names and holds_codes(vendor) and "vendor_id" not in roles:
             best = min(names, key=lambda column: meanings(column.header)["vendor"])
             roles["vendor_id"], roles["vendor"] = vendor, best
+    account = roles.get("bank_account")
+    statement = {"balance", "debit", "payer"} & roles.keys() or "vendor" not in roles
+    if account and is_constant(account) and statement and "bank_account" not in chosen:
+        del roles["bank_account"]  # the statement's own
     if "vendor" not in roles or not MONEY_ROLES & roles.keys():
         roles.pop("payer", None)
     if "description" not in roles and "header_text" in roles:

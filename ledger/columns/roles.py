@@ -16,6 +16,7 @@ from .shapes import (
     holds_names,
     holds_numbers,
     holds_outcomes,
+    is_constant,
     matches,
     written_as_money,
 )
@@ -102,7 +103,7 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
             role not in ("debit", "credit") and column.filled < fullest / 4,
             role == "amount" and column.share(matches(r"\D*[0.,]*\D*")) == 1,
             role in ("date", "posted_at") and column.share(PLACEHOLDER.fullmatch) > 0.2,
-            role == "vendor" and len(column.levels) == 1 and column.filled > 2,  # the holder
+            role in ("vendor", "bank_account") and is_constant(column),  # the holder's
             rank,
             order.index(role),
             place,

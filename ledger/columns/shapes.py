@@ -67,6 +67,10 @@ def _is_short_date(value: str) -> object:
     return lacks_year(value)
 
 
+def is_constant(column: Column) -> bool:
+    return len(column.levels) == 1 and column.filled > 2
+
+
 def written_as_money(column: Column) -> bool:
     return bool(column.signs) or column.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2
 

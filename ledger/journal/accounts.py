@@ -1,7 +1,7 @@
 """Account names and types, from the journal itself or from an account list beside it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ..cells.dates import plain
@@ -45,6 +45,29 @@ def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]
         {"account": "whole", "account_type": "kind"},
         f"LEFT JOIN {lookup} ON known = account AND typed = coalesce({stated}, '')",
     )
+
+
+def name_accounts_once(store: Store, tables: list[SourceTable]) -> list[SourceTable]:
+    """A journal's account is one however its name is spelt, and takes the commonest spelling."""
+    journals = [t for t in tables if t.journal and "account" in t.roles and "account" in t.values]
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for table in journals:
+        numbered = "account_name" in table.roles
+        for account, uses in store.rows(
+            f"SELECT account, count(*) FROM {table.relation} WHERE account IS NOT NULL GROUP BY 1"
+        ):
+            number = re.match(r"\S*\d\S*(?= |$)", account) if numbered else None
+            spellings[number[0] if number else account.casefold()][account] += uses
+    renamed = [
+        (account, min(uses, key=lambda name: (" " not in name, -uses[name], name)))
+        for uses in spellings.values()
+        for account in (uses if len(uses) > 1 else ())
+    ]
+    if not renamed:
+        return tables
+    lookup = store.save_rows({"spelt": "VARCHAR", "usual": "VARCHAR"}, renamed)
+    usual, join = {"account": "coalesce(usual, account)"}, f"LEFT JOIN {lookup} ON spelt = account"
+    return [table.with_values(usual, join) if table in journals else table for table in tables]
 
 
 def _listed_accounts(

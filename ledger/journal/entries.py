@@ -1,6 +1,5 @@
 """Decide whether a table is a journal, and if so give every posting its entry and its sides."""
 
-import re
 from dataclasses import replace
 
 from ..columns.vocabulary import meanings
@@ -8,6 +7,13 @@ from ..layout.total_rows import Layout
 from ..store import Store, quote_name
 from ..table import Column, SourceTable
 from .normal_sides import sign_by_account
+from .two_accounts import (
+    apply_reversals,
+    as_two_postings,
+    has_two_amounts,
+    is_at_a_bank,
+    names_two_accounts,
+)
 
 ENTRY_WIDE = ("date", "moment", "entry", "source", "invoice", "user", "approver", "posted_at")
 
@@ -88,11 +94,20 @@ def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> Sou
                 "credit": "CASE WHEN amount < 0 THEN -amount END",
             }
         )
+    table = apply_reversals(store, table)
+    if "entry" in table.roles and _is_unnumbered(table):
+        table = table.without_roles("entry")
     if "entry" in table.roles and _share_balanced(store, table, "entry", lone=True) > 0.9:
         table = _entry_as_id(table)  # it numbers lines, not entries
     if "entry" not in table.values and "date" in table.values:
         table = _make_up_entries(store, table)
     return table
+
+
+def _is_unnumbered(table: SourceTable) -> bool:
+    """One number, such as 0, on every day's postings."""
+    date = table.roles.get("date")
+    return len(table.roles["entry"].levels) == 1 and date is not None and date.distinct > 1
 
 
 def _entry_as_id(table: SourceTable) -> SourceTable:
@@ -131,10 +146,11 @@ def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | N
     roles = table.roles
     sided = {"debit", "credit"} <= roles.keys() or bool({"side", "sign"} & roles.keys())
     keys = [key for key in ("entry", "date") if key in table.values]
-    if any(_share_balanced(store, table, key) > 0.5 for key in keys):
+    balanced = any(_share_balanced(store, table, key) > 0.5 for key in keys)
+    if names_two_accounts(table) and (not balanced or _is_one_row_an_entry(store, table)):
+        return as_two_postings(store, table)
+    if balanced:
         return table
-    if "contra" in roles:
-        return _add_contra_postings(store, table)
     if "date" in table.values and not sided and {"split", "balance"} & roles.keys():
         return sign_by_account(store, table)
     if "entry" in roles and not told and _share_balanced(store, table, "entry", lone=True) > 0.9:
@@ -142,6 +158,11 @@ def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | N
     if told or (sided and "entry" in roles):
         return table
     return table if sided and _is_part_of_a_ledger(table) else None
+
+
+def _is_one_row_an_entry(store: Store, table: SourceTable) -> bool:
+    """In DATEV's format it always is, though a day's rows may happen to cancel out."""
+    return bool(table.title.startswith(("EXTF", "DTVF"))) or has_two_amounts(store, table)
 
 
 def _is_part_of_a_ledger(table: SourceTable) -> bool:
@@ -156,71 +177,62 @@ def _is_part_of_a_ledger(table: SourceTable) -> bool:
         if side
         else meanings(roles["debit"].header).get("debit") == 0
     )
-    at_a_bank = account.share(lambda cell: re.fullmatch(r"[A-Z]{2}\d\d[A-Z\d ]{11,}", cell)) > 0.5
-    return in_ledger_words and account.distinct > 1 and not at_a_bank
-
-
-def _add_contra_postings(store: Store, table: SourceTable) -> SourceTable:
-    """One row that names both accounts is a whole entry, so it becomes two postings."""
-    if "entry" not in table.values:
-        named = [n for n in ("invoice", "account", "amount", "description") if n in table.values]
-        digest = f"md5(concat_ws('|', {', '.join(named)}, {table.roles['contra'].text}))[:8]"
-        day = "date" if "date" in table.values else "NULL"
-        twin = f"nullif(row_number() OVER (PARTITION BY {day}, {digest} ORDER BY line), 1)"
-        table = table.with_values(
-            {"entry": f"concat_ws(' ', {day}, {digest}, '(' || {twin} || ')')"}
-        )
-    relation = store.save(
-        f"""FROM {table.relation} UNION ALL
-        SELECT * REPLACE ({table.roles["contra"].text} AS account, -amount AS amount)
-        FROM {table.relation}"""
-    )
-    table = replace(table, relation=relation, values=table.values - {"debit", "credit"}, copies={})
-    return table.noted("Each row names both accounts, and is read as two postings.")
+    return in_ledger_words and account.distinct > 1 and not is_at_a_bank(account)
 
 
 def _make_up_entries(store: Store, table: SourceTable) -> SourceTable:
-    """Postings that share a date, type and number are an entry, if such groups balance."""
-    key = ", ".join(name for name in ("date", "source", "invoice") if name in table.values)
-    if _share_balanced(store, table, key) < 0.8:
-        key = "date"
-        if _share_balanced(store, table, key) < 0.8:
-            return table
-    table = table.with_values({"entry": f"concat_ws(' ', {key})"})
-    for detail in ("vendor", "description"):
+    """Postings that share a date, type and number are an entry, if such groups balance.
+
+    Where they do not, the day's postings are one, less any part that balances by itself.
+    """
+    names = [name for name in ("date", "source", "invoice") if name in table.values]
+    keys = (names[:size] for size in range(len(names), 0, -1))
+    key = next((k for k in keys if _share_balanced(store, table, ", ".join(k)) >= 0.8), None)
+    if key is None:
+        return table
+    table = table.with_values({"entry": f"concat_ws(' ', {', '.join(key)})"})
+    for detail in (*names[len(key) :], "vendor", "description"):
         if detail in table.values:
-            table = table.with_values(
-                {f"net_of_{detail}": f"sum(amount) OVER (PARTITION BY entry, {detail})"}
-            )
-            apart = f"coalesce(net_of_{detail} = 0, false)"
-            table = table.with_values(
-                {"entry": f"concat_ws(' ', entry, CASE WHEN {apart} THEN {detail}[:40] END)"}
-            )
+            net = f"sum(amount) OVER (PARTITION BY entry, {detail})"
+            apart = f"CASE WHEN {net} = 0 THEN {detail}[:40] END"
+            table = table.with_values({"entry": f"concat_ws(' ', entry, {apart})"})
     return replace(table, relation=store.save(f"FROM {table.relation}"))
 
 
 def keep_entries_apart(store: Store, tables: list[SourceTable]) -> dict[SourceTable, SourceTable]:
-    """Numbering may start again in each file, year or journal. The written number stays last."""
+    """Numbering may start again in each file, year or journal. The written number stays last.
+
+    Parts that balance only together are one entry, which spans journals.
+    """
     tables = [table for table in tables if {"entry", "amount"} <= table.values]
     if not tables:
         return {}
 
-    def part(table: SourceTable) -> str:
-        names = [name for name in ("source", "date") if name in table.values] or ["NULL"]
-        return f"concat_ws(' ', {', '.join(names)})"
+    def part(table: SourceTable, *names: str) -> str:
+        return f"concat_ws(' ', {', '.join([n for n in names if n in table.values] or ['NULL'])})"
 
     postings = " UNION ALL ".join(
-        f"SELECT entry, amount, {part(t)} AS part, {place} AS file FROM {t.relation}"
+        f"""SELECT entry, amount, {part(t, "source", "date")} AS part, {part(t, "date")} AS day,
+        {place} AS file FROM {t.relation}"""
         for place, t in enumerate(tables)
     )
     reused = store.save(
-        f"""SELECT entry AS reused FROM (
-            SELECT entry, sum(amount) = 0 AS balanced, min(file) AS file FROM ({postings})
-            GROUP BY entry, part)
-        GROUP BY entry HAVING count(*) > 1 AND (
-            bool_or(balanced) OR count(DISTINCT file) > 1 AND count(*) = count(DISTINCT file))"""
+        f"""WITH parts AS (
+            SELECT entry, day, sum(amount) AS net, min(file) AS file FROM ({postings})
+            GROUP BY entry, day, part QUALIFY count(*) OVER (PARTITION BY entry) > 1),
+        days AS (SELECT *, sum(net) OVER (PARTITION BY entry, day) AS net_of_day FROM parts)
+        SELECT entry AS reused, CASE
+            WHEN bool_and(net = 0) OR bool_or(net = 0) AND sum(net) != 0 THEN 'part'
+            WHEN count(*) = count(DISTINCT file) THEN 'part'
+            WHEN bool_and(net_of_day = 0) AND count(DISTINCT day) > 1 THEN 'day' END AS apart_by
+        FROM days GROUP BY entry HAVING apart_by IS NOT NULL"""
     )
     if not store.row(f"SELECT count(*) FROM {reused}")[0]:
         return {}
-    apart = f"CASE WHEN entry IN (FROM {reused}) THEN {{}} || ' ' ELSE '' END || entry"
-    return {table: table.with_values({"entry": apart.format(part(table))}) for table in tables}
+
+    def apart(table: SourceTable) -> SourceTable:
+        entry = f"""CASE apart_by WHEN 'part' THEN {part(table, "source", "date")} || ' '
+            WHEN 'day' THEN {part(table, "date")} || ' ' ELSE '' END || entry"""
+        return table.with_values({"entry": entry}, f"LEFT JOIN {reused} ON reused = entry")
+
+    return {table: apart(table) for table in tables}
