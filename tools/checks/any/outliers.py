@@ -1,3 +1,5 @@
+from math import log10
+
 import numpy as np
 
 from ....findings import Criteria, Hit
@@ -6,11 +8,11 @@ from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ...detectors.blend import Detector
-from ...detectors.pyod_factors import LARGE_BOOK, NAMES, stranger_shares
+from ...detectors.pyod_factors import score_rows
 from ...detectors.reasons import Explainer
 from ...detectors.scoring import STANDS_CLEAR, Strangeness
 from ...detectors.strangest import Comparison, columns_compared, strangest
-from ...profiles.columns import Floats, Integers
+from ...profiles.columns import Integers
 
 OUTLIER = Scorecard(
     "outliers",
@@ -18,10 +20,6 @@ OUTLIER = Scorecard(
     factors={
         "among_strangest": (1, "Among the strangest rows, by its distance from the others"),
         "stands_clear": (2, "Far beyond the usual range"),
-        **{
-            name: (0.5, f"Among the strangest 1% by PyOD's {title}")
-            for name, title in NAMES.items()
-        },
     },
 )
 
@@ -46,17 +44,13 @@ def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
         clear = _without_recurring(part, strangeness, order)
         decided = np.isin(strangeness.row_ids[clear], list(criteria.decided_rows))
         kept = clear[(np.arange(len(clear)) < criteria.max_findings) | decided]
+        scored = score_rows(book, strangeness) if options == Outliers() else []
         return Result(
             hits=_hits(part, strangeness, kept),
             left_out=len(clear) - len(kept),
-            notes=[columns_compared(strangeness), *_detectors(part)],
+            notes=[columns_compared(strangeness), *scored],
             table=strangest(part, strangeness),
         )
-
-
-def _detectors(book: Book) -> list[str]:
-    used = f"The findings were also weighed by PyOD's {', '.join(NAMES.values())}."
-    return [used] if book.size >= LARGE_BOOK else []
 
 
 def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) -> Integers:
@@ -82,12 +76,14 @@ def _hits(book: Book, strangeness: Strangeness, rows: Integers) -> list[Hit]:
     found = book.rows(
         strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party, account"
     )
-    factors = _factors(book, strangeness, rows)
     return [
         Hit(
             rows=(row.row_id,),
             scorecard=OUTLIER,
-            factors={name: float(values[at]) for name, values in factors.items()},
+            factors={
+                "among_strangest": log10(book.size / rank),
+                "stands_clear": log10(min(strangeness.excess[place], 10)),
+            },
             title=_title(explainer.columns(place), row),
             reasons=tuple(explainer.reasons(place)),
             exposure=None if row.amount is None else abs(row.amount),
@@ -95,21 +91,8 @@ def _hits(book: Book, strangeness: Strangeness, rows: Integers) -> list[Hit]:
             subject=row.party,
             at_most="medium" if book.kind == "table" else "low",
         )
-        for at, (place, row) in enumerate(zip(rows.tolist(), found, strict=True))
+        for rank, (place, row) in enumerate(zip(rows.tolist(), found, strict=True), start=1)
     ]
-
-
-def _factors(book: Book, strangeness: Strangeness, rows: Integers) -> dict[str, Floats]:
-    """Of rows that are given strangest first."""
-    factors: dict[str, Floats] = {
-        "among_strangest": np.log10(book.size / np.arange(1, len(rows) + 1)),
-        "stands_clear": np.log10(strangeness.excess[rows].clip(max=10), dtype=float),
-    }
-    if book.size >= LARGE_BOOK:
-        typical = strangeness.matrix(strangeness.features.sample)
-        for name, shares in stranger_shares(strangeness.matrix(rows), typical).items():
-            factors[name] = np.log10(0.01 / shares).clip(min=0)
-    return factors
 
 
 def _title(columns: list[str], row: Row) -> str:

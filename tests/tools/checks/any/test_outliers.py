@@ -7,6 +7,7 @@ from crossfoot.ledger import read_frame
 from crossfoot.tools import ToolError, find_tool
 from crossfoot.tools.checks.any.outliers import outliers
 from crossfoot.tools.contract import NotApplicable
+from crossfoot.tools.detectors import pyod_factors
 from crossfoot.tools.detectors.scoring import STANDS_CLEAR, outlier_scores
 
 VENDORS = np.array(["Alder Print", "Birch Fuel", "Cedar Law", "Dove Taxi", "Elm Foods"])
@@ -166,11 +167,18 @@ def test_slice_and_columns_narrow_the_comparison():
 
 
 @pytest.mark.parametrize(("large", "weighed"), [(600, {"ecod", "knn", "iforest"}), (601, set())])
-def test_pyod_weighs_the_findings_of_a_large_book_only(monkeypatch, large, weighed):
-    monkeypatch.setattr("crossfoot.tools.checks.any.outliers.LARGE_BOOK", large)
-    far = {"savings": 9e6, "height": 240, "weight": 160, "children": 9}
-    factors = found(changed(people(), far))[1].factors
-    assert {name for name in ("ecod", "knn", "iforest") if factors.get(name)} == weighed
+def test_pyod_weighs_any_checks_hits_in_a_large_book_only(monkeypatch, large, weighed):
+    monkeypatch.setattr(pyod_factors, "LARGE_BOOK", large)
+    frame = changed(payments(), {"vendor": "Lucky Casino", "amount": 90_000.0})
+    checks = [outliers, find_tool("watchlist")]
+    with read_frame(frame) as book:
+        hits = [
+            hit for c in pyod_factors.in_running_order(checks, book) for hit in c.run(book).hits
+        ]
+        watched = pyod_factors.with_pyod_factors(book, hits, Criteria())[0]
+    assert watched.check == "watchlist"
+    assert {name for name in pyod_factors.FACTORS if watched.factors.get(name)} == weighed
+    assert weighed <= watched.weights.keys()
 
 
 def test_order_of_the_rows_changes_nothing():
