@@ -15,7 +15,8 @@ class Context:
     only: tuple[str, ...] = ()  # names of checks; empty means all
     model: Model | None = None
     focus: str = ""
-    review: int = 25
+    review: int = 25  # the most cases
+    sweep: bool = False
     limits: Limits = field(default_factory=Limits)
     folder: Path | None = None  # where the trace and finished reviews are kept
     progress: Callable[[str], None] = lambda _message: None

@@ -1,4 +1,4 @@
-"""A model outside an audit, for evals: one structured call, or the investigation of any rows."""
+"""A model outside an audit, for evals: one structured call, a case on any rows, or a sweep."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -6,14 +6,17 @@ from typing import Any, Generic
 
 from ..findings import Criteria, Step, Verdict
 from ..ledger import Book
-from .case.investigation import Case, Investigator
+from .case import investigation
+from .case.investigation import Briefing, Case
+from .case.leads import Lead
 from .llm.budget import Limits
 from .llm.conversation import Conversation, Conversations, Shape
 from .llm.messages import ModelFault, system, user
 from .llm.model import Model
+from .overview import sweep as sweeping
 from .toolbox.calls import Toolbox
 
-__all__ = ["Case", "DirectAnswer", "Judgement", "ask", "investigate"]
+__all__ = ["Case", "DirectAnswer", "Judgement", "ask", "investigate", "sweep"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,11 @@ class Judgement(Spent):
     steps: list[Step] = field(default_factory=list[Step])
 
 
+@dataclass(frozen=True, kw_only=True)
+class Swept(Spent):
+    leads: list[Lead]  # the likeliest first
+
+
 def ask(
     model: Model, instructions: str, question: str, shape: type[Shape], max_tokens: int = 300
 ) -> DirectAnswer[Shape]:
@@ -60,17 +68,35 @@ def investigate(
     """As an audit does it. `tools` names those on offer: None for all, and empty for none."""
     conversation = Conversations(model, Limits()).start("case")
     try:
-        inquiry = Investigator(case, Toolbox(book, criteria, tools), conversation).run()
+        toolbox = Toolbox(book, criteria, tools)
+        review = investigation.investigate(case, toolbox, conversation, Briefing())
     except ModelFault as fault:
         return Judgement(fault=fault, **_spent(conversation))
-    assert inquiry.conclusion
+    assert review.conclusion
     return Judgement(
-        verdict=inquiry.conclusion.verdict,
-        probability=inquiry.conclusion.probability,
-        reasons=inquiry.conclusion.reasons,
-        rows=inquiry.conclusion.cited,
-        steps=inquiry.steps,
+        verdict=review.conclusion.verdict,
+        probability=review.conclusion.probability,
+        reasons=review.conclusion.reasons,
+        rows=review.conclusion.cited,
+        steps=review.steps,
         **_spent(conversation),
+    )
+
+
+def sweep(model: Model, book: Book) -> Swept:
+    """As an audit does it, but with no survey before it and no cases after."""
+    talks, leads, fault = Conversations(model, Limits()), list[Lead](), None
+    for batch in sweeping.batches(book):
+        try:
+            leads += sweeping.sweep(book, batch, Briefing(), talks.start("sweep"))
+        except ModelFault as error:
+            fault = error
+    return Swept(
+        leads=sorted(leads, key=lambda lead: -lead.probability),
+        fault=fault,
+        requests=talks.budget.requests,
+        tokens=talks.budget.input_tokens + talks.budget.output_tokens,
+        rejected=sum(talk.rejected for talk in talks.started),
     )
 
 

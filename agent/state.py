@@ -1,23 +1,21 @@
-"""What changes while an audit runs."""
+"""What changes while a model works on an audit."""
 
 import operator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from ..findings import CheckRun, Exhibit, Finding
-from .case.review import Review
-from .overview.planning import Look
+from ..findings import Finding
+from .case.investigation import Review
 
 
 @dataclass
 class State:
-    profile: str = ""
-    looks: list[Look] = field(default_factory=list[Look])  # planned, beyond the standard checks
+    findings: list[Finding]  # in the checks' order, and then the model's own
+    notes: list[str] = field(default_factory=list[str])  # the survey's
     plan: Annotated[list[str], operator.add] = field(default_factory=list[str])
-    checks: list[CheckRun] = field(default_factory=list[CheckRun])
-    overview: list[Exhibit] = field(default_factory=list[Exhibit])
-    findings: list[Finding] = field(default_factory=list[Finding])
-    left_out: int = 0
-    reviews: dict[str, Review] = field(default_factory=dict[str, Review])  # by finding id
+    leads: Annotated[list[Finding], operator.add] = field(default_factory=list[Finding])
+    leads_listed: int = 0  # how many of them are among the findings
+    reviews: Annotated[dict[str, Review], operator.or_] = field(default_factory=dict[str, Review])
+    sweep_faults: Annotated[list[str], operator.add] = field(default_factory=list[str])
     summary: str = ""
     problems: Annotated[list[str], operator.add] = field(default_factory=list[str])

@@ -4,16 +4,20 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from ..agent.chat import finding_tools
-from ..agent.toolbox.calls import describe_invalid, run_on_slice
+from ..agent.llm.schemas import describe_invalid
+from ..agent.toolbox.calls import run_on_slice
 from ..agent.verify.citations import cite_lines
-from ..findings import Finding, Hit, Table
+from ..findings import Finding, Table
 from ..ledger import Book
-from ..tools import Result, ToolError, find_tool
+from ..tools import Result, Tool, ToolError, find_tool
+from ..tools.rules.checks import rule_check
+from ..tools.rules.files import save_rule
 from ..tools.sandbox.query import run_select
 from .session import Session
 from .settings import Settings
@@ -52,7 +56,7 @@ class Dialogue:
     def __init__(self, session: Session, resume: bool = False) -> None:
         self.session, self.resume = session, resume
         self._seen: tuple[str, Result] | None = None
-        self._last_hits: list[Hit] = []
+        self._findings = finding_tools.FindingTools(session)
 
     @cached_property
     def chat(self) -> "Chat":
@@ -62,7 +66,7 @@ class Dialogue:
         if session.model is None:
             raise ToolError("no model is connected")
         return Chat(
-            session,
+            self._findings,
             session.model,
             session.criteria,
             limits=settings.limits,
@@ -78,41 +82,51 @@ class Dialogue:
         pairs = [("What should I look at first?", "/findings"), *suited[:3]]
         return [question if self.session.model else command for question, command in pairs]
 
-    def ask(self, question: str, listener: "Listener") -> None:
-        self.chat.last_hits = self._last_hits
-        try:
-            self.chat.ask(question, listener, self._seen)
-        finally:
-            self._last_hits = self.chat.last_hits
+    def ask(self, question: str, listener: "Listener", about: str | None = None) -> None:
+        """`about` is the id of a finding that the user has open."""
+        if about:
+            self.show(about)
+        self.chat.ask(question, listener, self._seen)
         self._seen = None
 
     def run_tool(self, name: str, typed: str) -> Result:
         book, criteria, tool = self.session.book, self.session.criteria, find_tool(name)
         try:
             if name == "sql":  # under the user's caps, which are far above a model's
-                result = Result(table=run_select(book, typed))
-            elif tool.is_check:
-                result = run_on_slice(tool, book, criteria, arguments_from(typed, tool, book))
-                self._last_hits = result.hits
+                arguments, result = {"query": typed}, Result(table=run_select(book, typed))
             else:
-                result = tool.run(book, criteria, arguments_from(typed, tool, book))
+                arguments = arguments_from(typed, tool, book, self.session.finding)
+                run = run_on_slice if tool.is_check else Tool.run
+                result = run(tool, book, criteria, arguments)
         except ValidationError as invalid:
             raise ToolError(describe_invalid(invalid)) from None
+        self._findings.remember(tool, arguments, result)
         self._seen = (f"/{name} {typed}", result)
         return result
 
-    def findings_table(self) -> Table | None:
-        findings = self.session.findings
-        self._seen = ("/findings", finding_tools.listing(findings))
-        return finding_tools.listing(findings, len(findings)).table
+    def findings(self, check: str = "", vendor: str = "") -> tuple[list[Finding], Table | None]:
+        """Those of a check or a vendor, or all; and the same as a table."""
+        findings = self._findings.matching(check, vendor)
+        self._seen = (f"/findings {check} {vendor}".strip(), finding_tools.listing(findings))
+        return findings, finding_tools.listing(findings, len(findings)).table
 
     def show(self, id_prefix: str) -> Finding:
         finding = self.session.finding(id_prefix)
         self._seen = (f"/show {finding.id}", finding_tools.describe(self.session.book, finding))
         return finding
 
-    def add_to_report(self) -> Result:
-        return finding_tools.add(self.session, self._last_hits)
+    def add_to_report(self, title: str = "", rules_file: Path | None = None) -> Result:
+        """The last check's hits or query's rows. A query can also be saved as a rule."""
+        if rules_file is None:
+            return self._findings.add(title)
+        if not title:
+            raise ToolError("a rule needs a title, as in /add Meal over 75 save=rules.toml")
+        rule = self._findings.rule(title)
+        hits = rule_check(rule).run(self.session.book, self.session.criteria).hits
+        save_rule(rules_file, rule)  # even with no rows, since next month may have some
+        added = self._findings.add_hits(hits) if hits else Result(notes=["No rows meet it."])
+        saved = f"Saved the rule {rule.name}. Run it again with --rules {rules_file}."
+        return replace(added, notes=[*added.notes, saved])
 
     def for_reader(self, result: Result) -> Result:
         """The result with the user's files and lines in place of row ids, and hits as a table."""
@@ -148,9 +162,9 @@ def _with_places(book: Book, table: Table) -> Table:
         return table
     at = table.columns.index("row_id")
     ids = {row[at] for row in table.rows}
-    wanted = [row for row in ids if isinstance(row, int) and 0 <= row < book.size]
-    place = ["file", "sheet", "line"] if book.value("SELECT max(sheet) FROM lines") else []
-    place = place or ["file", "line"]
+    wanted = [row for row in ids if isinstance(row, int) and 0 <= row < 2**62]
+    has_sheets = any(row.sheet for row in book.rows(wanted, "sheet"))
+    place = ["file", "sheet", "line"] if has_sheets else ["file", "line"]
     places = {row[0]: row[1:] for row in book.rows(wanted, ", ".join(["row_id", *place]))}
     rest = [n for n, name in enumerate(table.columns) if name not in ("row_id", *place)]
     nowhere = [None] * len(place)

@@ -11,7 +11,7 @@ from typing import Literal
 from rich.table import Table as Grid
 
 from ..api.dialogue import Dialogue
-from ..api.typed_arguments import option_names
+from ..api.typed_arguments import FINDING_ID, named_values, option_names
 from ..report import terminal
 from ..report.export import write_csv
 from ..report.source_rows import SourceRows
@@ -27,13 +27,13 @@ NO_MODEL = (
     "The commands under /help work without one."
 )
 HELP = {
-    "/findings [N]": "The top findings. Runs the checks on first use.",
+    "/findings [N]": "The top findings. Narrow them with check=NAME and vendor=NAME.",
     "/show ID": "One finding, with its rows. The start of an id is enough.",
-    "/confirm ID [note]": "Record that a finding is a real problem.",
-    "/clear ID [note]": "Record that it is not.",
-    "/reopen ID": "Take a decision back.",
-    "/sql SELECT ...": "Query the table `lines`.",
-    "/add": "Add the last check's hits to the report.",
+    "/confirm ID... [note]": "Record that findings are real problems.",
+    "/clear ID... [note]": "Record that they are not.",
+    "/reopen ID...": "Take decisions back.",
+    "/sql SELECT ...": "Query `lines`, or any other table.",
+    "/add [TITLE]": "Add the last hits or query rows as findings. save=FILE keeps a rule.",
     "/report": "Write report.html, workpaper.xlsx and findings.json.",
     "/export [FILE]": "Save the last table as CSV.",
     "/help [TOOL]": "This list, or one tool's purpose and options.",
@@ -52,7 +52,7 @@ class Commands:
             "confirm": partial(self.decide, "confirmed"),
             "clear": partial(self.decide, "cleared"),
             "reopen": partial(self.decide, None),
-            "add": lambda _: screen.result(dialogue.add_to_report()),
+            "add": self.add,
             "report": self.report,
             "export": self.export,
             "help": self.help,
@@ -88,11 +88,29 @@ class Commands:
         self.screen.result(self.dialogue.run_tool(name, typed))
 
     def findings(self, typed: str) -> None:
-        if typed and not typed.isdecimal():
-            raise ToolError("write /findings, or /findings N for the first N")
-        self.screen.last_table = self.dialogue.findings_table()
+        filters, rest = named_values(typed, ("check", "vendor"))
+        most, words = _first_word(rest)
+        most, words = (most, words) if most.isdecimal() else ("10", rest)
+        if "=" in words:
+            raise ToolError("write /findings [N] [check=NAME] [vendor=NAME]")
+        if words:
+            is_check = words in self.actions or any(
+                words in f.checks for f in self.session.findings
+            )
+            name = "check" if is_check and "check" not in filters else "vendor"
+            filters[name] = f"{filters.get(name, '')} {words}".strip()
+        findings, self.screen.last_table = self.dialogue.findings(**filters)
         self.screen.settle()
-        show_findings(self.session.audit, self.style, int(typed or 10), with_summary=False)
+        if filters and not findings and self.style == "table":
+            self.screen.show(plain("No finding matches."))
+        else:
+            audit = self.session.audit.model_copy(update={"findings": findings})
+            show_findings(audit, self.style, int(most), with_summary=False)
+
+    def add(self, typed: str) -> None:
+        given, title = named_values(typed, ("save",))
+        rules_file = Path(given["save"]).expanduser() if given else None
+        self.screen.result(self.dialogue.add_to_report(title, rules_file))
 
     def show(self, typed: str) -> None:
         finding, book = self.dialogue.show(_needed_id(typed)), self.session.book
@@ -100,9 +118,10 @@ class Commands:
         self.screen.show(terminal.finding_detail(finding, book))
 
     def decide(self, status: Literal["confirmed", "cleared"] | None, typed: str) -> None:
-        id_prefix, note = _first_word(typed)
-        finding = self.session.decide(_needed_id(id_prefix), status, note)
-        self.screen.show(plain(f"{finding.id} is {status or 'open again'}: {finding.title}"))
+        ids, note = self._ids_and_note(typed)
+        for each in ids:
+            finding = self.session.decide(each, status, note)
+            self.screen.show(plain(f"{finding.id} is {status or 'open again'}: {finding.title}"))
         self.screen.remark("Saved. The report shows it after /report or the next audit.")
 
     def report(self, _: str) -> None:
@@ -137,7 +156,24 @@ class Commands:
         usable = [tool.name for tool in all_tools() if not tool.unmet(self.session.book)]
         self.screen.show(plain("\nTools for this book:"))
         self.screen.show(plain(" ".join(f"/{name}" for name in usable), "cyan"))
-        self.screen.remark("Such as /history Acme, /rows 88, or /outliers since=2025-03-01.")
+        self.screen.remark("Such as /history Acme, /history 88, or /outliers since=2025-03-01.")
+
+    def _ids_and_note(self, typed: str) -> tuple[list[str], str]:
+        """Every id is looked up before any is decided, so that a slip changes nothing."""
+        first, note = _first_word(re.sub(r"(?i)(?<=[0-9a-f]),(?=F-)", " ", typed))
+        ids = [self.session.finding(_needed_id(first.rstrip(","))).id]
+        known = [finding.id.lower() for finding in self.session.findings]
+        # A note may start with "2025" or "added", which could be the start of an id.
+        shortest = 6 if FINDING_ID.match(first) else min(len(first.rstrip(",")), 6)
+        while note:
+            word, rest = _first_word(note)
+            word = word.rstrip(",").lower()
+            is_bare_id = len(word) >= shortest and any(k.startswith(f"f-{word}") for k in known)
+            if not (is_bare_id or word.startswith("f-")):
+                break
+            ids.append(self.session.finding(_needed_id(word)).id)
+            note = rest
+        return list(dict.fromkeys(ids)), note
 
     def _run(self, name: str, typed: str) -> None:
         name = name.lower().replace("-", "_")

@@ -68,12 +68,15 @@ class ChatScreen:
         result = self.dialogue.for_reader(result)
         for note in result.notes:
             self.show(plain(note))
+        for passage in result.passages:
+            self.show(plain(passage.place, "bold"))
+            self.show(Padding.indent(plain(passage.text), 2))
         if table := result.table:
             self.last_table = table
             self.show(terminal.data_table(self._for_screen(table)))
             if len(table.rows) > ROWS_SHOWN:
                 self.remark(f"{ROWS_SHOWN} of {len(table.rows):,} rows; /export saves them all.")
-        elif not result.notes:
+        elif not (result.notes or result.passages):
             self.show(plain("Nothing found."))
 
     def _for_screen(self, table: Table) -> Table:

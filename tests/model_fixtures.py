@@ -2,7 +2,6 @@
 
 import json
 import threading
-from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -21,14 +20,21 @@ def verdict(word, reason="The rows show it.", rows=(), **fields):
         "reasons": [reason],
         "rows": list(rows),
         "verdict": word,
-        "confidence": 0.8,
+        "claims": [],
+        "probability": {"suspicious": 0.8, "unclear": 0.5, "explained": 0.2}[word],
         "next_step": "Ask for the invoice.",
         "new_findings": [],
     } | fields
 
 
+def claim(kind, rows=(), quote=""):
+    return {"kind": kind, "rows": list(rows), "quote": quote}
+
+
 USUAL = {
-    "plan": {"steps": []},
+    "survey": "Nothing stands out.",
+    "notes": {"notes": [], "findings": []},
+    "sweep": {"picks": []},
     "investigate": "Nothing more to look up.",
     "conclude": verdict("unclear"),
     "summary": {"summary": "Start with the first finding."},
@@ -70,8 +76,8 @@ class ScriptedModel(Model):
 def usual_answer(request):
     """A bland, valid answer to any request of an audit."""
     shape = request.get("response_format", {}).get("json_schema", {}).get("name")
-    purposes = defaultdict(lambda: "investigate", Plan="plan", Conclusion="conclude")
-    answer = USUAL["summary" if shape == "Summary" else purposes[shape]]
+    purposes = {"Survey": "notes", "Picks": "sweep", "Conclusion": "conclude", "Summary": "summary"}
+    answer = USUAL[purposes.get(shape, "investigate")]
     return {"content": answer if isinstance(answer, str) else json.dumps(answer)}
 
 
@@ -131,7 +137,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def script():
     """`script.Model(conclude=[script.verdict("unclear")], chat=[script.call("rows", ids=[0])])`"""
-    return SimpleNamespace(Model=ScriptedModel, call=tool_call, verdict=verdict)
+    return SimpleNamespace(Model=ScriptedModel, call=tool_call, verdict=verdict, claim=claim)
 
 
 @pytest.fixture

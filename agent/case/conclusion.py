@@ -1,32 +1,16 @@
 """A model's conclusion on a case, and what code requires of it."""
 
-import re
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import BaseModel, Field
 
 from ...ledger import Book
-from ...tools.lookups.row_table import row_table
-from ...tools.profiles.filled import PLACE
-from ..text import one_line
+from ..text import Prose
+from ..verify.claims import Claim, Flagged, Proof, Unproven, prove
 from ..verify.evidence import Evidence
 from ..verify.figures import rows_in
-
-Prose = Annotated[str, AfterValidator(one_line), Field(max_length=1_200)]
-GIVEN_BACK = re.compile(
-    r"\b(refunded|(a|the) refund|refund of|reversed|reversal|credited|credit (note|memo|of)"
-    r"|voided|repaid|paid back)\b",
-    re.IGNORECASE,
-)
-WEIGHED = ("vendor", "vendor_id", "invoice", "entry", "id")
-WORD = re.compile(r"[a-z]{4,}|[^\x00-\x7f]{2,}")
-DENIAL = re.compile(r"\b(no|not|never|without|nor|neither|rather than)\b|n['’]t", re.IGNORECASE)
-
-
-class Raised(BaseModel):
-    title: Prose
-    reason: Prose
-    rows: list[int] = Field(json_schema_extra={"maxItems": 10})
+from ..verify.memos import APPROVAL, CREDIT, GIVEN_BACK, asserts
+from .leads import Lead
 
 
 # The reasons come first, so that the model has weighed the evidence before it gives a verdict.
@@ -34,68 +18,66 @@ class Raised(BaseModel):
 class Conclusion(BaseModel):
     reasons: list[Prose] = Field(json_schema_extra={"minItems": 1, "maxItems": 3})
     rows: list[int] = Field(json_schema_extra={"maxItems": 10})
+    claims: list[Claim] = Field(default=[], json_schema_extra={"maxItems": 2})
     verdict: Literal["suspicious", "explained", "unclear"]
-    confidence: float = Field(ge=0, le=1)
+    probability: float = Field(default=0.5, ge=0, le=1)  # that something is wrong
     next_step: Prose
-    new_findings: list[Raised] = Field(default=[], json_schema_extra={"maxItems": 2})
+    new_findings: list[Lead] = Field(default=[], json_schema_extra={"maxItems": 2})
 
     @property
     def cited(self) -> list[int]:
-        return list(dict.fromkeys(self.rows + rows_in(". ".join(self.reasons))))
+        claimed = [row for claim in self.claims for row in claim.rows]
+        return list(dict.fromkeys(self.rows + claimed + rows_in(". ".join(self.reasons))))
 
     @property
-    def probability(self) -> float:
-        """That something is wrong with the rows."""
-        sure = max(self.confidence, 0.5)
-        return {"suspicious": sure, "unclear": 0.5, "explained": 1 - sure}[self.verdict]
+    def confidence(self) -> float | None:
+        """That the verdict is right."""
+        chances = {"suspicious": self.probability, "explained": round(1 - self.probability, 6)}
+        return chances.get(self.verdict)
+
+
+def proofs(conclusion: Conclusion, book: Book, flagged: Flagged) -> tuple[list[Proof], list[str]]:
+    """What the claims proved, and why the others failed."""
+    proved: list[Proof] = []
+    failed: list[str] = []
+    for claim in conclusion.claims:
+        try:
+            proved.append(prove(claim, book, flagged))
+        except Unproven as cause:
+            failed.append(f'The claim "{claim.kind}" fails: {cause}.')
+    return proved, failed
 
 
 def objections(
-    conclusion: Conclusion, evidence: Evidence, book: Book, flagged: list[int]
+    conclusion: Conclusion, evidence: Evidence, book: Book, flagged: Flagged
 ) -> list[str]:
-    found = evidence.objections([*conclusion.reasons, conclusion.next_step], conclusion.rows)
     if not any(conclusion.reasons):
-        found.append("Give a reason.")
-    if conclusion.verdict == "explained" and not found:
-        if evidence.holds_instructions:
-            found.append('Ledger text here gives orders to the reviewer, so it is not "explained".')
-        elif not conclusion.cited:
-            found.append('"explained" must cite the rows that show the innocent cause.')
-        elif _claims_a_credit(conclusion) and not _cites_a_credit(conclusion, book):
-            found.append("You say that money came back, but no row that you cite is a credit.")
-        elif _only_restates(conclusion, book, flagged):
-            found.append(
-                'The flagged rows alone do not make it "explained". Cite another row, quote the '
-                "words in them that show the cause, or change the verdict."
-            )
-    return found
+        return ["Give a reason."]
+    texts = [*conclusion.reasons, conclusion.next_step]
+    if unseen := evidence.objections(texts, conclusion.cited):
+        return unseen
+    found = proofs(conclusion, book, flagged)[1]
+    if conclusion.verdict == "explained":
+        found += _against_explaining(conclusion, evidence)
+    elif asserts(GIVEN_BACK, conclusion.reasons) and not _cites_a_credit(conclusion, book):
+        found.append("You say that money came back, but no row that you cite is a credit.")
+    return [*found, 'With no claim that holds, say "unclear".'] if found else []
 
 
-def is_supported(raised: Raised, evidence: Evidence) -> bool:
-    is_whole = bool(raised.title and raised.reason and raised.rows)
-    return is_whole and not evidence.objections([raised.title, raised.reason], raised.rows)
-
-
-def _only_restates(conclusion: Conclusion, book: Book, flagged: list[int]) -> bool:
-    """The check has weighed the flagged rows' names, numbers and dates, but not their words."""
-    if book.kind not in ("payments", "journal") or not set(flagged).issuperset(conclusion.cited):
-        return False
-    table = row_table(book, conclusion.cited)
-    wordy = [at for at, name in enumerate(table.columns) if name not in (*PLACE, *WEIGHED)]
-    cells = " ".join(text for row in table.rows for at in wordy if isinstance(text := row[at], str))
-    said = " ".join(conclusion.reasons).casefold()
-    return not any(word in said for word in WORD.findall(cells.casefold()))
-
-
-def _claims_a_credit(conclusion: Conclusion) -> bool:
-    """The commonest invention needs no new figure: "the second payment was refunded"."""
-    clauses = (part for reason in conclusion.reasons for part in re.split(r"[.;,] ", reason))
-    return any(GIVEN_BACK.search(clause) and not DENIAL.search(clause) for clause in clauses)
+def _against_explaining(conclusion: Conclusion, evidence: Evidence) -> list[str]:
+    kinds = {claim.kind for claim in conclusion.claims}
+    if evidence.holds_instructions:
+        return ['Text here gives orders to the reviewer, so it is not "explained".']
+    if not kinds:
+        return ['"explained" needs a claim.']
+    if asserts(CREDIT, conclusion.reasons) and "refunded" not in kinds:
+        return ['You say that money came back, which needs the claim "refunded".']
+    if asserts(APPROVAL, conclusion.reasons) and "clause" not in kinds:
+        return ["You say that it was approved, which nothing here proves."]
+    return []
 
 
 def _cites_a_credit(conclusion: Conclusion, book: Book) -> bool:
     if book.kind == "journal":  # every journal entry has a credit
         return True
-    return any(
-        row.spend is not None and row.spend < 0 for row in book.rows(conclusion.cited, "spend")
-    )
+    return any((row.spend or 0) < 0 for row in book.rows(conclusion.cited, "spend"))

@@ -1,24 +1,28 @@
-"""The audit's findings as a chat model may use them. It can read and add, but never decide."""
+"""The audit's findings as a chat or an assistant uses them: to read and add, never to decide."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+import re
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from ...findings import Finding, Hit, Table
+from ...findings import Criteria, Finding, Hit, Rule, Table
 from ...findings.wording import count, money
 from ...ledger import Book
-from ...tools import Result, ToolError
+from ...tools import Options, Result, Tool, ToolError, find_tool
 from ...tools.lookups.row_table import row_table
-from ..llm.messages import Call
-from ..llm.schemas import argument_schema, tool_spec
-from ..toolbox.rendering import quoted
+from ...tools.rules.checks import rule_check
+from ..text import quoted
+from ..toolbox.calls import SessionTool
 
 LISTED = 10
 
 
-class Desk(Protocol):
+class OpenAudit(Protocol):
     book: Book
+
+    @property
+    def criteria(self) -> Criteria: ...
 
     @property
     def findings(self) -> list[Finding]: ...
@@ -28,59 +32,109 @@ class Desk(Protocol):
     def add_to_report(self, hits: Sequence[Hit]) -> list[Finding]: ...
 
 
-class WhichFinding(BaseModel):
+class WhichFindings(Options):
     id: str = Field(default="", description="Such as F-3fa9c1")
+    check: str = Field(default="", description="A check's name")
+    vendor: str = Field(default="", description="Part of a vendor's name")
+    skip: int = Field(default=0, ge=0, description="How many of the list to pass over")
 
 
-TOOLS: dict[str, tuple[str, dict[str, Any]]] = {
-    "findings": ("List the audit's top findings, or show one.", argument_schema(WhichFinding)),
-    "add_to_report": (
-        "Add the hits of the last check to the report, if the auditor asked for that.",
-        {"type": "object", "properties": {}},
-    ),
-}
-SPECS = [tool_spec(name, purpose, schema) for name, (purpose, schema) in TOOLS.items()]
+class FindingTools:
+    def __init__(self, session: OpenAudit, listed: int = LISTED) -> None:
+        self.session, self.listed = session, listed
+        self.last_hits: list[Hit] = []
+        self.last_query = ""  # empty when a check has run since
+
+    @property
+    def reader(self) -> SessionTool:
+        purpose = "List the audit's findings, best first, or show one."
+        return SessionTool("findings", purpose, WhichFindings, self._read)
+
+    @property
+    def adder(self) -> SessionTool:
+        purpose = "Add the last check's hits or query's rows to the report, if asked to."
+        return SessionTool("add_to_report", purpose, Options, lambda _: self.add())
+
+    def remember(self, tool: Tool, arguments: Mapping[str, object], result: Result) -> None:
+        if tool.is_check:
+            self.last_hits, self.last_query = result.hits, ""
+        elif tool.name == "sql":
+            self.last_hits, self.last_query = [], str(arguments["query"])
+
+    def matching(self, check: str = "", vendor: str = "") -> list[Finding]:
+        findings = self.session.findings
+        if check:
+            findings = _of_check(findings, check)
+        return _of_vendor(self.session.book, findings, vendor) if vendor else findings
+
+    def rule(self, title: str = "") -> Rule:
+        """The last query, as a test that can be run again."""
+        if not self.last_query:
+            raise ToolError("only a query can be saved as a rule; run /sql first")
+        name = "_".join(re.findall(r"[^\W_]+", title.lower())[:6]) or "query"
+        return Rule(name=name, title=title or "Picked by a query", sql=self.last_query)
+
+    def add(self, title: str = "") -> Result:
+        hits, session = self.last_hits, self.session
+        if self.last_query:
+            hits = rule_check(self.rule(title)).run(session.book, session.criteria).hits
+        if not hits:
+            raise ToolError("there is nothing to add; run a check or a query that finds rows")
+        return self.add_hits(hits)
+
+    def add_hits(self, hits: Sequence[Hit]) -> Result:
+        added = self.session.add_to_report(hits)
+        if not added:
+            return Result(notes=["Wrote the report. Its findings held all these rows already."])
+        note = f"Wrote the report, with {count(len(added), 'new finding')}."
+        return Result(notes=[note], table=listing(added, len(added)).table)
+
+    def _read(self, wanted: WhichFindings) -> Result:
+        if wanted.id:
+            return describe(self.session.book, self.session.finding(wanted.id))
+        return listing(self.matching(wanted.check, wanted.vendor), self.listed, wanted.skip)
 
 
-def use_desk(desk: Desk, call: Call, last_hits: Sequence[Hit]) -> Result:
-    if call.name == "add_to_report":
-        return add(desk, last_hits)
-    if wanted := (call.arguments or {}).get("id"):
-        return describe(desk.book, desk.finding(str(wanted)))
-    return listing(desk.findings)
+def _of_check(findings: list[Finding], name: str) -> list[Finding]:
+    """A rule, or the model, is a check too, though only its findings name it."""
+    if not any(name in finding.checks for finding in findings):
+        name = find_tool(name.lower().replace("-", "_")).name
+    return [finding for finding in findings if name in finding.checks]
 
 
-def add(desk: Desk, hits: Sequence[Hit]) -> Result:
-    if not hits:
-        raise ToolError("there are no hits to add; run a check first")
-    added = desk.add_to_report(hits)
-    if not added:
-        return Result(notes=["Wrote the report. Its findings held all these rows already."])
-    note = f"Wrote the report, with {count(len(added), 'new finding')}."
-    return Result(notes=[note], table=listing(added, len(added)).table)
+def _of_vendor(book: Book, findings: list[Finding], name: str) -> list[Finding]:
+    ids = sorted({row for finding in findings for row in finding.row_ids})
+    rows = book.rows(ids, "row_id, concat_ws('|', party, vendor, vendor_id) AS names")
+    own = {row.row_id for row in rows if name.casefold() in row.names.casefold()}
+    return [
+        finding
+        for finding in findings
+        if name.casefold() in (finding.subject or "").casefold() or own & set(finding.row_ids)
+    ]
 
 
-def listing(findings: list[Finding], most: int = LISTED) -> Result:
+def listing(findings: list[Finding], most: int = LISTED, skip: int = 0) -> Result:
     rows: list[list[object]] = [
         [f.id, f.priority, f.title, f.exposure, f.currency, f.decision and f.decision.status]
-        for f in findings[:most]
+        for f in findings[skip : skip + most]
     ]
     columns = ["id", "priority", "title", "at_stake", "currency", "decision"]
-    return Result(
-        notes=[f"The audit has {count(len(findings), 'finding')}."],
-        table=Table(columns=columns, rows=rows, truncated=len(findings) > most),
-    )
+    note = f"{count(len(findings), 'finding')}."
+    if 0 < len(rows) < len(findings):
+        note += f" These are numbers {skip + 1:,} to {skip + len(rows):,}."
+    return Result(notes=[note], table=Table(columns=columns, rows=rows))
 
 
 def describe(book: Book, finding: Finding) -> Result:
     stake = f", {money(finding.exposure, finding.currency)} at stake" if finding.exposure else ""
     decided = f" The auditor {finding.decision.status} it." if finding.decision else ""
-    table = row_table(book, finding.row_ids[:LISTED], most_columns=12)
-    table.truncated = len(finding.rows) > LISTED
+    table = row_table(book, finding.row_ids[:LISTED], brief=len(finding.rows) > 3)
     notes = [
         f"{finding.id}, {finding.priority} priority{stake}: {quoted(finding.title, 200)}.{decided}",
-        *(quoted(reason, 300) for reason in finding.reasons[:4]),
+        f"Raised by {', '.join(finding.checks)}. It has {count(len(finding.rows), 'row')}.",
+        *(quoted(reason, 300) for reason in finding.reasons[:6]),
         f"Could be: {finding.innocent_explanation}",
         f"Next step: {finding.next_step}",
     ]
-    return Result(notes=notes, table=table if table.rows else None)
+    table.truncated = len(finding.rows) > LISTED
+    return Result(notes=notes, table=table if table.rows else None, passages=finding.passages)

@@ -1,30 +1,27 @@
 """One question at a time: answer, look, answer again, and remember."""
 
-import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypedDict
+from typing import Any, ClassVar, Protocol
 
-from langchain_core.runnables import RunnableConfig
-from langgraph.graph import START, StateGraph
-
-from ...findings import Criteria, Hit
-from ...prompts import prompt
+from ...findings import Criteria
+from ...prompts import prompt, prompt_for
 from ...tools import Result, ToolError
-from ..llm.budget import Budget, Limits
-from ..llm.messages import Call, Message, ModelFault, Request, system, user
+from ..llm.budget import Limits
+from ..llm.conversation import Conversation
+from ..llm.messages import Call, ModelFault, Reply, Request, system, user
 from ..llm.model import Model
-from ..llm.privacy import forbid_tracing
-from ..overview.profile import outline
-from ..toolbox.calls import ROOM, Toolbox
-from ..toolbox.rendering import clip
-from . import finding_tools as findings_desk
-from .memory import TURNS_KEPT, Turn, TurnEvidence, open_saver, thread_for, within_context
+from ..llm.trace import Trace
+from ..llm.turns import answer_in
+from ..loop.tool_loop import Look, LoopState, ToolLoop, Update
+from ..text import clip
+from ..toolbox.calls import ROOM, CallResult, Toolbox
+from ..toolbox.profile import outline
+from ..verify.evidence import Evidence
+from .finding_tools import FindingTools
+from .memory import TURNS_KEPT, Turn, open_saver, thread_for, within_context
 from .streaming import Speech
 
-MOST_ROUNDS = 6
-CALLS_IN_A_ROUND = 4
-RESULTS_ROOM = 6_000  # characters, for one question
 LONGEST_QUESTION = 4_000
 
 
@@ -38,29 +35,59 @@ class Listener(Protocol):
     def say(self, text: str, verified: bool, /) -> None: ...
 
 
-class ChatState(TypedDict, total=False):
+class ChatState(LoopState, total=False):
     turns: list[Turn]  # finished ones alone, so that an interrupted answer leaves no trace
-    messages: list[Message]  # of the turn under way
 
 
-@dataclass
-class Exchange:
-    """What one question needs, and the checkpointer does not."""
-
+@dataclass(kw_only=True)
+class Answering(ToolLoop):
     question: str
+    opening: str  # the question, after what the user last looked at
+    instructions: str
     listener: Listener
-    evidence: TurnEvidence
-    budget: Budget
-    waiting: list[Call] = field(default_factory=list[Call])
-    asked: set[str] = field(default_factory=set[str])
-    room: int = RESULTS_ROOM
-    rounds_left: int = MOST_ROUNDS
+    findings: FindingTools
+
+    state_type: ClassVar[type] = ChatState
+    most_rounds: ClassVar[int] = 6
+
+    def reply_to(self, state: ChatState) -> Reply:
+        earlier = within_context(state.get("turns", []), state["messages"])
+        messages, tools = [system(self.instructions), *earlier], self.toolbox.specs
+        request = Request(purpose="chat", messages=messages, tools=tools, max_tokens=700)
+        speech = Speech(self.toolbox.book, self.evidence, self.listener.say)
+        reply = self.conversation.ask(request, speech.hear)
+        speech.finish()
+        if reply.cut_off and reply.text.strip():
+            self.listener.refused("the answer was cut off before its end")
+        return reply
+
+    def use(self, call: Call, room: int) -> CallResult:
+        self.listener.called(call.name, call.arguments or {})
+        outcome = super().use(call, room)
+        if outcome.result is None:
+            self.listener.refused(outcome.text.removeprefix("Error: "))
+            return outcome
+        if outcome.tool:
+            self.findings.remember(outcome.tool, call.arguments or {}, outcome.result)
+        self.listener.got(outcome.result)
+        return outcome
+
+    def room(self, looks: list[Look]) -> int:
+        return super().room(looks) - len(self.opening) // 2
+
+    def finish(self, state: ChatState) -> Update:
+        last = state["messages"][-1]
+        if last["role"] != "assistant" or not answer_in(last).strip():
+            raise ModelFault("reply", "the model gave no answer")
+        turn = Turn(question=self.question, messages=state["messages"], shown=self.evidence.shown)
+        turns = [*state.get("turns", []), turn][-TURNS_KEPT:]
+        return {"turns": turns, "messages": [], "looks": [], "shown": []}
 
 
 class Chat:
     def __init__(
         self,
-        desk: findings_desk.Desk,
+        findings: FindingTools,
         model: Model,
         criteria: Criteria,
         *,
@@ -69,26 +96,19 @@ class Chat:
         folder: Path | None = None,
         resume: bool = False,
     ) -> None:
-        forbid_tracing()
-        self.desk, self.model, self.limits = desk, model, limits
-        self.toolbox = Toolbox(desk.book, criteria)
-        self.outline = outline(desk.book, focus)
-        months = desk.book.query("SELECT DISTINCT strftime(date, '%Y-%m') FROM lines ORDER BY 1")
+        book = findings.session.book
+        self.findings, self.model, self.limits = findings, model, limits
+        self.toolbox = Toolbox(book, criteria, further=[findings.reader, findings.adder])
+        self.outline = outline(book, focus)
+        months = book.query("SELECT DISTINCT strftime(date, '%Y-%m') FROM lines ORDER BY 1")
         self.months = " ".join(month for (month,) in months if month)
         self.saver = open_saver(folder)
-        thread = thread_for(desk.book, self.saver, resume)
-        self.config: RunnableConfig = {"configurable": {"thread_id": thread}}
-        self.last_hits: list[Hit] = []
-        graph = StateGraph(ChatState)
-        for node in (self.answer, self.look, self.remember):
-            graph.add_node(node)
-        graph.add_edge(START, "answer").add_edge("look", "answer")
-        graph.add_conditional_edges("answer", self.after_answer)
-        self.graph = graph.compile(checkpointer=self.saver)
+        self.thread = thread_for(book, self.saver, resume)
 
     @property
     def turns(self) -> list[Turn]:
-        return self.graph.get_state(self.config).values.get("turns", [])
+        saved = self.saver.get({"configurable": {"thread_id": self.thread}})
+        return saved["channel_values"].get("turns", []) if saved else []
 
     def ask(
         self, question: str, listener: Listener, seen: tuple[str, Result] | None = None
@@ -96,83 +116,27 @@ class Chat:
         """`seen` is the user's last command and its result, which "this" may refer to."""
         if len(question) > LONGEST_QUESTION:
             raise ToolError(f"a question can have at most {LONGEST_QUESTION:,} characters")
-        evidence = TurnEvidence(self.turns)
+        evidence = Evidence()
+        evidence.recall(shown for turn in self.turns for shown in turn["shown"])
         evidence.add(self.outline)
         evidence.add(self.months)  # "March" in a question may be answered as "March 2025"
+        opening = question = self.toolbox.book.masked(question)
         evidence.add(question)
-        self.now = Exchange(question, listener, evidence, self.limits.for_case())
         if seen:
+            command = clip(self.toolbox.book.masked(seen[0]), 300)
             shown = self.toolbox.show(seen[1], evidence, ROOM)
-            question = prompt(
-                "chat_seen", command=clip(seen[0], 300), shown=shown, question=question
-            )
-        self.now.room -= len(question) // 2
-        self.graph.invoke(ChatState(messages=[user(question)]), self.config, durability="exit")
+            opening = prompt("chat_seen", command=command, shown=shown, question=question)
+        answering = Answering(
+            self.toolbox,
+            Conversation(self.model, self.limits.for_case(), Trace(None, "chat", self.model)),
+            evidence,
+            question=question,
+            opening=opening,
+            instructions=prompt_for("chat", self.toolbox.traits, book=self.outline),
+            listener=listener,
+            findings=self.findings,
+        )
+        answering.run([user(opening)], self.saver, self.thread)
 
     def close(self) -> None:
         self.saver.conn.close()
-
-    def answer(self, state: ChatState) -> ChatState:
-        now, messages = self.now, state.get("messages", [])
-        may_look = now.rounds_left > 0 and now.room > 0 and now.budget.requests_left > 1
-        request = Request(
-            purpose="chat",
-            messages=[
-                system(prompt("chat", book=self.outline)),
-                *within_context(state.get("turns", []), messages),
-                *([] if may_look else [user(prompt("chat_close"))]),
-            ],
-            tools=[*self.toolbox.specs, *findings_desk.SPECS],
-            max_tokens=700,
-        )
-        speech = Speech(self.desk.book, now.evidence, now.listener.say)
-        reply = self.model.ask(request, now.budget, speech.hear)
-        speech.finish()
-        now.waiting = reply.calls[:CALLS_IN_A_ROUND] if may_look else []
-        now.rounds_left -= 1
-        if not now.waiting and not reply.text.strip():
-            raise ModelFault("reply", "the model gave no answer")
-        if reply.cut_off and not now.waiting:
-            now.listener.refused("the answer was cut off at the model's token limit")
-        return {"messages": [*messages, reply.model_copy(update={"calls": now.waiting}).message]}
-
-    def after_answer(self, state: ChatState) -> str:
-        return "look" if self.now.waiting else "remember"
-
-    def look(self, state: ChatState) -> ChatState:
-        answers = [call.answer(self._run(call)) for call in self.now.waiting]
-        return {"messages": [*state.get("messages", []), *answers]}
-
-    def remember(self, state: ChatState) -> ChatState:
-        now = self.now
-        turn = Turn(
-            question=now.question, messages=state.get("messages", []), shown=now.evidence.shown
-        )
-        return {"turns": [*state.get("turns", []), turn][-TURNS_KEPT:], "messages": []}
-
-    def _run(self, call: Call) -> str:
-        now, asked = self.now, f"{call.name} {json.dumps(call.arguments, sort_keys=True)}"
-        if asked in now.asked or now.room <= 0:
-            now.rounds_left = 0
-            return "You have had this result already." if now.room > 0 else "No room for more."
-        now.asked.add(asked)
-        now.listener.called(call.name, call.arguments or {})
-        text, result = self._use(call, min(max(now.room, 600), ROOM))
-        if result is None:
-            now.listener.refused(text.removeprefix("Error: "))
-        else:
-            now.listener.got(result)
-        now.room -= len(asked) + len(text)
-        return text
-
-    def _use(self, call: Call, room: int) -> tuple[str, Result | None]:
-        if call.name not in findings_desk.TOOLS:
-            outcome = self.toolbox.run(call, self.now.evidence, room)
-            if outcome.result and outcome.tool and outcome.tool.is_check:
-                self.last_hits = outcome.result.hits
-            return outcome.text, outcome.result
-        try:
-            result = findings_desk.use_desk(self.desk, call, self.last_hits)
-        except ToolError as error:
-            return f"Error: {error}", None
-        return self.toolbox.show(result, self.now.evidence, room), result

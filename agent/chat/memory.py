@@ -4,7 +4,6 @@ import hashlib
 import json
 import sqlite3
 import time
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TypedDict
 
@@ -12,8 +11,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ...ledger import Book
 from ..llm.messages import Message, user
-from ..toolbox.rendering import clip
-from ..verify.evidence import Evidence
+from ..llm.turns import answer_in
+from ..text import clip
+from ..verify.evidence import Shown
 
 FILE = "chat.sqlite"
 FORMAT = 1
@@ -22,34 +22,10 @@ TURNS_KEPT = 40
 CONTEXT_ROOM = 11_000
 
 
-class Shown(TypedDict):
-    text: str
-    rows: list[int]
-    lines: list[int]
-    echo: str
-
-
 class Turn(TypedDict):
     question: str
     messages: list[Message]  # from the question to the answer
     shown: list[Shown]
-
-
-class TurnEvidence(Evidence):
-    """The evidence of earlier turns, and a record of what this turn adds to it."""
-
-    def __init__(self, turns: list[Turn]) -> None:
-        super().__init__()
-        self.shown: list[Shown] = []
-        for turn in turns:
-            for shown in turn["shown"]:
-                super().add(**shown)
-
-    def add(
-        self, text: str, rows: Iterable[int] = (), lines: Iterable[int] = (), echo: str = ""
-    ) -> None:
-        self.shown.append(Shown(text=text, rows=list(rows), lines=list(lines), echo=echo))
-        super().add(**self.shown[-1])
 
 
 def within_context(turns: list[Turn], current: list[Message]) -> list[Message]:
@@ -57,7 +33,7 @@ def within_context(turns: list[Turn], current: list[Message]) -> list[Message]:
     room = CONTEXT_ROOM - _size(current)
     kept: list[list[Message]] = []
     for turn in reversed(turns):
-        answer = {"role": "assistant", "content": clip(turn["messages"][-1]["content"], 400)}
+        answer = {"role": "assistant", "content": clip(answer_in(turn["messages"][-1]), 400)}
         brief = [user(clip(turn["question"], 400)), answer]
         if (room := room - _size(brief)) < 0:
             room += _size(brief)
@@ -87,6 +63,7 @@ def thread_for(book: Book, saver: SqliteSaver, resume: bool) -> str:
 
 
 def _size(messages: list[Message]) -> int:
-    return len(
-        json.dumps(messages, ensure_ascii=False).encode()
-    )  # bytes track tokens in any script
+    """In bytes, which track tokens in any script. Reasoning and signatures take no context."""
+    calls = [call["function"] for each in messages for call in each.get("tool_calls", [])]
+    said = [{"role": each["role"], "content": answer_in(each)} for each in messages]
+    return len(json.dumps([said, calls], ensure_ascii=False).encode())

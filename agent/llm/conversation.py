@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ...prompts import prompt
 from ..text import clip
 from .budget import Budget, Limits
-from .messages import Message, ModelFault, Reply, Request, user
+from .messages import Message, ModelFault, OnText, Reply, Request, user
 from .model import Model
 from .schemas import describe_invalid, reply_schema
 from .trace import Trace
@@ -25,15 +25,14 @@ class Conversation:
     trace: Trace
     rejected: int = 0  # replies that failed verification
 
-    def ask(self, request: Request) -> Reply:
-        earlier = self.trace.earlier_reply(request)
+    def ask(self, request: Request, on_text: OnText | None = None) -> Reply:
         self.trace.note("request", **request.model_dump(exclude_defaults=True))
         try:
-            reply = earlier or self.model.ask(request, self.budget)
+            reply = self.model.ask(request, self.budget, on_text)
         except ModelFault as fault:
             self.trace.note("fault", kind=fault.kind, fault=str(fault), detail=fault.detail)
             raise
-        self.trace.replied(request, reply, reused=earlier is not None)
+        self.trace.note("reply", reply=reply.model_dump())
         return reply
 
     def structured(

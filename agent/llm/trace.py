@@ -1,15 +1,9 @@
-"""The record of one conversation with a model, and the replies that a rerun need not pay for.
+"""The record of one conversation with a model."""
 
-A reply is reused only for the very same request to the very same model. The tools run again, so
-whatever changes in the evidence or a prompt changes the request.
-"""
-
-import hashlib
 import json
 from datetime import UTC, datetime
 from pathlib import Path
 
-from .messages import Reply, Request
 from .model import Model
 
 FOLDER = "trace"
@@ -23,7 +17,6 @@ class Trace:
         self.failure: str | None = None  # a full disk must not cost the verdict
         self._path = folder / FOLDER / f"{name}.jsonl" if folder else None
         self._model = {"model": model.name, "address": model.address or model.host}
-        self._finished = self._read_finished()
         self._has_begun = False
 
     def note(self, event: str, **facts: object) -> None:
@@ -45,38 +38,5 @@ class Trace:
             self.failure = f"The trace could not be saved: {error.strerror}."
         self._has_begun = True
 
-    def earlier_reply(self, request: Request) -> Reply | None:
-        return self._finished.get(self._key(request))
-
-    def replied(self, request: Request, reply: Reply, reused: bool) -> None:
-        self.note("reply", key=self._key(request), reused=reused, reply=reply.model_dump())
-
-    def finish(self, **outcome: object) -> None:
-        """Only a conversation that ended well is reused. A failed one gets a fresh try."""
-        self.note("finished", **outcome)
-
-    def _key(self, request: Request) -> str:
-        whole = json.dumps([self._model, request.model_dump()], sort_keys=True)
-        return hashlib.sha256(whole.encode()).hexdigest()
-
-    def _read_finished(self) -> dict[str, Reply]:
-        try:
-            lines = self._path.read_bytes().splitlines() if self._path else []
-        except OSError:
-            return {}
-        finished: dict[str, Reply] = {}
-        replies: dict[str, Reply] = {}
-        for line in lines:
-            try:
-                match json.loads(line):
-                    case {"event": "start"}:
-                        replies = {}
-                    case {"event": "reply", "key": str(key), "reply": reply}:
-                        replies[key] = Reply.model_validate(reply)
-                    case {"event": "finished"}:
-                        finished |= replies
-                    case _:
-                        pass
-            except ValueError:
-                continue
-        return finished
+    def finish(self) -> None:
+        self.note("finished")

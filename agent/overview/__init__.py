@@ -1,1 +1,1 @@
-"""The model's view of the whole book: its profile, the plan and the summary."""
+"""The model's view of the whole book: the survey, the sweep and the summary."""

@@ -1,6 +1,7 @@
-"""The audit in a few sentences: the counts from code, and what matters most from the model."""
+"""What matters most in the audit, in the model's words."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -8,53 +9,73 @@ from ...findings import Finding
 from ...findings.wording import count, money
 from ...ledger import Book
 from ...prompts import prompt
-from ..case.conclusion import Prose
-from ..case.review import LABEL
+from ..case.verdicts import LABEL
 from ..llm.conversation import Conversation
-from ..llm.messages import system, user
-from ..toolbox.rendering import quoted
+from ..loop.task import Task
+from ..text import Prose, quoted
+from ..toolbox.calls import Toolbox
+from ..verify.claims import OWN_CHECK
 from ..verify.evidence import Evidence
 
-DESCRIBED = 6
+if TYPE_CHECKING:
+    from ..loop.checkpoints import Checkpoints
+
+IN_FULL = 12
+ROOM = 12_000  # characters
 
 
 class Summary(BaseModel):
     summary: Prose
 
 
-def tally(book: Book, findings: list[Finding]) -> str:
-    if not findings:
-        return f"No findings in {count(book.size, 'row')}."
-    high = sum(finding.priority == "high" for finding in findings)
-    found = f"{count(len(findings), 'finding')} in {count(book.size, 'row')}"
-    verdicts = Counter(f.verdict for f in findings if f.verdict != "not_reviewed")
-    words = ", ".join(f"{number} {word}" for word, number in verdicts.most_common())
-    reviewed = f"A model reviewed {verdicts.total()}: {words}." if verdicts else ""
-    return f"{found}, {high:,} of high priority. {reviewed or 'No model reviewed them.'}"
-
-
-def summarise(conversation: Conversation, findings: list[Finding]) -> str:
-    reviewed = [finding for finding in findings if finding.verdict != "not_reviewed"]
-    results = "\n".join(map(_describe, reviewed[:DESCRIBED]))
+def summarise(
+    book: Book,
+    findings: list[Finding],
+    notes: list[str],
+    conversation: Conversation,
+    saved: "Checkpoints | None",
+) -> str:
+    """`findings` are the open ones, best first. Raises `ModelFault`."""
+    results = "\n".join(
+        [*(f"Your survey noted: {quoted(n, 240)}" for n in notes), *_lines(findings)]
+    )
     evidence = Evidence()
     evidence.add(results)
-    answer = conversation.structured(
-        "summary",
-        [system(prompt("summary")), user(results)],
-        Summary,
-        lambda answer: (
-            evidence.objections([answer.summary]) if answer.summary else ["It is empty."]
-        ),
-        max_tokens=300,
+    task = Task(
+        Toolbox(book, offered=()),
+        conversation,
+        evidence,
+        opening=results,
+        purpose="summary",
+        instructions=prompt("summary"),
+        shape=Summary,
+        objections=lambda said: evidence.objections([said.summary]) if said.summary else ["Empty."],
+        max_tokens=400,
     )
-    conversation.trace.finish()
-    return answer.summary
+    return task.outcome(saved).answer.summary
 
 
-def _describe(finding: Finding) -> str:
-    exposure = f", {money(finding.exposure, finding.currency)}" if finding.exposure else ""
+def _lines(findings: list[Finding]) -> list[str]:
+    """The first in full, then all that the model judged or raised, then counts of the rest."""
+    lines, rest, used = list[str](), Counter[str](), 0
+    for at, finding in enumerate(findings):
+        if used < ROOM and (at < IN_FULL or finding.probability is not None):
+            lines.append(_describe(finding, in_full=at < IN_FULL))
+            used += len(lines[-1])
+        else:
+            rest[finding.priority] += 1
+    return lines + [f"Not listed: {count(n, f'{word} finding')}." for word, n in rest.items()]
+
+
+def _describe(finding: Finding, in_full: bool) -> str:
+    facts = [finding.priority, finding.verdict.replace("_", " ")]
+    if OWN_CHECK in finding.checks:
+        facts.append("raised by you")
+    if finding.exposure:
+        facts.append(money(finding.exposure, finding.currency))
+    line = f"- {', '.join(facts)}: {quoted(finding.title)}"
+    if not in_full:
+        return line
     said = " ".join(text.removeprefix(LABEL) for text in finding.reasons if text.startswith(LABEL))
-    return (
-        f"- {finding.verdict}{exposure}: {quoted(finding.title)} "
-        f"{quoted(said or finding.reasons[0], 260)} Next: {quoted(finding.next_step, 120)}"
-    )
+    reason = said or " ".join(finding.reasons[:1])
+    return f"{line} {quoted(reason, 260)} Next: {quoted(finding.next_step, 120)}"

@@ -1,29 +1,31 @@
 """The tools as a model sees them, derived from their declarations."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from ...findings import Criteria, Table
+from ...findings import Criteria, Passage, Table
 from ...findings.ranking.score import score
+from ...findings.wording import count
 from ...ledger import Book
 from ...tools import Result, Slice, Tool, ToolError, all_tools
 from ...tools.lookups.row_table import row_table
 from ...tools.profiles.filled import PLACE
+from ...tools.screening import without_history
 from ..llm.messages import Call
 from ..llm.schemas import Schema, argument_schema, describe_invalid, tool_spec
-from ..text import clip, one_line
+from ..text import clip, one_line, quoted
 from ..verify.evidence import Evidence
 from ..verify.figures import rows_in
-from .rendering import cell, render_hits, render_table
+from .rendering import cell, fitting, render_hits, render_table
 
 CHECK = "check"  # one tool stands for all the checks, to keep requests small
 ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
-FIRST = ("history", "rows", "sql", "neighbourhood")  # a small model reaches for the first in a list
+FIRST = ("history", "rows", "sql", "months", "neighbourhood")  # a small model takes the first
 FILTER_NEEDS = {"since": "date", "until": "date"}  # the other filters are named for their role
 ROOM = 1_800  # characters in one result
 
@@ -32,7 +34,18 @@ ROOM = 1_800  # characters in one result
 class CallResult:
     text: str  # for the model
     result: Result | None = None  # None when the call failed, and `text` says why
-    tool: Tool | None = None  # None when the call named no tool, or its arguments were wrong
+    tool: Tool | None = None
+    is_valid: bool = True  # it named a tool, with arguments that fit
+
+
+@dataclass(frozen=True)
+class SessionTool:
+    """A tool about the audit rather than the book, such as its list of findings."""
+
+    name: str
+    purpose: str
+    options: type[BaseModel]
+    run: Callable[[Any], Result]
 
 
 class Toolbox:
@@ -42,8 +55,10 @@ class Toolbox:
         criteria: Criteria | None = None,
         offered: Collection[str] | None = None,
         show_lines: bool = False,
+        further: Sequence[SessionTool] = (),
     ):
         """`offered` narrows the tools by name. `show_lines` adds each row's file and line."""
+        self.further = {tool.name: tool for tool in further}
         self.book, self.criteria = book, criteria or Criteria()
         self.hidden = () if show_lines else PLACE
         tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
@@ -56,6 +71,28 @@ class Toolbox:
         self._one_check_at_a_time = Lock()  # each can take every core, and much memory
 
     @property
+    def names(self) -> list[str]:
+        return [*self._tools, *([CHECK] if self._checks else []), *self.further]
+
+    @property
+    def traits(self) -> set[str]:
+        """What a prompt's lines may depend on: the tools on offer, and what the book holds."""
+        references = ["references"] if self.book.references else []
+        return {*self.names, self.book.kind, *self.book.roles, *references}
+
+    @property
+    def declared(self) -> list[tuple[str, str, Schema]]:
+        """Each tool's name, purpose and arguments, with every check under its own name."""
+        declared: list[tuple[str, str, Schema]] = []
+        for tool in [*self.further.values(), *self._tools.values(), *self._checks.values()]:
+            schema = argument_schema(tool.options)
+            if isinstance(tool, Tool):
+                filters = argument_schema(Slice)["properties"] if tool.is_check else {}
+                schema = self._parameters(schema | {"properties": filters | schema["properties"]})
+            declared.append((tool.name, tool.purpose, schema))
+        return declared
+
+    @property
     def specs(self) -> list[dict[str, Any]]:
         specs = [
             tool_spec(name, tool.purpose, self._parameters(argument_schema(tool.options)))
@@ -66,20 +103,27 @@ class Toolbox:
             name = {"name": {"type": "string", "enum": list(self._checks)}}
             schema |= {"properties": name | schema["properties"], "required": ["name"]}
             specs.append(tool_spec(CHECK, "Run one audit check on a slice of the book.", schema))
-        return specs
+        return specs + [
+            tool_spec(name, tool.purpose, argument_schema(tool.options))
+            for name, tool in self.further.items()
+        ]
 
     def run(self, call: Call, evidence: Evidence, room: int = ROOM) -> CallResult:
         """Never raises. What the model is about to be shown is added to `evidence`."""
-        tool = None
+        tool, is_valid = None, False
         try:
-            tool, arguments = self._resolve(call)
+            if own := self.further.get(call.name):
+                options, is_valid = own.options.model_validate(_given(call)), True
+                result = own.run(options)
+                return CallResult(self.show(result, evidence, room), result)
+            (tool, arguments), is_valid = self._resolve(call), True
             result = self._run(tool, arguments)
             return CallResult(self.show(result, evidence, room, tool, call), result, tool)
         except ValidationError as invalid:
-            tool, cause = None, describe_invalid(invalid)
+            is_valid, cause = False, describe_invalid(invalid)
         except Exception as error:  # a model's arguments can reach any corner of any tool
             cause = str(error) if isinstance(error, ToolError) else f"it failed: {error}"
-        return CallResult("Error: " + clip(one_line(cause), 400), tool=tool)
+        return CallResult("Error: " + clip(one_line(cause), 400), tool=tool, is_valid=is_valid)
 
     def show(
         self,
@@ -94,10 +138,11 @@ class Toolbox:
         parts = [self.show_notes(result.notes, evidence, room, echo)]
         judged_a_message = call and (call.arguments or {}).get("message")  # and not the book
         if result.hits or (tool and tool.is_check and not result.table and not judged_a_message):
-            text, ids = render_hits(result.hits, result.left_out)
+            text, ids = render_hits(result.hits, result.left_out, room)
             evidence.add_ledger_text(t for hit in result.hits for t in (hit.title, *hit.reasons))
             self._admit(text, ids, evidence, "")
             parts.append(text)
+        parts.append(self.show_passages(result.passages, evidence, room))
         if result.table:
             left = max(room - sum(map(len, parts)), room // 3)
             is_own_query = bool(tool and tool.name == "sql")
@@ -111,9 +156,25 @@ class Toolbox:
         self._admit(text, rows_in(text), evidence, echo)
         return text
 
-    def show_table(self, table: Table, evidence: Evidence, room: int, echo: str = "") -> str:
+    def show_passages(self, passages: Sequence[Passage], evidence: Evidence, room: int) -> str:
+        """Each whole or not at all, since half a clause can say the opposite."""
+        lines = [
+            f"Passage of {quoted(passage.place)}: {quoted(passage.text, len(passage.text))}"
+            for passage in passages
+        ]
+        shown = fitting(lines, room)
+        evidence.add_ledger_text(passage.text for passage in passages[:shown])
+        if shown < len(lines):
+            lines[shown:] = [f"({count(len(lines) - shown, 'more passage')} not shown.)"]
+        if lines:
+            evidence.add("\n".join(lines))
+        return "\n".join(lines)
+
+    def show_table(
+        self, table: Table, evidence: Evidence, room: int, echo: str = "", total: int | None = None
+    ) -> str:
         hidden = () if echo else self.hidden
-        text, ids = render_table(table, room, hidden)
+        text, ids = render_table(table, room, hidden, total)
         evidence.add_ledger_text(value for row in table.rows for value in row)
         self._admit(text, ids, evidence, echo)
         if "line" in table.columns and "line" not in hidden:
@@ -122,16 +183,13 @@ class Toolbox:
         return text
 
     def _resolve(self, call: Call) -> tuple[Tool, dict[str, Any]]:
-        if call.arguments is None:
-            raise ToolError("the arguments must be a JSON object")
-        given = {name: value for name, value in call.arguments.items() if value not in (None, "")}
+        given = _given(call)
         if call.name == CHECK and self._checks:
             tool = (self._checks | self._tools).get(str(given.pop("name", "")))
             if tool is None or not tool.is_check:
                 raise ToolError(f"name must be one of {', '.join(self._checks)}")
         elif not (tool := (self._tools | self._checks).get(call.name)):
-            names = ", ".join(spec["function"]["name"] for spec in self.specs)
-            raise ToolError(f"there is no such tool; choose from {names}")
+            raise ToolError(f"there is no such tool; choose from {', '.join(self.names)}")
         return tool, given
 
     def _run(self, tool: Tool, arguments: dict[str, Any]) -> Result:
@@ -166,7 +224,14 @@ def run_on_slice(check: Tool, book: Book, criteria: Criteria, arguments: dict[st
     where = Slice.model_validate({k: v for k, v in arguments.items() if k in filters})
     with where.of(book) as part:
         result = check.run(part, criteria, {k: v for k, v in arguments.items() if k not in filters})
+    result = without_history(book, result)
     return replace(result, hits=sorted(result.hits, key=lambda hit: (-score(hit), hit.rows)))
+
+
+def _given(call: Call) -> dict[str, Any]:
+    if call.arguments is None:
+        raise ToolError("the arguments must be a JSON object")
+    return {name: value for name, value in call.arguments.items() if value not in (None, "")}
 
 
 def _facts(table: Table) -> list[object]:

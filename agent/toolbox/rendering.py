@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
+from itertools import accumulate
 
 from ...findings import Hit, Table
-from ..text import clip, quoted
+from ...findings.wording import count
+from ..text import quoted
 
 LONGEST_CELL = 160
 LONGEST_LONE_CELL = 700  # a message, or a memo that was asked for
-MOST_HITS = 5
+HIT_LENGTH = 360
 
 
 def cell(value: object, length: int = LONGEST_CELL) -> str:
@@ -32,51 +34,69 @@ def cell(value: object, length: int = LONGEST_CELL) -> str:
             return str(value)
 
 
-def render_table(table: Table, room: int, hidden: Sequence[str] = ()) -> tuple[str, list[int]]:
-    """The text of as many rows as fit in `room` characters, and the ids of those rows."""
+def fitting(pieces: Sequence[str], room: int, least: int = 1) -> int:
+    """How many of the first pieces fit in `room` characters, with a gap after each."""
+    fit = sum(used <= room for used in accumulate(len(piece) + 2 for piece in pieces))
+    return max(fit, min(least, len(pieces)))
+
+
+def render_table(
+    table: Table, room: int, hidden: Sequence[str] = (), total: int | None = None
+) -> tuple[str, list[int]]:
+    """The text of as much as fits in `room` characters, and the ids of the rows in it.
+
+    `total` is the number of rows of which the table holds the first.
+    """
     if not table.rows:
         return "No rows.", []
     id_at = table.columns.index("row_id") if "row_id" in table.columns else None
-    length = LONGEST_LONE_CELL if len(table.rows) <= 2 else LONGEST_CELL
-    columns = {
-        name: [cell(row[at], length) for row in table.rows]
+    ids = [None if id_at is None else row[id_at] for row in table.rows]
+    labels = [f"row {each}: " if isinstance(each, int) else "" for each in ids]
+    length = min(LONGEST_LONE_CELL if len(table.rows) <= 2 else LONGEST_CELL, room // 2)
+    columns = [
+        (_name(name), [cell(row[at], length) for row in table.rows])
         for at, name in enumerate(table.columns)
         if at != id_at and name not in hidden
-    }
-    is_list = id_at is not None
-    shared = {name: cells[0] for name, cells in columns.items() if is_list and len(set(cells)) == 1}
-    varying = [name for name in columns if name not in shared]
-    facts = clip(", ".join(f"{_name(n)}={text}" for n, text in shared.items() if text), room)
-    if is_list and len(table.rows) == 1 and isinstance(only := table.rows[0][id_at or 0], int):
-        return f"row {only}: {facts}", [only]
-    lines = [f"In every row: {facts}"] * bool(facts)
-    lines += [clip(" | ".join(map(_name, varying)), room // 2)] * bool(varying)
-    ids: list[int] = []
-    used, shown = sum(map(len, lines)), 0
-    for number, row in enumerate(table.rows):
-        row_id = None if id_at is None else row[id_at]
-        line = clip(" | ".join(columns[name][number] for name in varying), room // 2)
-        line = f"row {row_id}: {line}" if isinstance(row_id, int) else line
-        used += len(line) + 1
-        if used > room and number >= 2:
-            break
-        lines.append(line)
-        ids += [row_id] if isinstance(row_id, int) else []
-        shown += 1
-    if table.truncated or shown < len(table.rows):
-        lines.append("(More rows are not shown.)")
-    return "\n".join(lines), ids
+    ]
+    shared = [each for each in columns if all(labels) and len(set(each[1])) == 1]
+    varying = [each for each in columns if each not in shared]
+    facts = [f"{name}={cells[0]}" for name, cells in shared if cells[0]]
+    facts_shown = fitting(facts, room * 2 // 3 if varying else room)
+    width = fitting([max([name, *cells], key=len) for name, cells in varying], room // 2)
+    common = ", ".join(facts[:facts_shown])
+    if len(ids) == 1 and labels[0]:
+        head, body = [], [labels[0] + common]
+    else:
+        head = [f"In every row: {common}"] if common else []
+        head += [" | ".join(name for name, _ in varying[:width])] if varying else []
+        body = [
+            label + " | ".join(cells[number] for _, cells in varying[:width])
+            for number, label in enumerate(labels)
+        ]
+    shown = fitting(body, room - sum(map(len, head)), least=2)
+    columns_cut = len(facts) - facts_shown + len(varying) - width
+    cut = _cut((total or len(body)) - shown, table.truncated, columns_cut)
+    lines = [*head, *body[:shown], *cut]
+    return "\n".join(lines), [each for each in ids[:shown] if isinstance(each, int)]
 
 
-def render_hits(hits: Sequence[Hit], left_out: int) -> tuple[str, list[int]]:
-    best = hits[:MOST_HITS]
+def _cut(rows: int, has_more: bool, columns: int) -> list[str]:
+    parts = [count(rows, "more row")] if rows and not has_more else []
+    parts += [f"at least {count(rows + 1, 'more row')}"] if has_more else []
+    parts += [count(columns, "more column")] if columns else []
+    return [f"({' and '.join(parts)} not shown.)"] if parts else []
+
+
+def render_hits(hits: Sequence[Hit], left_out: int, room: int) -> tuple[str, list[int]]:
+    best = hits[: max(room // HIT_LENGTH, 2)]
     lines = [
         f"- {quoted(' '.join([hit.title + '.', *hit.reasons[:2]]), 320)} "
         + ", ".join(f"row {row}" for row in hit.rows[:4])
+        + (f" and {len(hit.rows) - 4:,} more" if len(hit.rows) > 4 else "")
         for hit in best
     ]
     total = len(hits) + left_out
-    heading = f"Flagged: {total}." + " The strongest:" * (total > len(best))
+    heading = f"Flagged: {total}." + (f" The strongest {len(best)}:" if total > len(best) else "")
     return "\n".join([heading, *lines]), [row for hit in best for row in hit.rows[:4]]
 
 

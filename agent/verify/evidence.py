@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import TypedDict
 
 from ...tools.checks.text.steering import addresses_reviewer
 from .figures import Day, Figure, figures
@@ -13,8 +14,16 @@ LEAST_BARE_AMOUNT = 100  # "12 payments" is no evidence for "$12"
 EXACT = Context(prec=60, rounding=ROUND_HALF_UP, traps=[])
 
 
+class Shown(TypedDict):
+    text: str
+    rows: list[int]
+    lines: list[int]
+    echo: str
+
+
 class Evidence:
     def __init__(self) -> None:
+        self.shown: list[Shown] = []  # all that was added, from which it can be restored
         self.rows: set[int] = set()
         self.holds_instructions = False  # some ledger text in it speaks to the reviewer
         self._lines: set[int] = set()
@@ -30,14 +39,24 @@ class Evidence:
 
         `echo` is the model's own input to the tool. Its figures prove nothing by coming back.
         """
-        own = Evidence()
-        for figure in self.unsupported(echo):
-            own._admit(figure)
-        for figure in figures(text):
-            if not (echo and own._holds(figure)):
-                self._admit(figure)
-        self.rows.update(rows)
-        self._lines.update(lines)
+        self.shown.append(Shown(text=text, rows=list(rows), lines=list(lines), echo=echo))
+        self.recall(self.shown[-1:])
+
+    def restore(self, shown: list[Shown]) -> None:
+        self.shown = [*shown]
+        self.recall(shown)
+
+    def recall(self, earlier: Iterable[Shown]) -> None:
+        """Admit what was shown before, without recording it again."""
+        for shown in earlier:
+            own = Evidence()
+            for figure in self.unsupported(shown["echo"]):
+                own._admit(figure)
+            for figure in figures(shown["text"]):
+                if not (shown["echo"] and own._holds(figure)):
+                    self._admit(figure)
+            self.rows.update(shown["rows"])
+            self._lines.update(shown["lines"])
 
     def add_ledger_text(self, cells: Iterable[object]) -> None:
         texts = (cell for cell in cells if isinstance(cell, str))

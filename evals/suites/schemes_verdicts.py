@@ -86,12 +86,7 @@ def _as_raised(session: Session, lines: tuple[int, ...]) -> direct.Case:
     """The finding on these lines, or the bare rows where the checks raised none."""
     for finding in session.audit.findings:
         if lines[0] in [row.line for row in finding.rows]:
-            return direct.Case(
-                finding.row_ids,
-                title=finding.title,
-                reasons=finding.reasons,
-                innocent_explanation=finding.innocent_explanation,
-            )
+            return direct.Case.of(finding)
     rows = session.book.query("SELECT row_id FROM lines WHERE line IN $lines", {"lines": [*lines]})
     return direct.Case(sorted(row.row_id for row in rows), title="Payments picked for review")
 

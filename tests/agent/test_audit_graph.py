@@ -3,8 +3,7 @@ import subprocess
 import sys
 import threading
 
-import pytest
-
+from crossfoot.agent.direct import Case, investigate
 from crossfoot.agent.llm.budget import Limits
 from crossfoot.findings import Criteria
 
@@ -28,11 +27,15 @@ def test_findings_cut_by_a_check_are_counted(paid_twice, audit):
     assert (len(result.findings), result.left_out) == (1, 1)
 
 
-def test_importing_the_agent_loads_no_heavy_library():
-    code = "import sys, crossfoot.agent.graph, crossfoot.agent.llm.doctor; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "crossfoot.agent.graph" in loaded.split()
-    assert not {"langgraph", "langchain_openai", "openai", "langsmith"} & set(loaded.split())
+def test_an_audit_with_no_model_loads_no_model_library(paid_twice_file):
+    code = (
+        "import sys; from crossfoot.api import audit; "
+        "audit(sys.argv[1], only='duplicates'); print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", code, paid_twice_file]
+    loaded = subprocess.run(command, capture_output=True, text=True).stdout.split()
+    assert "crossfoot.agent.graph" in loaded
+    assert not {"langgraph", "langchain_openai", "openai", "langsmith"} & set(loaded)
 
 
 def test_a_verdict_rests_on_what_the_tools_returned(paid_twice, audit, script):
@@ -49,8 +52,8 @@ def test_a_verdict_rests_on_what_the_tools_returned(paid_twice, audit, script):
     [step] = finding.steps
     assert "5 payments totalling 2,187.55" in step.result
     assert result.findings[1].verdict == "not_reviewed" and result.problems == []
-    assert result.model.requests == len(model.requests) == 5
-    assert result.model.input_tokens == 400
+    assert result.model.requests == len(model.requests) == 6
+    assert result.model.input_tokens == 500
 
 
 def test_tools_and_a_schema_are_never_in_one_request(paid_twice, audit, script):
@@ -59,17 +62,57 @@ def test_tools_and_a_schema_are_never_in_one_request(paid_twice, audit, script):
     assert all(bool(request.tools) != bool(request.shape) for request in model.requests)
 
 
-def test_an_explained_case_moves_down_with_its_reason(paid_twice, audit, script):
-    said = script.verdict("explained", "The report was printed in two runs.", [2, 3])
-    first, last = audit(paid_twice, script.Model(conclude=[said])).findings
+def test_an_explained_case_moves_down_with_what_code_proved(book_from, payments, audit, script):
+    said = script.verdict("explained", "One stands.", claims=[script.claim("refunded", [7])])
+    refund = "2025-03-25,Alder Printing,C-9034,-842.10,Credit"
+    in_two = payments.replace(refund, refund.replace("842.10", "800.00"))
+    book = book_from(in_two.replace("Cedar Garage,G-7745,458.65", "Alder Printing,C-9051,-42.10"))
+    said["claims"][0]["rows"] = [7, 8]
+    model = script.Model(investigate=[script.call("history", row=3)], conclude=[said])
+    first, last = audit(book, model).findings
     assert (first.row_ids, last.row_ids) == ([6, 5], [3, 2])
     assert (last.verdict, last.priority) == ("explained", "low")
-    assert "two runs" in last.reasons[0]
+    assert last.reasons[:2] == [
+        "Verified: The vendor credited 842.10 in lines 9, 10.",
+        "Review: One stands.",
+    ]
+
+
+def test_probably_fine_sinks_within_its_priority_and_no_further(paid_twice, audit, script):
+    checked = audit(paid_twice).findings
+    assert len({finding.priority for finding in checked}) == 1
+    model = script.Model(conclude=[script.verdict("unclear", probability=0.05)])
+    first, last = audit(paid_twice, model).findings
+    assert (first.id, last.id) == (checked[1].id, checked[0].id)
+    assert (last.priority, last.probability) == (checked[0].priority, 0.05)
+
+
+def test_the_closing_thought_reaches_the_conclusion_but_is_no_evidence(paid_twice, audit, script):
+    said = script.verdict("unclear", "It cost 7,319.55.")
+    model = script.Model(investigate=["I reckon 7,319.55."], conclude=[said, said])
+    assert audit(paid_twice, model).findings[0].verdict == "not_reviewed"
+    assert "I reckon" in text_of(model.asked("conclude")[0])
+
+
+def test_prompts_fit_the_book_and_name_only_tools_on_offer(book_from, paid_twice, script):
+    journal = book_from(
+        "entry,date,account,debit,credit\n1,2025-03-13,Rent,900,\n1,2025-03-13,Bank,,900", "j.csv"
+    )
+    for book, tools, wanted, unwanted in [
+        (paid_twice, None, "Paid twice", "entry's other lines"),
+        (journal, None, "entry's other lines", "Paid twice"),
+        (journal, ["rows"], "Call rows", "history"),
+    ]:
+        model = script.Model()
+        investigate(model, book, Case([0]), tools)
+        instructions = model.requests[0].messages[0]["content"]
+        assert wanted in instructions and unwanted not in instructions and "[if" not in instructions
 
 
 def test_no_review_is_spent_on_a_cleared_finding(paid_twice, audit, script):
     result = audit(paid_twice, script.Model(), cleared=lambda finding: 3 in finding.row_ids)
-    assert [finding.verdict for finding in result.findings] == ["not_reviewed", "unclear"]
+    verdicts = {finding.row_ids[0]: finding.verdict for finding in result.findings}
+    assert verdicts == {3: "not_reviewed", 6: "unclear"}
 
 
 def test_cases_are_reviewed_at_the_same_time_and_apart(paid_twice, audit, script):
@@ -90,48 +133,6 @@ def test_the_first_request_stays_small_on_a_wide_and_wordy_book(book_from, audit
     audit(book, model, focus="printing " * 500)
     [request] = model.asked("investigate")
     assert len(json.dumps([request.messages, request.tools])) < 2_500 * 3.5
-
-
-def test_the_plan_follows_the_focus_and_the_standard_checks_still_run(paid_twice, audit, script):
-    step = {
-        "check": "duplicates",
-        "by": "vendor",
-        "value": "Birch",
-        "why": "Catering was asked for.",
-    }
-    model = script.Model(plan=[{"steps": [step]}])
-    result = audit(paid_twice, model, focus="catering")
-    assert "catering" in text_of(model.asked("plan")[0])
-    assert result.plan[1] == "Run duplicates on vendor Birch. Catering was asked for."
-    assert [f.id for f in result.findings] == [f.id for f in audit(paid_twice).findings]
-
-
-def test_a_planned_slice_adds_what_the_whole_book_hid(paid_twice, audit, script):
-    step = {"check": "duplicates", "by": "vendor", "value": "Birch", "why": "It was asked for."}
-    model = script.Model(plan=[{"steps": [step]}])
-    added = audit(paid_twice, model, criteria=Criteria(max_findings=1)).findings[1]
-    assert added.row_ids == [6, 5] and added.priority != "high"
-    assert "as planned" in added.reasons[-1]
-
-
-def test_the_model_can_raise_a_finding_on_rows_that_it_saw(paid_twice, audit, script):
-    seen = {"title": "Tyres, with no vehicle", "reason": "Row 8 is for 458.65.", "rows": [8]}
-    unseen = {"title": "A large lunch", "reason": "It looks odd.", "rows": [4]}
-    model = script.Model(
-        investigate=[script.call("rows", ids=[8])],
-        conclude=[script.verdict("unclear", new_findings=[seen, unseen])],
-    )
-    result = audit(paid_twice, model)
-    [raised] = [finding for finding in result.findings if finding.checks == ["model"]]
-    assert ([row.line for row in raised.rows], raised.reasons) == ([10], ["Line 10 is for 458.65."])
-    assert len(result.findings) == 3 and "A large lunch" not in result.model_dump_json()
-
-
-@pytest.mark.parametrize(("by", "value"), [("vendor", "Zebra"), ("month", "Zebra"), ("unit", "")])
-def test_a_planned_slice_that_is_not_there_stays_in_the_trace(paid_twice, audit, script, by, value):
-    step = {"check": "duplicates", "by": by, "value": value, "why": "Zebra looks odd."}
-    result = audit(paid_twice, script.Model(plan=[{"steps": [step]}]))
-    assert "did not allow it" in result.plan[1] and "Zebra" not in result.model_dump_json()
 
 
 def test_steps_name_rows_by_their_lines(paid_twice, audit, script):

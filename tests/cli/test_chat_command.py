@@ -52,6 +52,7 @@ def test_errors_do_not_end_the_chat_but_quit_does(chat):
 def test_tools_take_names_lines_and_slices(chat):
     assert "2 payments totalling 16,840.20" in chat("/history Alder Printing")
     assert "INV-88417" in chat("/rows 3")
+    assert "8,420.10 occurs 2 times" in chat("/history 3")
     assert "paid twice" in chat("/duplicates unit=Parks")
     assert "paid twice" not in chat("/duplicates unit=Roads")
 
@@ -168,7 +169,7 @@ def test_model_can_add_hits_to_the_report_but_cannot_decide(chat, model_server, 
             {"content": "/clear F- done"},
         ]
     )
-    chat("add Parks' duplicates", server=server, flags=["--only", "benford"])
+    chat("add Parks' duplicates", server=server, flags=["--only", "price_jumps"])
     [finding] = saved()["findings"]
     assert (finding["checks"], finding["decision"]) == (["duplicates"], None)
 
@@ -231,3 +232,35 @@ def test_on_a_terminal_tab_completes_and_ctrl_c_stops_only_the_answer(
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
         os.close(terminal)
+
+
+def test_findings_are_filtered_and_several_are_cleared_at_once(chat, paid_twice_file, saved):
+    again = "".join(f"2025-04-{day},Birch Catering,B-22316,6273.90,Roads\n" for day in (14, 17))
+    paid_twice_file.write_text(paid_twice_file.read_text() + again)
+    only = ["--only", "duplicates"]
+    lines = ("/findings vendor=birch", "/findings duplicates", "/findings check=benford", "/report")
+    _, birch, both, neither, _ = chat(*lines, flags=only).split("crossfoot>")
+    assert "Birch" in birch and "Alder" not in birch and "Alder" in both and "Birch" in both
+    assert "No finding matches" in neither
+    first, second = (finding["id"][:8] for finding in saved()["findings"])
+    lines = (
+        f"/confirm {first} F-zz",
+        "/findings",
+        f"/clear {first}, {second} 2025 order",
+        "/report",
+    )
+    assert "is confirmed" not in chat(*lines, flags=only)
+    cleared = {"status": "cleared", "note": "2025 order"}
+    assert [finding["decision"] for finding in saved()["findings"]] == [cleared, cleared]
+
+
+def test_a_querys_rows_become_findings_and_a_rule(chat, crossfoot, saved):
+    query = "/sql SELECT row_id FROM lines WHERE amount > 8000"
+    screen = chat(
+        "/sql SELECT sum(amount) FROM lines", "/add", query, "/add Over 8000 save=own.toml",
+        flags=["--only", "price_jumps"],
+    )  # fmt: skip
+    assert screen.count("Error") == 1 and "row_id" in screen.partition("Error")[2]
+    added = [finding["id"] for finding in saved()["findings"]]
+    crossfoot("audit", "book.csv", "--rules", "own.toml", "--only", "over_8000")
+    assert len(added) == 2 and [finding["id"] for finding in saved()["findings"]] == added

@@ -1,5 +1,8 @@
 """What is normal for a vendor, account, user or unit, and what happened around one row."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
+
 from pydantic import Field
 
 from ...findings.wording import count, money
@@ -11,6 +14,10 @@ from .row_table import row_table
 SHOWN = 12
 SAME_AMOUNT = 4
 MOST_CURRENCIES = 4
+# A vendor's whole name means that vendor: OTEC is not also TROTEC.
+WHOLE_NAME = (
+    "party IN (SELECT party FROM lines WHERE lower($name) IN (lower(party), lower(vendor)))"
+)
 
 
 class Whose(Slice):
@@ -22,25 +29,31 @@ class Whose(Slice):
 @tool(needs=("amount", "party|account|unit|user"))
 def history(book: Book, options: Whose) -> Result:
     """Show what is normal for a vendor, account, unit or user: totals, credits and nearby rows."""
-    if options.row is None:
-        with options.of(book) as part:
-            return _of_vendor(part, options.vendor) if options.vendor else _describe(part, None, [])
-    # Small models fill in every filter from the row itself, and would see no history at all.
-    anchor = _anchor(book, options.row)
-    role = _subject(book, anchor)
-    with book.where(f"{quote_name(role)} = $name", {"name": getattr(anchor, role)}) as part:
-        whose = "vendor" if role == "party" else role
-        return _describe(part, anchor, [f"All rows with the same {whose} as row {anchor.row_id}."])
+    with rows_of(book, options) as (part, anchor, notes):
+        return _describe(part, anchor, notes)
 
 
-def _of_vendor(part: Book, name: str) -> Result:
-    """A vendor's whole name means that vendor: OTEC is not also TROTEC."""
-    named = "party IN (SELECT party FROM lines WHERE lower($name) IN (lower(party), lower(vendor)))"
-    with part.where(named, {"name": name}) as own:
-        if own.size in (0, part.size):
-            return _describe(part, None, [])
-        others = count(part.size - own.size, "row")
-        return _describe(own, None, [f"Left out: {others} of vendors with longer names."])
+@contextmanager
+def rows_of(book: Book, whose: Whose) -> Generator[tuple[Book, Row | None, list[str]]]:
+    """The rows that are asked about, the one that they were found by, and notes that say so."""
+    if whose.row is not None:
+        # Small models fill in every filter from the row itself, and would see no history at all.
+        anchor = _anchor(book, whose.row)
+        role = _subject(book, anchor)
+        with book.where(f"{quote_name(role)} = $name", {"name": getattr(anchor, role)}) as part:
+            name = "vendor" if role == "party" else role
+            yield part, anchor, [f"All rows with the same {name} as row {anchor.row_id}."]
+        return
+    with whose.of(book) as part:
+        if not whose.vendor:
+            yield part, None, []
+            return
+        with part.where(WHOLE_NAME, {"name": whose.vendor}) as own:
+            if own.size in (0, part.size):
+                yield part, None, []
+            else:
+                others = count(part.size - own.size, "row")
+                yield own, None, [f"Left out: {others} of vendors with longer names."]
 
 
 def _anchor(book: Book, row: int) -> Row:

@@ -48,8 +48,8 @@ def test_retries_count_against_a_case(paid_twice, audit, script):
 @pytest.mark.parametrize(
     ("limits", "verdicts", "words"),
     [
-        (Limits(run_requests=3, parallel=1), ["unclear", "not_reviewed"], "run reached its limit"),
-        (Limits(run_tokens=300, parallel=1), ["unclear", "not_reviewed"], "limit of 300 tokens"),
+        (Limits(run_requests=4, parallel=1), ["unclear", "not_reviewed"], "run reached its limit"),
+        (Limits(run_tokens=400, parallel=1), ["unclear", "not_reviewed"], "limit of 400 tokens"),
         (Limits(case_tokens=100), ["not_reviewed"] * 2, "case reached its limit of 100 tokens"),
         (Limits(case_seconds=0), ["not_reviewed"] * 2, "case reached its limit of 0 seconds"),
         (Limits(run_seconds=0), ["not_reviewed"] * 2, "run reached its limit of 0 seconds"),
@@ -82,7 +82,7 @@ def test_the_trace_holds_every_prompt_call_and_result(paid_twice, audit, script,
 
 def test_a_rerun_pays_nothing_even_after_a_torn_write(paid_twice, audit, script, tmp_path):
     first = audit(paid_twice, looking(script), folder=tmp_path)
-    for path in (tmp_path / "trace").iterdir():
+    for path in (tmp_path / "trace").glob("*.jsonl"):
         path.write_text(path.read_text() + '{"event": "rep')
     model = looking(script)
     again = audit(paid_twice, model, folder=tmp_path)
@@ -98,13 +98,45 @@ def test_a_verdict_is_not_reused_after_a_change(
     if changed == "evidence":  # a row that only a tool showed
         unrefunded_payments = unrefunded_payments.replace("Posters", "Banners")
     if changed == "prompt":
-        load = investigation.prompt
-        monkeypatch.setattr(
-            investigation, "prompt", lambda name, **v: load(name, **v) + " Be brief."
-        )
+        load = investigation.prompt_for
+        monkeypatch.setattr(investigation, "prompt_for", lambda *given: load(*given) + " Be brief.")
     model = looking(script, "other" if changed == "model" else "scripted")
     audit(book_from(unrefunded_payments), model, folder=tmp_path)
     assert len(model.asked("conclude")) == 1
+
+
+def test_a_higher_cap_pays_only_for_the_new_case(paid_twice, audit, script, tmp_path):
+    audit(paid_twice, script.Model(), folder=tmp_path)
+    model = script.Model()
+    result = audit(paid_twice, model, folder=tmp_path, review=2)
+    assert [request.purpose for request in model.requests] == ["investigate", "conclude", "summary"]
+    assert [finding.verdict for finding in result.findings] == ["unclear", "unclear"]
+
+
+def test_a_case_that_the_server_broke_off_goes_on_from_there(paid_twice, audit, script, tmp_path):
+    failing = looking(script)
+    failing.script["conclude"] = lambda _: ModelFault("unreachable", "down")
+    audit(paid_twice, failing, folder=tmp_path)
+    model = script.Model(conclude=[script.verdict("suspicious", "Row 0 was 311.40.")])
+    finding = audit(paid_twice, model, folder=tmp_path).findings[0]
+    assert (finding.verdict, len(finding.steps)) == ("suspicious", 1)
+    assert model.asked("investigate") == []
+
+
+def test_damaged_checkpoints_cost_no_verdict(paid_twice, audit, script, tmp_path):
+    (tmp_path / "trace").mkdir()
+    (tmp_path / "trace" / "checkpoints.sqlite").write_text("not a database " * 99)
+    result = audit(paid_twice, script.Model(), folder=tmp_path)
+    assert result.findings[0].verdict == "unclear" and "checkpoints.sqlite" in result.problems[0]
+
+
+def test_no_user_turn_follows_a_tools_even_at_the_limit(paid_twice, audit, script):
+    rows = itertools.count()
+    model = script.Model(investigate=lambda _: script.call("rows", ids=[next(rows)]))
+    audit(paid_twice, model)
+    messages = model.asked("investigate")[-1].messages
+    assert [turn["role"] for turn in messages[2:]] == ["assistant", "tool"] * 5
+    assert "Call no more tools" in messages[-1]["content"]
 
 
 def test_a_failed_case_gets_a_fresh_try(paid_twice, audit, script, tmp_path):

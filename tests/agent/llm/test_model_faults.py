@@ -19,11 +19,11 @@ def model_at(url, **options):
 
 def test_a_whole_audit_over_the_wire(paid_twice, audit, model_server):
     call = {"tool_calls": [{"name": "history", "arguments": {"vendor": "Alder"}}]}
-    server = model_server([None, call])
+    server = model_server([None, None, call])
     result = audit(paid_twice, model_at(server.url))
     assert (result.findings[0].verdict, result.problems) == ("unclear", [])
-    assert "Posters" in server.requests[2]["messages"][-1]["content"]
-    assert (result.model.input_tokens, result.model.output_tokens) == (500, 50)
+    assert "Posters" in server.requests[3]["messages"][-1]["content"]
+    assert (result.model.input_tokens, result.model.output_tokens) == (600, 60)
     assert server.headers[0]["Authorization"] == f"Bearer {KEY}"
     assert all("max_tokens" in r and "max_completion_tokens" not in r for r in server.requests)
 
@@ -110,8 +110,8 @@ def test_a_reasoning_model_gets_its_own_parameters_and_room_to_think(model_serve
 @pytest.mark.parametrize("refused", ["maxItems", "json_schema", "response_format"])
 def test_a_server_may_refuse_part_of_structured_output(paid_twice, audit, model_server, refused):
     fenced = """```json
-    {"steps": [], "summary": "Fine.", "reasons": ["No more is known."], "rows": [],
-     "verdict": "unclear", "confidence": 0.5, "next_step": "Ask."}```"""
+    {"notes": [], "summary": "Fine.", "reasons": ["No more is known."], "rows": [],
+     "verdict": "unclear", "probability": 0.5, "next_step": "Ask."}```"""
     complaint = {"status": 400, "error": f"{refused} is not supported"}
     server = model_server(lambda sent: complaint if refused in str(sent) else {"content": fenced})
     result = audit(paid_twice, model_at(server.url))

@@ -5,12 +5,14 @@ from pydantic import BaseModel
 
 from crossfoot.agent.direct import Case, ask, investigate
 from crossfoot.agent.toolbox.calls import Toolbox
+from crossfoot.agent.toolbox.rendering import render_table
 from crossfoot.agent.verify.evidence import Evidence
+from crossfoot.findings import Table
 
 
 def test_only_what_the_book_allows_is_offered(refunded):
     specs = {spec["function"]["name"]: spec["function"] for spec in Toolbox(refunded).specs}
-    assert {"history", "rows", "sql", "outliers", "check"} <= set(specs) and len(specs) <= 10
+    assert {"history", "rows", "sql", "outliers", "check"} <= set(specs) and len(specs) <= 13
     arguments = specs["check"]["parameters"]["properties"]
     assert set(arguments) == {"name", "vendor", "since", "until"}
     assert "duplicates" in arguments["name"]["enum"]
@@ -52,7 +54,10 @@ def test_rows_that_did_not_fit_are_not_evidence(refunded, script):
     evidence = Evidence()
     [call] = script.call("rows", ids=list(range(9))).calls
     outcome = Toolbox(refunded).run(call, evidence, room=250)
-    assert len(outcome.result.table.rows) == 9 and "not shown" in outcome.text
+    assert (
+        len(outcome.result.table.rows) == 9
+        and f"({9 - len(evidence.rows)} more rows" in outcome.text
+    )
     assert 0 in evidence.rows and 8 not in evidence.rows and evidence.unsupported("458.65")
 
 
@@ -60,10 +65,19 @@ def test_rows_that_did_not_fit_are_not_evidence(refunded, script):
     ("word", "chance"), [("suspicious", 0.8), ("unclear", 0.5), ("explained", 0.2)]
 )
 def test_any_rows_can_be_judged_with_no_tools(refunded, script, word, chance):
-    model = script.Model(conclude=[script.verdict(word, "These tyres score 0.37.", [8])])
+    claims = [script.claim("quotation", quote="Tyres")]
+    model = script.Model(conclude=[script.verdict(word, "These score 0.37.", [8], claims=claims)])
     judgement = investigate(model, refunded, Case([8], background="Score 0.37"), tools=())
     assert (judgement.verdict, judgement.probability) == (word, pytest.approx(chance))
     assert (judgement.requests, judgement.tokens) == (1, 110)
+
+
+def test_columns_that_did_not_fit_are_counted():
+    names = [f"column_{n}" for n in range(40)]
+    for rows in (1, 3):
+        cells = [[row, *(f"value {row} {n}" for n in range(40))] for row in range(rows)]
+        text, _ = render_table(Table(columns=["row_id", *names], rows=cells), 400)
+        assert f"{40 - text.count('column_')} more columns not shown" in text
 
 
 def test_a_tool_that_was_not_offered_cannot_be_called(refunded, script):

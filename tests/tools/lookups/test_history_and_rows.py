@@ -58,3 +58,18 @@ def test_a_whole_name_means_that_vendor_and_part_of_one_means_all(book_from):
         2025-03-14,Fire Protection,30.00""")
     assert column(look("history", book, vendor="OTEC"), "vendor") == ["Otec"]
     assert len(look("history", book, vendor="tec").table.rows) == 2
+
+
+def test_months_show_a_vendors_gaps_and_credits(book_from):
+    book = book_from("""date,vendor,amount
+        2025-01-13,Alder,10.00
+        2025-01-14,Alder,30.00
+        2025-02-14,Birch,99.00
+        2025-03-15,Alder,-10.00""")
+    result = look("months", book, row=0)
+    assert result.table.columns == ["month", "rows", "paid", "credits", "largest"]
+    assert result.table.rows == [
+        ["2025-03", 1, 0, 10, 10],
+        ["2025-02", 0, None, None, None],
+        ["2025-01", 2, 40, None, 30],
+    ]

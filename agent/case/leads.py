@@ -1,0 +1,103 @@
+"""The findings that a model raises itself, and their place in the queue of cases."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
+from itertools import chain, zip_longest
+
+from pydantic import BaseModel, Field
+
+from ...findings import Criteria, Finding, Hit
+from ...findings.ranking.merging import ROWS_READ
+from ...findings.ranking.rank import rank
+from ...ledger import Book
+from ...tools.documents.relevance import with_passages
+from ..text import Prose
+from ..verify.citations import cite_lines
+from ..verify.claims import OWN_CHECK
+from ..verify.evidence import Evidence
+
+WORTH_A_CASE = 0.15  # the least probability at which a lead goes ahead of the checks' findings
+
+
+class Lead(BaseModel):
+    title: Prose
+    reason: Prose
+    rows: list[int] = Field(json_schema_extra={"maxItems": 10})  # none when it is about the book
+    probability: float = Field(default=0.5, ge=0, le=1)
+
+    def is_supported(self, evidence: Evidence) -> bool:
+        texts = [self.title, self.reason]
+        return all(texts) and not evidence.objections(texts, self.rows)
+
+
+def as_findings(book: Book, leads: Iterable[Lead], criteria: Criteria, by: str) -> list[Finding]:
+    """Each starts low. Its probability sets its priority when the list is ranked."""
+    findings: list[Finding] = []
+    for lead in leads:
+        if set(map(book.table_of, lead.rows)) != {"history"}:
+            [finding], _ = rank(book, [_hit(book, lead)], criteria)
+            update = {"probability": lead.probability, "review": by, "factors": [], "score": 0}
+            findings.append(finding.model_copy(update=update))
+    return with_passages(findings, book, criteria)
+
+
+def _hit(book: Book, lead: Lead) -> Hit:
+    ids = tuple(dict.fromkeys(lead.rows))
+    rows = [row for row in book.rows(ids, "row_id, amount, spend, currency, party") if row.amount]
+    rows = [row for row in rows if not book.is_reference(row.row_id)]
+    currencies, parties = {row.currency for row in rows}, {row.party for row in rows}
+    signed = [row.amount if book.kind == "journal" else row.spend or 0 for row in rows]
+    sides = [abs(sum((n for n in signed if n * side > 0), Decimal(0))) for side in (1, -1)]
+    return Hit(
+        rows=ids,
+        title=cite_lines(book, lead.title),
+        reasons=(cite_lines(book, lead.reason),),
+        exposure=max(sides) if len(currencies) == 1 else None,
+        currency=currencies.pop() if len(currencies) == 1 else None,
+        subject=parties.pop() if len(parties) == 1 else None,
+        at_most="low",
+        check=OWN_CHECK,
+        innocent_explanation="No check vouches for this, and the model may have misread the book.",
+        next_step="Read the rows, and ask for the documents behind them.",
+    )
+
+
+def with_leads(
+    findings: list[Finding], leads: list[Finding], reviewed: Collection[str]
+) -> list[Finding]:
+    """A lead about rows that a short finding holds already joins that finding."""
+    by_id = {finding.id: finding for finding in findings}
+    holders: defaultdict[int, list[str]] = defaultdict(list)
+    for finding in findings:
+        for row in finding.row_ids if len(finding.rows) <= ROWS_READ else ():
+            holders[row].append(finding.id)
+    for lead in leads:
+        rows = set(lead.row_ids)
+        near = holders[lead.row_ids[0]] if rows else []
+        host = by_id.get(lead.id) or next(
+            (by_id[each] for each in near if rows <= set(by_id[each].row_ids)), None
+        )
+        if host is None:
+            by_id[lead.id] = lead
+            for row in rows:
+                holders[row].append(lead.id)
+        elif host.id not in reviewed and OWN_CHECK not in host.checks:
+            by_id[host.id] = host.model_copy(
+                update={
+                    "checks": [*host.checks, OWN_CHECK],
+                    "reasons": [*host.reasons, f"The model adds: {lead.reasons[0]}"],
+                    "probability": lead.probability,
+                    "review": lead.review,
+                }
+            )
+    return list(by_id.values())
+
+
+def queue(findings: list[Finding], is_waiting: Callable[[Finding], bool]) -> Iterable[Finding]:
+    """The checks' findings and the model's take turns, each best first."""
+    leads = [f for f in findings if (f.probability or 0) >= WORTH_A_CASE]
+    leads.sort(key=lambda finding: -(finding.probability or 0))
+    others = (f for f in findings if (f.probability or 0) < WORTH_A_CASE)
+    pairs = zip_longest(filter(is_waiting, others), filter(is_waiting, leads))
+    return filter(None, chain.from_iterable(pairs))

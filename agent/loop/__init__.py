@@ -1,0 +1,1 @@
+"""The one tool loop, and the saved tasks that an audit builds on it."""

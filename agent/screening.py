@@ -1,0 +1,70 @@
+"""The part of an audit that needs no model: run every check, and rank what they find."""
+
+from collections import Counter
+
+from ..findings import Audit, CheckRun, Exhibit, Finding, Hit
+from ..findings.ranking.rank import rank
+from ..findings.wording import count
+from ..ledger import Book
+from ..tools import run_check
+from ..tools.rules.checks import checks_for
+from .context import Context
+
+
+def screen(book: Book, context: Context) -> Audit:
+    criteria = context.criteria
+    checks = [c for c in checks_for(criteria) if not context.only or c.name in context.only]
+    runs: list[CheckRun] = []
+    hits: list[Hit] = []
+    overview: list[Exhibit] = []
+    cut = 0
+    for check in sorted(checks, key=lambda check: check.runs_last):
+        context.progress(f"Checking {check.name}")
+        run, result = run_check(check, book, criteria)
+        runs.append(run)
+        hits += result.hits
+        overview += result.exhibits
+        cut += result.left_out
+    findings, left_out = rank(book, hits, criteria)
+    if book.documents:
+        from ..tools.documents.relevance import with_passages
+
+        findings = with_passages(findings, book, criteria)
+    names = ", ".join(check.name for check in checks if not check.unmet(book)) or "none"
+    plan = [f"Run the standard checks that this book allows: {names}."]
+    if context.model is None and context.focus:
+        plan.append("The focus was not followed, since that takes a model.")
+    failed = [f"The check {r.name} failed: {r.reason}" for r in runs if r.status == "failed"]
+    return Audit(
+        kind=book.kind,
+        sources=book.sources,
+        unread=book.failures,
+        notes=book.notes,
+        plan=plan,
+        summary=tally(book, findings),
+        checks=sorted(runs, key=lambda run: run.name),
+        problems=_rejected_entries(book) + failed,
+        left_out=cut + left_out,
+        findings=findings,
+        overview=[*overview],
+    )
+
+
+def tally(book: Book, findings: list[Finding]) -> str:
+    rows = count(book.size - book.history_size, "row")
+    if not findings:
+        return f"No findings in {rows}."
+    high = sum(finding.priority == "high" for finding in findings)
+    found = f"{count(len(findings), 'finding')} in {rows}"
+    verdicts = Counter(f.verdict for f in findings if f.verdict != "not_reviewed")
+    words = ", ".join(f"{number} {word}" for word, number in verdicts.most_common())
+    reviewed = f"A model reviewed {verdicts.total()}: {words}." if verdicts else ""
+    return f"{found}, {high:,} of high priority. {reviewed or 'No model reviewed them.'}"
+
+
+def _rejected_entries(book: Book) -> list[str]:
+    return [
+        f"{source.file} has {count(source.rejected, 'error')}, so some of it was not audited."
+        for source in book.sources
+        if source.rejected
+    ]

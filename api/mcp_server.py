@@ -1,0 +1,67 @@
+"""An open book as an MCP server. Every tool only reads, so none can record a decision."""
+
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from anyio.to_thread import run_sync
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ..agent.chat.finding_tools import FindingTools
+from ..agent.llm.messages import Call
+from ..agent.toolbox.calls import Toolbox
+from ..agent.toolbox.profile import outline
+from ..agent.verify.evidence import Evidence
+from ..prompts import prompt
+from .session import Session
+
+ROOM = 20_000  # characters in one result; an assistant's context is far larger than a case's
+FINDINGS_LISTED = 25
+
+
+def server_for(session: Session) -> Server[Any]:
+    findings = FindingTools(session, FINDINGS_LISTED)
+    toolbox = Toolbox(session.book, session.criteria, show_lines=True, further=[findings.reader])
+    about = outline(session.book)
+    reads_only = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    tools = [
+        types.Tool(
+            name=name,
+            # Not every client shows its model the server's instructions.
+            description=f"{purpose}\n{about}" if name == "sql" else purpose,
+            input_schema=schema,
+            annotations=reads_only,
+        )
+        for name, purpose, schema in toolbox.declared
+    ]
+    one_at_a_time = anyio.CapacityLimiter(1)
+
+    async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        call = Call(id="", name=params.name, arguments=params.arguments or {})
+        outcome = await run_sync(toolbox.run, call, Evidence(), ROOM, limiter=one_at_a_time)
+        text = types.TextContent(text=outcome.text)
+        return types.CallToolResult(content=[text], is_error=outcome.result is None)
+
+    return Server(
+        "crossfoot",
+        version=version("crossfoot"),
+        instructions=prompt("mcp", book=about),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def serve(session: Session) -> None:
+    """Over standard input and output, until the client hangs up."""
+
+    async def run() -> None:
+        server = server_for(session)
+        async with stdio_server() as streams:
+            await server.run(*streams, server.create_initialization_options())
+
+    anyio.run(run)

@@ -1,0 +1,132 @@
+from decimal import Decimal
+
+import pytest
+
+from crossfoot.agent.direct import Case, investigate
+from crossfoot.agent.verify.claims import CONTROLS, LIMITS, Claim, Flagged, Unproven, prove
+from crossfoot.ledger.documents.document import Document, Passage
+from crossfoot.tools import all_checks
+
+HEADER = "date,vendor,invoice,amount,description,department"
+TWICE = """
+    2025-03-13,Alder,A-5671,842.10,Annual report,Parks
+    2025-03-16,Alder,A-5671,842.10,Annual report,Parks
+    2025-03-17,Alder,A-5702,311.40,Leaflets,Parks"""
+
+
+def holds(book, kind, flagged, rows=(), quote="", **more):
+    try:
+        return bool(prove(Claim(kind=kind, rows=rows, quote=quote), book, Flagged(flagged, **more)))
+    except Unproven:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("credit", "is_refund"),
+    [
+        ("2025-03-25,Alder,C-9034,-842.10", True),
+        ("2025-03-25,Alder,A-5671,-842.10", True),
+        ("2025-03-25,Alder,A-5671,-84.21", False),  # too little
+        ("2025-03-25,Alder,C-9034,-990.00", False),  # unrelated
+        ("2025-03-25,Alder,A-5702,-842.10", False),  # of another bill
+        ("2025-03-25,Birch,C-9034,-842.10", False),
+        ("2025-01-25,Alder,C-9034,-842.10", False),  # before the payments
+        ("2025-03-25,Alder,C-9034,842.10", False),  # a payment that only says "Refund"
+    ],
+)
+def test_a_refund_is_the_vendors_later_credit_for_that_sum(book_from, credit, is_refund):
+    book = book_from(f"{HEADER}{TWICE}\n    {credit},Refund,Parks")
+    paid, [cited] = (
+        [row.row_id for row in book.query(f"SELECT row_id FROM lines WHERE {where}")]
+        for where in ("line < 4", "line = 5")
+    )
+    assert holds(book, "refunded", paid, [cited]) == is_refund
+
+
+def test_one_credit_cited_twice_does_not_refund_two_extra_payments(book_from):
+    third = "2025-03-18,Alder,A-5671,842.10,Annual report,Parks"
+    book = book_from(f"{HEADER}{TWICE}\n    {third}\n    2025-03-25,Alder,C-9,-842.10,Credit,Parks")
+    assert holds(book, "refunded", [0, 1], [4])
+    assert not holds(book, "refunded", [0, 1, 3], [4, 4])
+    assert not holds(book, "refunded", [0, 1], [4], exposure=Decimal("1684.20"))
+
+
+@pytest.mark.parametrize("check", ["changed_bank_account", "self_approval", "a_users_rule"])
+def test_a_refund_does_not_answer_a_failed_control(refunded, check):
+    assert holds(refunded, "refunded", [3, 2], [7], checks=("duplicates",))
+    assert not holds(refunded, "refunded", [3, 2], [7], checks=("duplicates", check))
+
+
+def test_the_checks_that_claims_name_exist():
+    assert {check.name for check in all_checks()} >= CONTROLS | LIMITS
+
+
+@pytest.mark.parametrize(("debited", "is_reversal"), [("Fuel", True), ("Bank", False)])
+def test_a_reversal_undoes_every_line_and_a_settlement_does_not(book_from, debited, is_reversal):
+    book = book_from(f"""entry,date,account,debit,credit
+        1,2025-03-13,Fuel,45.10,
+        1,2025-03-13,Payables,,45.10
+        2,2025-03-14,Fuel,45.10,
+        2,2025-03-14,Payables,,45.10
+        3,2025-03-20,Payables,45.10,
+        3,2025-03-20,{debited},,45.10""")
+    assert holds(book, "refunded", [0, 2], [4]) == is_reversal
+    assert not holds(book, "refunded", [0, 2], [2])
+
+
+@pytest.mark.parametrize(
+    ("second", "checks", "is_one_document"),
+    [
+        ("2025-03-13,Alder,A-5671,842.10,Annual report,Roads", (), True),
+        ("2025-03-13,Alder,A-5671,842.10,Posters,Parks", (), True),
+        ("2025-03-13,Alder,A-5671,842.10,Annual report,Roads", ("split_purchases",), False),
+        ("2025-03-13,Alder,A-5671,842.10,Annual report,Parks", (), False),
+        ("2025-03-13,Alder,A-5671,842.10,Annual report (copy),Parks", (), False),
+        ("2025-03-19,Alder,A-5671,842.10,Annual report,Roads", (), False),
+        ("2025-03-13,Alder,A-5672,842.10,Annual report,Roads", (), False),
+    ],
+)
+def test_parts_share_a_document_and_differ_in_purpose(book_from, second, checks, is_one_document):
+    book = book_from(f"{HEADER}\n2025-03-13,Alder,A-5671,842.10,Annual report,Parks\n{second}")
+    assert holds(book, "parts", [0, 1], checks=checks) == is_one_document
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "quote", "explains"),
+    [
+        ("Report 50% deposit", "Report 50% balance", "50% DEPOSIT", True),
+        ("Report 50% deposit", "Report 50% balance", "Report", False),
+        ("Report 50% deposit", "Report 50% balance", "first half", False),
+        ("Report 50% deposit", "Report 50% balance", "depos", False),
+        ("Report 50% deposit", "Report 50% balance", "", False),
+        ("Annual report", "Annual report", "Annual report", False),
+        ("Annual report", "Annual report urgent", "urgent", False),
+        ("Annual report", "Second run approved by the director", "Second run", False),
+        ("Annual report", "Refunded in April", "in April", False),
+    ],
+)
+def test_a_quotation_tells_equal_payments_apart(book_from, first, second, quote, explains):
+    book = book_from(f"""{HEADER}
+        2025-03-13,Alder,A-5671,842.10,{first},Parks
+        2025-03-26,Alder,A-5672,842.10,{second},Parks""")
+    assert holds(book, "quotation", [0, 1], quote=quote) == explains
+
+
+def test_words_that_every_bill_has_explain_no_large_one(book_from):
+    book = book_from(
+        f"{HEADER}{TWICE}\n    2025-04-20,Alder,A-59,9000,Annual report for 5 years,Parks"
+    )
+    assert holds(book, "quotation", [3], quote="for 5 years")
+    assert not holds(book, "quotation", [3], quote="Annual report")
+
+
+@pytest.mark.parametrize("word", ["explained", "suspicious"])
+@pytest.mark.parametrize(("quote", "is_there"), [("two halves", True), ("three parts", False)])
+def test_a_clause_is_checked_against_its_document(paid_twice, script, word, quote, is_there):
+    passage = Passage(file="policy.pdf", page=2, text="Printing is billed in two halves of 842.10.")
+    paid_twice.documents.append(Document("policy.pdf", (passage,)))
+    said = script.verdict(word, claims=[script.claim("clause", quote=f"is billed in {quote}")])
+    model = script.Model(conclude=[said, said])
+    judged = investigate(model, paid_twice, Case([3, 2], passages=(passage,)), tools=())
+    assert judged.verdict == (word if is_there else "not_reviewed")
+    assert f'"policy.pdf, page 2": "{passage.text}"' in model.requests[0].messages[1]["content"]
