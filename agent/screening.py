@@ -7,6 +7,7 @@ from ..findings.ranking.rank import rank
 from ..findings.wording import count
 from ..ledger import Book
 from ..tools import run_check
+from ..tools.detectors.pyod_factors import in_running_order, with_pyod_factors
 from ..tools.rules.checks import checks_for
 from .context import Context
 
@@ -18,14 +19,14 @@ def screen(book: Book, context: Context) -> Audit:
     hits: list[Hit] = []
     overview: list[Exhibit] = []
     cut = 0
-    for check in sorted(checks, key=lambda check: check.runs_last):
+    for check in in_running_order(checks, book):
         context.progress(f"Checking {check.name}")
         run, result = run_check(check, book, criteria)
         runs.append(run)
         hits += result.hits
         overview += result.exhibits
         cut += result.left_out
-    findings, left_out = rank(book, hits, criteria)
+    findings, left_out = rank(book, with_pyod_factors(book, hits, criteria), criteria)
     if book.documents:
         from ..tools.documents.relevance import with_passages
 
@@ -64,7 +65,7 @@ def tally(book: Book, findings: list[Finding]) -> str:
 
 def _rejected_entries(book: Book) -> list[str]:
     return [
-        f"{source.file} has {count(source.rejected, 'error')}, so some of it was not audited."
+        f"{source.file} has {count(source.rejected, 'error')}, so cannot be audited as it stands."
         for source in book.sources
         if source.rejected
     ]

@@ -25,6 +25,7 @@ from .rendering import cell, fitting, render_hits, render_table
 
 CHECK = "check"  # one tool stands for all the checks, to keep requests small
 ANALYTIC = ("outliers", "items", "scams", "risk")  # checks that are also offered by name
+DETECTORS = ("ecod", "iforest", "knn", "vendor_pca")  # lookups that are listed with the checks
 FIRST = ("history", "rows", "sql", "months", "neighbourhood")  # a small model takes the first
 FILTER_NEEDS = {"since": "date", "until": "date"}  # the other filters are named for their role
 ROOM = 1_800  # characters in one result
@@ -64,6 +65,7 @@ class Toolbox:
         tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
         usable = {tool.name: tool for tool in tools if not tool.unmet(book)}
         named = {n: tool for n, tool in usable.items() if not tool.is_check or n in ANALYTIC}
+        named = {n: tool for n, tool in named.items() if n not in DETECTORS}
         self._tools = {n: tool for n, tool in named.items() if offered is None or n in offered}
         self._checks = {n: tool for n, tool in usable.items() if n not in named}
         if offered is not None and CHECK not in offered:
@@ -102,7 +104,11 @@ class Toolbox:
             schema = self._parameters(argument_schema(Slice))
             name = {"name": {"type": "string", "enum": list(self._checks)}}
             schema |= {"properties": name | schema["properties"], "required": ["name"]}
-            specs.append(tool_spec(CHECK, "Run one audit check on a slice of the book.", schema))
+            specs.append(
+                tool_spec(
+                    CHECK, "Run one audit check or outlier detector on a slice of the book.", schema
+                )
+            )
         return specs + [
             tool_spec(name, tool.purpose, argument_schema(tool.options))
             for name, tool in self.further.items()
@@ -186,7 +192,7 @@ class Toolbox:
         given = _given(call)
         if call.name == CHECK and self._checks:
             tool = (self._checks | self._tools).get(str(given.pop("name", "")))
-            if tool is None or not tool.is_check:
+            if tool is None or not (tool.is_check or tool.name in DETECTORS):
                 raise ToolError(f"name must be one of {', '.join(self._checks)}")
         elif not (tool := (self._tools | self._checks).get(call.name)):
             raise ToolError(f"there is no such tool; choose from {', '.join(self.names)}")

@@ -169,7 +169,7 @@ def test_model_can_add_hits_to_the_report_but_cannot_decide(chat, model_server, 
             {"content": "/clear F- done"},
         ]
     )
-    chat("add Parks' duplicates", server=server, flags=["--only", "price_jumps"])
+    chat("add Parks' duplicates", server=server, flags=["--only", "slipped_decimals"])
     [finding] = saved()["findings"]
     assert (finding["checks"], finding["decision"]) == (["duplicates"], None)
 
@@ -258,7 +258,7 @@ def test_a_querys_rows_become_findings_and_a_rule(chat, crossfoot, saved):
     query = "/sql SELECT row_id FROM lines WHERE amount > 8000"
     screen = chat(
         "/sql SELECT sum(amount) FROM lines", "/add", query, "/add Over 8000 save=own.toml",
-        flags=["--only", "price_jumps"],
+        flags=["--only", "slipped_decimals"],
     )  # fmt: skip
     assert screen.count("Error") == 1 and "row_id" in screen.partition("Error")[2]
     added = [finding["id"] for finding in saved()["findings"]]

@@ -12,10 +12,10 @@ from crossfoot.findings import Table
 
 def test_only_what_the_book_allows_is_offered(refunded):
     specs = {spec["function"]["name"]: spec["function"] for spec in Toolbox(refunded).specs}
-    assert {"history", "rows", "sql", "outliers", "check"} <= set(specs) and len(specs) <= 13
+    assert {"history", "rows", "sql", "outliers", "check"} <= set(specs) and len(specs) <= 10
     arguments = specs["check"]["parameters"]["properties"]
     assert set(arguments) == {"name", "vendor", "since", "until"}
-    assert "duplicates" in arguments["name"]["enum"]
+    assert {"duplicates", "ecod"} <= set(arguments["name"]["enum"])
     assert "self_approval" not in arguments["name"]["enum"]
 
 
