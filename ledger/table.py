@@ -132,7 +132,8 @@ class SourceTable:
     def without_roles(self, *roles: str) -> Self:
         kept = {role: column for role, column in self.roles.items() if role not in roles}
         basis = {role: basis for role, basis in self.basis.items() if role not in roles}
-        return replace(self, roles=kept, basis=basis, values=self.values.difference(roles))
+        values, unsettled = self.values.difference(roles), self.unsettled.difference(roles)
+        return replace(self, roles=kept, basis=basis, values=values, unsettled=unsettled)
 
     def with_columns(self, changed: Iterable[Column]) -> Self:
         """With these in place of the columns of the same names."""
@@ -167,7 +168,9 @@ class SourceTable:
         return replace(self, controls={**self.controls, control: agrees}, reconciled=reconciled)
 
     def proving(self, proof: str, *roles: str) -> Self:
-        basis: dict[str, Basis] = {**self.basis, **dict.fromkeys(roles, "proved")}
+        """Two sides may add up though it is still a guess which is which, so that stays one."""
+        proved = [role for role in roles if role not in self.unsettled]
+        basis: dict[str, Basis] = {**self.basis, **dict.fromkeys(proved, "proved")}
         return replace(self, proofs=(*self.proofs, proof), basis=basis)
 
     def guessing(self, doubt: str | None = None, **roles: Column) -> Self:

@@ -1,7 +1,8 @@
 """What every output says about how the files were read: what is proved, and what is guessed."""
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from ..findings import Audit
@@ -59,6 +60,20 @@ def brief_grounds(sources: Sequence[Source]) -> list[str]:
     if guessed:
         line += f", and a column is guessed in {guessed}"
     return [f"{line}; `crossfoot inspect` shows which."] if proved or guessed else []
+
+
+def proposals(proposed: Mapping[str, Mapping[str, str]], sources: Sequence[Source]) -> list[str]:
+    """What became of a model's proposals, with the lines of `crossfoot.toml` that keep them."""
+    kept: dict[str, str] = {}
+    refused: dict[str, str] = {}
+    for source in sources:
+        for role, header in proposed.get(source.file, {}).items():
+            (kept if source.columns.get(role) == header else refused).setdefault(role, header)
+    lines = [f"The values do not bear out the model's {r} = {h}." for r, h in refused.items()]
+    if kept:
+        lines += ["The model proposed these columns. To keep them, put in crossfoot.toml:", "[map]"]
+        lines += [f"{r} = {json.dumps(header, ensure_ascii=False)}" for r, header in kept.items()]
+    return lines
 
 
 def tie_out(source: Source) -> str:

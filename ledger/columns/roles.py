@@ -62,7 +62,8 @@ def _assign_proposed(
         is_open = role in ROLES and role not in (*REPEATING, *barred, *table.roles)
         if is_open and header in free and FITS.get(role, bool)(free[header]):
             table = table.with_roles(**{role: free.pop(header)})
-            table = replace(table, basis={**table.basis, role: "model"})
+            unsettled = table.unsettled | ({role} & {"debit", "credit"})
+            table = replace(table, basis={**table.basis, role: "model"}, unsettled=unsettled)
     return table
 
 

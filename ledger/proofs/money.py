@@ -41,7 +41,7 @@ def _by_balance(table: SourceTable, excerpt: Excerpt, fixed: bool) -> SourceTabl
     if proof is None:
         return table
     signing = proof.signing
-    if signing is not named:
+    if signing is not named or (table.basis.get("debit") == "model" and not table.balanced):
         table = _taking(table, excerpt, _lowering_the_balance(proof), "balance")
     table = table.without_roles(*(r for r, c in table.roles.items() if c == proof.balance))
     return table.with_roles(balance=proof.balance).proving(

@@ -16,7 +16,7 @@ def read_short_dates(
     table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
 ) -> tuple[SourceTable, Days]:
     if re.match('"?(EXTF|DTVF)', table.title):
-        return table, _by_datev(table.title, days)
+        return _by_datev(table, days)
     end, sure = _end_of_period(table)
     if end is None:
         doubt = f"Dates such as {days[0]} have no year, and nor has the title or the file's name."
@@ -34,16 +34,25 @@ def read_short_dates(
     return (table.noted if sure or not {1, 12} <= months else table.warned)(fact), read
 
 
-def _by_datev(title: str, days: list[str]) -> Days:
-    """DATEV writes DDMM. The first date of its first line is the start of the financial year."""
-    start = re.search(r"(?<!\d)(20\d\d)([01]\d)[0-3]\d(?!\d)", title)
-    if start is None:
-        return []
-    years = {text: int(start[1]) + (text[-2:] < start[2]) for text in days}
-    read = {
-        text: parse_day(f"{year}-{text[-2:]}-{text[:-2]}", "dmy") for text, year in years.items()
-    }
-    return [(text, day) for text, day in read.items() if day]
+def _by_datev(table: SourceTable, days: list[str]) -> tuple[SourceTable, Days]:
+    """DATEV writes DDMM. Its first line gives the financial year's start, then the batch's span."""
+    stated = re.findall(r"(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)", table.title)
+    dates = [day for text in stated if (day := parse_day(text, "dmy"))]
+    if not dates:
+        return table, []
+    start = dates[0]
+    if len(dates) > 2 and not start <= dates[2] < start + timedelta(days=366):
+        start = dates[2] - timedelta(days=364)
+        table = table.warned(
+            f"The batch ends on {dates[2]}, outside the financial year that starts on {dates[0]}. "
+            "Its dates have no year, and are given the batch's."
+        )
+    read: Days = []
+    for text in days:
+        year = start.year + (text[-2:] + text[:-2].zfill(2) < f"{start:%m%d}")
+        if day := parse_day(f"{year}-{text[-2:]}-{text[:-2]}", "dmy"):
+            read.append((text, day))
+    return table, read
 
 
 def _end_of_period(table: SourceTable) -> tuple[date | None, bool]:

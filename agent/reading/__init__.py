@@ -1,0 +1,1 @@
+"""Where headers and arithmetic leave a reading open, a model may propose one."""
