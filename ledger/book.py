@@ -41,6 +41,7 @@ from duckdb import DuckDBPyConnection
 
 from .documents.document import Document
 from .fingerprints import BUCKET, fingerprints_sql
+from .references.completeness import Completeness
 from .references.stored import PLACE, Reference, every_row_sql
 from .source import FailedAssertion, Source
 from .store import Store, interruptible, quote_name
@@ -68,6 +69,7 @@ class Book:
     amount_floor: float | None = None  # an extract that holds nothing smaller
     failed_assertions: list[FailedAssertion] = field(default_factory=list[FailedAssertion])
     references: dict[str, Reference] = field(default_factory=dict[str, Reference])
+    completeness: Completeness | None = None  # with a trial balance
     history_size: int = 0  # the rows of `lines` that `main.history_rows` lists
     masked: Callable[[str], str] = field(default=str, repr=False)  # hides staff bank details
     documents: list[Document] = field(default_factory=list[Document], repr=False)

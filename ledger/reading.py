@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .assemble.build import build_book
-from .assemble.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .assemble.coverage import note_coverage
 from .batch import Batch
 from .book import Book
@@ -17,10 +16,16 @@ from .journal.accounts import describe_accounts
 from .journal.entries import keep_entries_apart, recognise_journal
 from .layout.headers import find_tables
 from .population.choice import choose_by_roles, choose_by_values
-from .role_choice import choose_roles
+from .population.companions import ACCOUNT_LIST, TRIAL_BALANCE
+from .references.attaching import attach_references, read_references
+from .references.statements import take_statements
+from .references.taking import Found, account_lists, stand_alone, take_references
+from .references.told import told_paths
+from .references.values import Dating
+from .role_choice import choose_all_roles
 from .source import ReadError, ReadOptions, Source
 from .store import Store, interruptible
-from .table import SourceTable
+from .table import Grid, SourceTable
 from .transactions import read_rows
 from .values.date_order import proven_orders
 
@@ -31,25 +36,34 @@ if TYPE_CHECKING:
 def read(paths: Sequence[Path], options: ReadOptions | None = None) -> Book:
     """Read files and folders as one book. Raises `ReadError` when no file yields rows."""
     options = options or ReadOptions()
+    paths = [*paths, *told_paths(options)]
     return _in_new_store(lambda store: open_files(store, paths, options), options)
 
 
-def read_frame(frame: "DataFrame", options: ReadOptions | None = None) -> Book:
+def read_frame(
+    frame: "DataFrame | Sequence[DataFrame]", options: ReadOptions | None = None
+) -> Book:
     """Read a pandas DataFrame. A row's `line` is its position, from 1."""
     return _in_new_store(lambda store: open_frame(store, frame), options or ReadOptions())
 
 
 def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
+    batch, found = take_references(store, batch, options)
     batch = _cut_into_tables(store, batch)
     batch = _give_roles(store, batch, options)
-    batch = choose_by_roles(batch)
+    batch = choose_by_roles(batch, options)
     batch = _read_values(store, batch, options)
-    batch = choose_by_values(store, batch)
-    if not batch.population:
-        raise _nothing_read(batch)
-    batch = _join_journals(store, batch)
-    book = build_book(store, batch, options)
+    dating = Dating(options.date_order, proven_orders(batch.tables))
+    batch, statements = take_statements(store, batch, options)
+    batch = choose_by_values(store, batch, options)
+    if not batch.population and not stand_alone(found):
+        raise _nothing_read(batch, found)
+    batch = _join_journals(store, batch, account_lists(found))
+    voided = [table.voided for table in batch.population if table.voided]
+    waiting = read_references(store, found, statements, voided, dating)
+    book = build_book(store, batch if batch.population else _with_no_rows(batch), options)
     note_coverage(book)
+    attach_references(store, book, waiting, options)
     return book
 
 
@@ -80,7 +94,7 @@ def _give_roles(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     plain = [table for table in batch.tables if not table.values and not table.roles]
     if plain:
         check_mapping(plain, options)
-    return batch.swapping({table: choose_roles(store, table, options) for table in plain})
+    return batch.swapping(choose_all_roles(store, plain, options))
 
 
 def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
@@ -100,9 +114,9 @@ def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     return batch.each_file(tables)
 
 
-def _join_journals(store: Store, batch: Batch) -> Batch:
+def _join_journals(store: Store, batch: Batch, balances: list[SourceTable]) -> Batch:
     """What rests on other files: account names from a list, and entry numbers used twice."""
-    lists = [
+    lists = balances + [
         table
         for table in batch.tables
         if table.excluded in (ACCOUNT_LIST, TRIAL_BALANCE) and "account" in table.roles
@@ -111,8 +125,18 @@ def _join_journals(store: Store, batch: Batch) -> Batch:
     return batch.swapping(keep_entries_apart(store, batch.population))
 
 
-def _nothing_read(batch: Batch) -> ReadError:
+def _with_no_rows(batch: Batch) -> Batch:
+    """A vendor list audited alone still has `lines`, so that every query can be asked."""
+    nothing = "(SELECT 0 AS line WHERE false)"
+    table = SourceTable(Source(file="", sha256=""), Grid(nothing, []), nothing, [], size=1)
+    return batch.with_tables([*batch.tables, table])
+
+
+def _nothing_read(batch: Batch, found: list[Found]) -> ReadError:
     failures = dict(batch.failures)
+    for one in found:
+        why = f"it is the table {one.kind}; add the payments or the journal that go with it"
+        failures.setdefault(one.table.source.file, why)
     for table in batch.tables:
         if table.excluded:
             why = f"it is {table.excluded}; export the transactions behind it"

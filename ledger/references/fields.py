@@ -1,0 +1,76 @@
+"""Which column holds each field of a reference table, going by its header and its values."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from ..cells.amounts import is_number
+from ..cells.dates import PLACEHOLDER, parse_day, without_time
+from ..table import Column
+from .kinds import DATES, NUMBERS
+from .vocabulary import rank_as
+
+IBAN = r"[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}"
+STREET = (
+    r"(?i).*\d.*\b(road|rd|street|st|lane|ave|avenue|way|drive|rue|calle|via)\b.*|.*str(\.|a).*\d"
+)
+# Values that say what they are, under a header in any language.
+TELLING = {
+    "iban": r"(?=(?:.*\d){10})" + IBAN,
+    "email": r"\S+@\S+\.\w+",
+    "bank_code": r"\d\d-\d\d-\d\d",
+    "bank_account": r"\d\d[- ]?\d\d[- ]?\d\d[- /]+\d{8}",
+    "address": STREET,
+}
+
+
+def _is_day(cell: str) -> object:
+    return parse_day(without_time(cell), "dmy") or PLACEHOLDER.fullmatch(without_time(cell))
+
+
+def _has_digits(fewest: int) -> Callable[[str], object]:
+    return lambda cell: sum(map(str.isdigit, cell)) >= fewest
+
+
+def is_worded(cell: str) -> bool:
+    """A name, as opposed to a code such as V1007 or ACME001."""
+    return bool(re.search(r"[^\W\d]", cell)) and (" " in cell or not re.search(r"\d", cell))
+
+
+FITS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(DATES, _is_day),
+    **dict.fromkeys(NUMBERS, is_number),
+    **dict.fromkeys(("iban", "bank_account", "phone", "mobile"), _has_digits(6)),
+    **dict.fromkeys(("vendor", "own_name", "name", "account_name"), is_worded),
+    "blocked": lambda cell: not _is_day(cell),
+    "tax_id": _has_digits(5),
+}
+
+
+def find_fields(columns: Sequence[Column], wanted: Sequence[str]) -> dict[str, Column]:
+    claims = sorted(
+        (not column.sample, rank, order, place)
+        for order, field in enumerate(wanted)
+        for place, column in enumerate(columns)
+        if (rank := _rank(field, column)) is not None
+    )
+    found: dict[str, Column] = {}
+    for *_, order, place in claims:
+        if wanted[order] not in found and columns[place] not in found.values():
+            found[wanted[order]] = columns[place]
+    for field, shape in TELLING.items():
+        free = [column for column in columns if column not in found.values()]
+        telling = [c for c in free if c.share(re.compile(shape).fullmatch) > 0.6]
+        if field in wanted and field not in found and telling:
+            found[field] = telling[0]
+    return found
+
+
+def _rank(field: str, column: Column) -> int | None:
+    rank = rank_as(field, column.written)
+    if field == "vendor_id" and rank is None and column.sample and column.share(is_worded) < 0.5:
+        return 1 if rank_as("vendor", column.written) is not None else None
+    if rank is None or not column.sample or field not in FITS:
+        return rank
+    if field in ("iban", "bank_account") and rank == 0:
+        return rank  # whatever it holds must be masked
+    return rank if column.share(FITS[field]) >= 0.5 else None

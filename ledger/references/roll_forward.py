@@ -1,0 +1,280 @@
+"""Completeness: opening balances plus the journal must give the closing balances.
+
+A trial balance seldom says where its year ends, or whether it was drawn before the closing entries.
+Each possible reading is tried, plainest first, and the one that leaves fewest differences stands.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import product
+
+from ..book import Book
+from ..journal.accounts import type_named
+from .account_matching import key_of, match_accounts
+from .balances import Balances
+from .completeness import Completeness, Difference
+from .rolling import ZERO, Chart, Figures, Rolled, month_ends, result_accounts, roll
+
+DAY = timedelta(1)
+CONTROL = "trial balance"
+Sums = dict[str, Decimal]
+
+
+@dataclass(frozen=True)
+class Step:
+    opening: Balances | None
+    closing: Balances
+    start: date  # the day before its first
+    end: date
+    rolled: dict[str, Rolled]
+    whole: bool = True  # every account was tested, and not only income and expenses
+
+    @property
+    def differing(self) -> list[str]:
+        whole_units = all(row.amount == round(row.amount) for row in self.closing.rows)
+        has_cents = any(one.movement != round(one.movement) for one in self.rolled.values())
+        allowed = Decimal(1) if whole_units and has_cents else Decimal("0.005")
+        return [account for account, one in self.rolled.items() if abs(one.gap) >= allowed]
+
+
+class Journal:
+    """The journal's movements, on the trial balance's accounts."""
+
+    def __init__(self, book: Book, stated: list[Balances]) -> None:
+        self.book = book
+        rows = [row for balances in stated for row in balances.rows]
+        types = dict(book.query("SELECT account, min(account_type) FROM lines GROUP BY 1"))
+        types.pop(None, None)
+        found = match_accounts(types, rows)
+        self.unlisted = [account for account, key in found.items() if not key]
+        self.keys = {account: key or account for account, key in found.items()}
+        names = {key: account for account, key in self.keys.items()}
+        names |= {
+            key_of(r): " ".join(dict.fromkeys(filter(None, (r.account, r.name)))) for r in rows
+        }
+        kinds = {key_of(row): type_named(row.type) for row in rows if row.type}
+        self.chart = Chart(names, kinds | {self.keys[a]: kind for a, kind in types.items() if kind})
+        [(self.first, self.last)] = book.query("SELECT min(date), max(date) FROM lines")
+        self.audited: list[date] = list(
+            book.audited.query("SELECT min(date), max(date) FROM lines")[0]
+        )
+        self._daily = book.derive(
+            "daily_movements", "SELECT date, account, sum(amount) AS moved FROM lines GROUP BY ALL"
+        )
+        self._through: dict[date, Sums] = {}
+
+    def between(self, start: date, end: date) -> Sums:
+        for day in {start, end} - self._through.keys():
+            sql = f"SELECT account, sum(moved) FROM {self._daily} WHERE date <= $day GROUP BY 1"
+            self._through[day] = self._sums(sql, {"day": day})
+        return _less(self._through[end], self._through[start])
+
+    def closing_entries(self, day: date) -> Sums:
+        """Those of that day that touch equity."""
+        equity = [account for account, key in self.keys.items() if self.chart.is_equity(key)]
+        return self._sums(
+            """SELECT account, sum(amount) FROM lines WHERE date = $day AND entry IN (
+                SELECT entry FROM lines WHERE date = $day AND account IN $equity) GROUP BY 1""",
+            {"day": day, "equity": equity or [""]},
+        )
+
+    def _sums(self, sql: str, parameters: dict[str, object]) -> Sums:
+        sums: defaultdict[str, Decimal] = defaultdict(Decimal)
+        for account, amount in self.book.query(sql, parameters):
+            if account and amount:
+                sums[self.keys[account]] += amount
+        return sums
+
+
+def prove_completeness(book: Book, stated: list[Balances]) -> None:
+    """Set `book.completeness`, and say in the records of the files whether they agree."""
+    book.completeness = outcome = _completeness(book, stated)
+    agrees = not outcome.differences and not outcome.misfit
+    for source in book.sources:
+        if source.table == "trial_balance":
+            source.notes += outcome.notes
+            source.warnings += [outcome.misfit] if outcome.misfit else []
+        if source.excluded or not (outcome.accounts or outcome.misfit):
+            continue
+        if source.table in ("lines", "trial_balance"):
+            source.controls[CONTROL if source.table == "lines" else "journal"] = agrees
+            source.reconciled = agrees and source.reconciled is not False
+
+
+def _completeness(book: Book, stated: list[Balances]) -> Completeness:
+    if book.kind != "journal" or not book.has("account", "date"):
+        return Completeness(notes=("It was not rolled forward, which needs a dated journal.",))
+    if not any(row.amount for balances in stated for row in balances.rows):
+        return Completeness(notes=("It was not rolled forward: every balance in it is nil.",))
+    journal = Journal(book, stated)
+    if len(journal.unlisted) > len(journal.keys) / 2:
+        return Completeness(
+            misfit=f"{len(journal.unlisted):,} of the journal's {len(journal.keys):,} accounts "
+            f"are not in the trial balance, such as {min(journal.unlisted)}."
+        )
+    steps = list(_steps(journal, stated))
+    if not steps:
+        return Completeness(notes=("It states no closing balance within the journal's dates.",))
+    differences = tuple(d for step in steps for d in _differences(journal, step))
+    if differences and book.value("SELECT count(DISTINCT currency) FROM lines") > 1:
+        return Completeness(notes=("It was not rolled forward: the journal mixes currencies.",))
+    notes = [
+        f"With no opening balances for {step.start + DAY}, only income and expenses "
+        f"were tested up to {step.end}. Add the trial balance of {step.start}."
+        for step in steps
+        if not step.whole
+    ]
+    whole = [step for step in steps if step.whole]
+    accounts = len({a for step in (steps if differences else whole) for a in step.rolled})
+    if whole and not differences:
+        notes.append(
+            f"Opening balances plus the journal give the closing balances of all {accounts:,} "
+            f"accounts, from {whole[0].start + DAY} to {whole[-1].end}."
+        )
+    return Completeness(differences, accounts, notes=tuple(notes))
+
+
+def _steps(journal: Journal, stated: list[Balances]) -> Iterator[Step]:
+    dated = sorted(((_days(journal, one), one) for one in stated), key=lambda pair: pair[0][0])
+    before: tuple[list[date], Balances] | None = None
+    for ends, closing in dated:
+        if before and before[0][0] > journal.last + 31 * DAY:
+            return
+        if max(ends) >= journal.first and not (
+            closing.is_opening and len(dated) > 1 and not before
+        ):
+            if closing.opening:
+                starts = _starts(journal, closing.opening, ends[0])
+                step = _best(journal, closing.opening, closing, starts, ends)
+            elif before and before[0][0] < ends[0]:
+                step = _best(journal, before[1], closing, before[0], ends)
+            else:
+                step = _with_no_opening(journal, closing, ends)
+            ends = [step.end]
+            yield step
+        before = (ends, closing)
+        if ends[0] >= journal.last:
+            return
+
+
+def _days(journal: Journal, balances: Balances) -> list[date]:
+    """The days at whose end it may have been drawn, likeliest first."""
+    if not balances.days:
+        if balances.is_opening:
+            return [journal.first - DAY, journal.audited[0] - DAY]
+        return [journal.last, journal.audited[1], date(journal.last.year - 1, 12, 31)]
+    day = balances.days[-1]
+    if not balances.is_exact:
+        year_end = next(month_ends(journal.last.replace(year=day.year, day=1), date.max))
+        opened = [journal.first - DAY] if balances.is_opening else []
+        return [*opened, year_end, day]
+    return [day - DAY, day] if day.day == 1 else [day]
+
+
+def _starts(journal: Journal, opening: Balances, end: date) -> list[date]:
+    if opening.days:
+        day = opening.days[0]
+        return [day - DAY if day.day == 1 else day, day.replace(day=1) - DAY, day - DAY]
+    year_ago = next(month_ends(end.replace(year=end.year - 1, day=1), date.max))
+    return [journal.first - DAY, journal.audited[0] - DAY, year_ago, end.replace(day=1) - DAY]
+
+
+def _best(
+    journal: Journal,
+    opening: Balances | None,
+    closing: Balances,
+    starts: list[date],
+    ends: list[date],
+) -> Step:
+    best: Step | None = None
+    for step in _readings(journal, opening, closing, starts, ends):
+        if not step.differing:
+            return step
+        if best is None or len(step.differing) + 1 < len(best.differing):  # one fewer may be luck
+            best = step
+    assert best
+    return best
+
+
+def _readings(
+    journal: Journal,
+    opening: Balances | None,
+    closing: Balances,
+    starts: list[date],
+    ends: list[date],
+) -> Iterator[Step]:
+    last = _figures(closing)
+    gross = sum(map(abs, last.values()))
+    unsigned = sum(last.values()) > gross / 2
+    # The journal may bring the opening balances in as an entry of its own.
+    openings: list[Figures] = [_figures(opening), {}] if opening else [{}]
+    for start, end in product(dict.fromkeys(starts), dict.fromkeys(ends)):
+        if start >= end and (start, end) != (starts[0], ends[0]):
+            continue
+        moved = journal.between(start, end)
+        for first in openings:
+            for year_end in (None, *month_ends(max(start, end - 366 * DAY), end)):
+                early = journal.between(start, year_end) if year_end else None
+                rolled = roll(journal.chart, first, early, moved, last, unsigned)
+                yield Step(opening, closing, start, end, rolled)
+            moved_before = _less(moved, journal.closing_entries(end))
+            rolled = roll(journal.chart, first, None, moved_before, last, unsigned)
+            yield Step(opening, closing, start, end, rolled)
+
+
+def _with_no_opening(journal: Journal, closing: Balances, ends: list[date]) -> Step:
+    """A first year starts from nil. In a later one, only income and expenses are known to."""
+    starts = [journal.first - DAY, *(day - DAY for day in closing.days[:-1][:1])]
+    step = _best(journal, None, closing, starts, ends)
+    chart, differing = journal.chart, set(step.differing)
+    results = result_accounts(chart, step.rolled)
+    carried = [account for account, one in step.rolled.items() if account not in results]
+    agreeing = [a for a in carried if a not in differing and step.rolled[a].closing]
+    if any(map(chart.is_equity, agreeing)) and not any(map(chart.is_retained, differing)):
+        return step
+    brought_in = [a for a in differing if chart.is_equity(a) and not step.rolled[a].after_close]
+    if not brought_in and (agreeing or len(differing - results) < 3):
+        return step
+    part_year = (step.end - journal.first).days < 330 and len(differing & results) > len(
+        results
+    ) / 2
+    tested = {} if part_year else {account: step.rolled[account] for account in sorted(results)}
+    return replace(step, rolled=tested, whole=False)
+
+
+def _differences(journal: Journal, step: Step) -> Iterator[Difference]:
+    if not (differing := step.differing):
+        return
+    places = journal.book.query("SELECT file, sheet, line, row_id FROM trial_balance")
+    ids = {(file, sheet, line): row_id for file, sheet, line, row_id in places}
+    rows: defaultdict[str, list[int]] = defaultdict(list)
+    for balances in filter(None, (step.closing, step.opening)):
+        for row in balances.rows:
+            rows[key_of(row)].append(ids[balances.file, balances.sheet, row.line])
+    for account in differing:
+        one = step.rolled[account]
+        yield Difference(
+            journal.chart.names[account],
+            tuple(dict.fromkeys(rows[account])),
+            tuple(name for name, key in journal.keys.items() if key == account),
+            step.start + DAY,
+            step.end,
+            one.opening,
+            one.movement,
+            one.closing,
+            one.after_close,
+        )
+
+
+def _figures(balances: Balances) -> Sums:
+    sums: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for row in balances.rows:
+        sums[key_of(row)] += row.amount
+    return sums
+
+
+def _less(whole: Figures, part: Figures) -> Sums:
+    return {key: whole.get(key, ZERO) - part.get(key, ZERO) for key in {*whole, *part}}

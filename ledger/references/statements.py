@@ -1,0 +1,92 @@
+"""A bank statement is a reference beside the books, and the population when it is alone."""
+
+import re
+from dataclasses import replace
+
+from ..batch import Batch
+from ..source import ReadError, ReadOptions
+from ..store import Store, quote_name
+from ..table import SourceTable
+from .recognition import named
+from .told import told_table
+from .values import MONEY, Piece, number
+
+IN_AND_OUT = re.compile(r"(?i)(paid|money|funds) (in|out)|withdrawal|deposit|value date|wertst")
+CARD = re.compile(r"(?i)card|carte|karte|tarjeta")
+
+
+def take_statements(
+    store: Store, batch: Batch, options: ReadOptions
+) -> tuple[Batch, list[SourceTable]]:
+    told = {table: told_table(options, table) for table in batch.tables if table.size}
+    statements = [table for table, kind in told.items() if kind == "bank"]
+    for table in statements:
+        if not {"date", "amount"} <= table.values:
+            raise ReadError(
+                f"{table.source.file}: --as bank needs a column of dates and of amounts"
+            )
+    rest = [table for table in batch.population if table not in statements]
+    books = [table for table in rest if told[table] or _is_books(table)]
+    if books:
+        beside_journal = any(table.journal for table in books)
+        statements += [
+            table
+            for table in rest
+            if table not in books and _is_statement(store, table, books, beside_journal)
+        ]
+    left = [table for table in batch.tables if table not in statements]
+    emptied = {t.source.file for t in statements} - {t.source.file for t in left}
+    sources = tuple(source for source in batch.sources if source.file not in emptied)
+    return replace(batch.with_tables(left), sources=sources), statements
+
+
+def _is_books(table: SourceTable) -> bool:
+    """Whether it is surely the client's own record."""
+    names = named(table)
+    if table.journal or table.grid.statement:
+        return table.journal
+    if "books" in names:
+        return True
+    if "bank" in names or "balance" in table.roles:
+        return False
+    own = table.roles.keys() & {"vendor_id", "approver", "user"}
+    payee = table.roles.get("vendor") not in (None, table.roles.get("description"))
+    return bool(own) or (payee and ("lines" in names or "invoice" in table.roles))
+
+
+def _is_statement(
+    store: Store, table: SourceTable, books: list[SourceTable], beside_journal: bool
+) -> bool:
+    headers = [column.written for column in table.columns]
+    if not {"date", "amount"} <= table.values or CARD.search(table.source.file.rpartition("/")[2]):
+        return False
+    if any(headers == [column.written for column in other.columns] for other in books):
+        return False
+    if table.grid.statement or "balance" in table.roles or any(map(IN_AND_OUT.search, headers)):
+        return True
+    if table.roles.keys() & {"vendor_id", "approver", "user"}:
+        return False
+    names = named(table)
+    (negative,) = store.row(f"SELECT avg((amount < 0)::INTEGER) FROM {table.relation}")
+    signed = (negative or 0) > 0.2 or "debit" in table.roles
+    return ("bank" in names and (signed or "lines" not in names)) or (beside_journal and signed)
+
+
+def statement_piece(store: Store, table: SourceTable) -> Piece:
+    """`amount` is money in, so a payment is negative."""
+    (negative,) = store.row(f"SELECT count_if(amount < 0) FROM {table.relation}")
+    by_side = table.roles.keys() & {"debit", "credit", "side"} and (
+        "side" in table.roles or "amount" not in table.roles
+    )
+    balance = table.roles.get("balance")
+    standard = {
+        "date": "date",
+        "amount": f"({'-' if by_side or not negative else ''}amount)::{MONEY}",
+        "balance": number(table, balance) if balance else f"NULL::{MONEY}",
+        **{
+            name: quote_name(name) if name in table.values else "NULL::VARCHAR"
+            for name in ("currency", "vendor", "description", "bank_account")
+        },
+    }
+    own = {column.header: column.text for column in table.columns}
+    return Piece("bank", table, standard, own)
