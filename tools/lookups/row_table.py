@@ -1,5 +1,6 @@
 """Rows of the book as a table for a reader: each fact once, and where to find it."""
 
+import re
 from collections.abc import Sequence
 
 from ...findings import Table
@@ -7,7 +8,14 @@ from ...ledger import Book, Row, quote_name
 from ..profiles.filled import PLACE, filled_columns
 
 FIRST = ("date", "vendor", "account", "amount", "currency", "invoice", "description")
-BRIEF = (*FIRST, "moment", "entry", "source", "user", "unit", "bank_account", "unit_price", "label")
+BRIEF = (
+    *(*FIRST, "moment", "entry", "source", "user", "unit", "bank_account", "unit_price", "label"),
+    *("id", "matching"),
+)
+DOCUMENT_NUMBER = re.compile(
+    r"(?i)(doc|voucher|che(ck|que)|order|\bpo\b|trans|payment|batch|pi[eè]ce|beleg)"
+    r".*(n[or]\b|num|#|id\b|ref)|^ref"
+)
 RESTATED = ("party", "invoice_key", "spend", "debit", "credit", "moment")
 
 
@@ -49,7 +57,8 @@ def _reference_table(book: Book, name: str, row_ids: Sequence[int], most_columns
 
 
 def _lines_table(book: Book, row_ids: Sequence[int], most_columns: int, brief: bool) -> Table:
-    names = [name for name in _telling_columns(book) if not brief or name in PLACE + BRIEF]
+    briefly = {*PLACE, *BRIEF, *_document_numbers(book)}
+    names = [name for name in _telling_columns(book) if not brief or name in briefly]
     rows = book.rows(row_ids, ", ".join(map(quote_name, names)))
     return _without_empty_columns(names, rows, most_columns)
 
@@ -60,6 +69,12 @@ def _without_empty_columns(names: list[str], rows: list[Row], most_columns: int)
     return Table(columns=[names[n] for n in kept], rows=[[row[n] for n in kept] for row in rows])
 
 
+def _document_numbers(book: Book) -> list[str]:
+    return [
+        name for name, role in book.columns.items() if not role and DOCUMENT_NUMBER.search(name)
+    ]
+
+
 def _telling_columns(book: Book) -> list[str]:
     """Roles first, then the original columns that no role restates."""
     filled = filled_columns(book)
@@ -67,6 +82,6 @@ def _telling_columns(book: Book) -> list[str]:
     restated |= {*RESTATED, *book.units[:1]}
     if book.has("moment"):
         restated ^= {"moment", "date"}
-    first = [*PLACE, "moment", *FIRST]
+    first = [*PLACE, "moment", *FIRST, *_document_numbers(book)]
     wanted = set(filled) - restated
     return [name for name in dict.fromkeys(first + filled) if name in wanted]

@@ -15,7 +15,7 @@ class Wanted(Options):
 
 @tool()
 def rows(book: Book, options: Wanted) -> Result:
-    """Show rows in full, with the other lines of their journal entry."""
+    """Show rows of any table in full, with the other lines of their journal entry."""
     asked = list(dict.fromkeys(options.ids))
     found = book.rows([row for row in asked if 0 <= row < 2**62], "row_id")
     if not found:
@@ -30,6 +30,6 @@ def rows(book: Book, options: Wanted) -> Result:
                   AND row_id NOT IN {tuple(ids)} ORDER BY row_id LIMIT {MOST_ROWS + 1}"""
             )
         ]
-    table = row_table(book, ids[:MOST_ROWS])
+    table = row_table(book, ids[:MOST_ROWS], most_columns=1000)
     table.truncated = len(ids) > MOST_ROWS
     return Result(table=table)

@@ -50,6 +50,16 @@ def draws_on_rows(sql: str) -> bool:
     )
 
 
+def computes_row_ids(sql: str) -> bool:
+    """Whether a column called row_id is anything but a row's own id, such as min(row_id)."""
+    columns = (column for part in _parts(_parse(sql)) for column in part.get("select_list", []))
+    return any(
+        str(column.get("alias")).lower() == "row_id"
+        and str(column.get("column_names", [""])[-1]).lower() != "row_id"
+        for column in columns
+    )
+
+
 def _varies_with_rows(part: dict[str, Any]) -> bool:
     is_count = part.get("function_name") in ("count", "count_star")
     return is_count or part.get("class") in ("COLUMN_REF", "STAR", "WINDOW")

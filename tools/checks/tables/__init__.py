@@ -1,0 +1,1 @@
+"""Checks that compare the population with the reference tables."""

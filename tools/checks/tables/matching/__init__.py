@@ -1,0 +1,1 @@
+"""Match the rows of one table with those of another, as people write them."""
