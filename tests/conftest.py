@@ -7,7 +7,7 @@ from hypothesis import settings
 from crossfoot.ledger import ReadOptions, read
 from crossfoot.tools.embeddings import embedding
 
-pytest_plugins = ["model_fixtures"]
+pytest_plugins = ["document_fixtures", "model_fixtures"]
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

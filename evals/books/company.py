@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from . import names
+from .contracts import Contracted, add_contracts
 from .draft import Draft, Payment, cents
 from .lookalikes import add_lookalikes
 from .planter import plant
@@ -55,6 +56,18 @@ def write_company(
             payments = _site(random, site, min(size - done, _SITE_SIZE))
             csv.writer(file).writerows([row.get(role) for role in HEADERS] for row in payments)
     return marked if lookalikes else marked[innocent:]
+
+
+def write_company_with_contracts(
+    path: Path, folder: Path, seed: int
+) -> list[tuple[Contracted, Scheme]]:
+    """An honest book, but for a few payments that their vendors' contracts decide."""
+    random = Random(seed)
+    draft = Draft(_site(random, 0, 800), APPROVAL_LIMIT, random)
+    contracted = add_contracts(draft, folder)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerow(HEADERS.values())
+        return list(zip(contracted, draft.write(file, list(HEADERS)), strict=True))
 
 
 def _site(random: Random, site: int, size: int) -> list[Payment]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from ...api import Session, Settings
@@ -13,24 +13,34 @@ from ...ledger import Book, ReadError, read
 from ..baselines.classic_journal import classic_journal_cases
 from ..baselines.classic_payments import classic_payment_cases
 from ..baselines.notebook_outliers import largest_first, pyod_cases
-from ..books import Scheme
+from ..books import Scheme, journal_planter
 from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.journal import write_journal
-from ..books.journal_planter import plant_in_journal
-from ..books.planter import FURTHER_SCHEMES, SCHEMES, plant_in_payments
+from ..books.planter import FURTHER_SCHEMES, plant_in_payments
 from ..harness import Answer, Arm, EvalCase, EvalError, Plot, Record, Scores, Setup, Suite
 from ..stats import Estimate, proportion
-from . import schemes_verdicts
+from . import schemes_documents, schemes_verdicts
 
 DEPTHS = (100, 50, 25)
 NO_LIMIT, FURTHER = "payments, no limit given", "payments, further schemes"
-_KINDS = ("payments", NO_LIMIT, FURTHER, "journal", "beancount")
+JOURNAL_FURTHER, JOURNAL_RESERVED = "journal, further schemes", "journal, reserved schemes"
+# Each has a figure of its own, so that no scheme counts twice in one.
+_APART = {
+    NO_LIMIT: ("no_limit", 100),
+    FURTHER: ("further", 100),
+    JOURNAL_FURTHER: ("journal_further", 50),
+    JOURNAL_RESERVED: ("journal_reserved", 50),
+}
+_KINDS = ("payments", "journal", "beancount", *_APART)
 
 
 @dataclass(frozen=True)
 class BookToAudit:
     path: Path
     settings: Settings
+
+
+_Copy = tuple[str, BookToAudit, list[Scheme]]  # with its kind, and what was planted in it
 
 
 def build(setup: Setup) -> Suite:
@@ -41,10 +51,14 @@ def build(setup: Setup) -> Suite:
         Arm("pyod", _baseline(lambda book, _: pyod_cases(book)), _KINDS),
         Arm("largest", _baseline(lambda book, _: largest_first(book)), _KINDS),
     ]
-    model_arms = schemes_verdicts.arms(setup)
-    parts = [(arms, _books(setup, settings)), (model_arms, schemes_verdicts.cases(setup))]
-    cases = setup.wanted_cases(parts)
-    return Suite(cases, arms + model_arms, floors={"found_in_100": 0.9, "found_in_50": 0.85})
+    parts = [
+        (arms, _books(setup, settings)),
+        (schemes_verdicts.arms(setup), schemes_verdicts.cases(setup)),
+        (schemes_documents.arms(setup), schemes_documents.cases(setup, settings)),
+    ]
+    every_arm = [arm for own, _ in parts for arm in own]
+    floors = {"found_in_100": 0.9, "found_in_50": 0.85}
+    return Suite(setup.wanted_cases(parts), every_arm, floors)
 
 
 def _books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
@@ -58,33 +72,48 @@ def _books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
         yield _case("payments", BookToAudit(path, limited), schemes)
         for name in ("journal.csv", "ledger.beancount"):
             write_journal(setup.folder / name, seed)
-            yield from _planted(setup.folder / name, setup.folder, seed, settings)
+            yield from islice(_planted(setup.folder / name, setup.folder, seed, settings), 1)
 
 
-def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> list[EvalCase]:
-    target = folder / f"planted-{source.stem}-{seed}.csv"
+def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> Iterator[EvalCase]:
+    """The usual schemes first, and then copies with the others."""
     try:
         book = read([source])
     except ReadError as error:
         raise EvalError(str(error)) from error
     with book:
-        if book.kind == "journal":
-            journal = plant_in_journal(book, target, seed)
-            closed = settings.model_copy(update={"period_end": journal.period_end})
-            kind = "beancount" if journal.path.suffix == ".beancount" else "journal"
-            return [_case(kind, BookToAudit(journal.path, closed), journal.schemes)]
-        if not book.has("party", "date", "amount"):
+        if book.kind != "journal" and not book.has("party", "date", "amount"):
             raise EvalError(f"{source}: planting needs a journal, or vendors, dates and amounts")
-        usual = plant_in_payments(book, target, seed, schemes=SCHEMES)
-        second = target.with_stem(f"further-{source.stem}-{seed}")
-        further = plant_in_payments(book, second, seed, schemes=FURTHER_SCHEMES)
+        plant = _in_journal if book.kind == "journal" else _in_payments
+        target = folder / f"planted-{source.stem}-{seed}.csv"
+        for kind, given, schemes in plant(book, target, seed, settings):
+            if schemes or kind not in _APART:
+                yield _case(kind, given, schemes)
+
+
+def _in_payments(book: Book, target: Path, seed: int, settings: Settings) -> Iterator[_Copy]:
+    usual = plant_in_payments(book, target, seed)
     mapped = settings.model_copy(update={"map": usual.options.roles})
     limited = mapped.model_copy(update={"approval_limit": [usual.approval_limit]})
-    return [
-        _case("payments", BookToAudit(target, limited), usual.schemes),
-        _case(NO_LIMIT, BookToAudit(target, mapped), usual.schemes),
-        _case(FURTHER, BookToAudit(second, limited), further.schemes),
-    ]
+    yield "payments", BookToAudit(target, limited), usual.schemes
+    yield NO_LIMIT, BookToAudit(target, mapped), usual.schemes
+    second = target.with_stem(f"{target.stem}-further")
+    further = plant_in_payments(book, second, seed, schemes=FURTHER_SCHEMES)
+    yield FURTHER, BookToAudit(second, limited), further.schemes
+
+
+def _in_journal(book: Book, target: Path, seed: int, settings: Settings) -> Iterator[_Copy]:
+    for kind, suffix, each, schemes in (
+        ("journal", "", 2, journal_planter.SCHEMES),
+        (JOURNAL_FURTHER, "-further", 1, journal_planter.FURTHER_SCHEMES),
+        (JOURNAL_RESERVED, "-reserved", 2, journal_planter.RESERVED_SCHEMES),
+    ):
+        copy = target.with_stem(target.stem + suffix)
+        planted = journal_planter.plant_in_journal(book, copy, seed, each, schemes)
+        closed = settings.model_copy(update={"period_end": planted.period_end})
+        if kind == "journal" and planted.path.suffix == ".beancount":
+            kind = "beancount"
+        yield kind, BookToAudit(planted.path, closed), planted.schemes
 
 
 def _case(kind: str, given: BookToAudit, schemes: list[Scheme]) -> EvalCase:
@@ -130,6 +159,7 @@ def score(records: list[Record]) -> Scores:
                 outcome = _Outcome(record.group, scheme.name, scheme.place_in(record.value or []))
                 outcomes.setdefault(record.arm, []).append(outcome)
     verdicts = schemes_verdicts.score([r for r in records if r.group not in _KINDS])
+    verdicts.metrics.update(schemes_documents.rates(records))
     if not outcomes:
         return verdicts
     depths = range(1, max(DEPTHS) + 1)
@@ -151,12 +181,11 @@ def _found(outcomes: list[_Outcome], depth: int) -> int:
 
 
 def _rates(outcomes: list[_Outcome]) -> dict[str, Estimate]:
-    """Apart for each way of planting, so that no scheme counts twice in one figure."""
-    usual = [outcome for outcome in outcomes if outcome.kind not in (NO_LIMIT, FURTHER)]
+    usual = [outcome for outcome in outcomes if outcome.kind not in _APART]
     rates = {f"found_in_{n}": proportion(_found(usual, n), len(usual)) for n in DEPTHS}
-    for name, kind in (("no_limit_found_in_100", NO_LIMIT), ("further_found_in_100", FURTHER)):
+    for kind, (name, depth) in _APART.items():
         if own := [outcome for outcome in outcomes if outcome.kind == kind]:
-            rates[name] = proportion(_found(own, 100), len(own))
+            rates[f"{name}_found_in_{depth}"] = proportion(_found(own, depth), len(own))
     return rates
 
 

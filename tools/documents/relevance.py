@@ -52,8 +52,13 @@ def with_passages(findings: Sequence[Finding], book: Book, criteria: Criteria) -
 
 def _questions(finding: Finding, rows: list[Row], purposes: dict[str, str]) -> list[str]:
     """What was bought, and what the check looks for."""
-    bought = [text for row in rows for text in (row.category, row.description) if text]
-    sought = [purposes.get(check, finding.title) for check in finding.checks[:2]]
+    texts = (text for row in rows for text in (row.category, row.description, row.party))
+    bought = [text for text in texts if text and not text.isdigit()]
+    sought = [
+        text
+        for check in finding.checks[:2]
+        for text in (check.replace("_", " "), purposes.get(check, finding.title))
+    ]
     plain = (re.sub(r"^(Find|Your rule:) |(?<=[.:]) .*", "", purpose) for purpose in sought)
     return list(dict.fromkeys([*(text[:200] for text in bought), *plain]))
 
