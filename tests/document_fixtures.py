@@ -8,9 +8,15 @@ def pdf_from(tmp_path):
     """Save pages, each a list of lines, as a PDF. A page with no lines stands for a scan."""
 
     def save(pages, name="policy.pdf"):
-        objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
+        objects = [
+            "<</Type/Catalog/Pages 2 0 R>>",
+            "",
+            "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        ]
         for lines in pages:
-            text = "BT /F 10 Tf 14 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+            text = (
+                "BT /F 10 Tf 14 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+            )
             objects.append(f"<</Length {len(text)}>>stream\n{text}\nendstream")
             objects.append(
                 f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R"

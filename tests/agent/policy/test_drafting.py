@@ -26,7 +26,9 @@ def proposal(**changes):
 def drafted(paid_twice_file, file_from, tmp_path, script):
     def draft(*answers):
         settings = Settings(documents=[file_from(POLICY, "policy.md")])
-        model = script.Model(rules=[{"rules": rules, "untestable": [RECEIPTS]} for rules in answers])
+        model = script.Model(
+            rules=[{"rules": rules, "untestable": [RECEIPTS]} for rules in answers]
+        )
         with open_book(paid_twice_file, settings) as book:
             return draft_into(tmp_path / "rules.toml", book, model, settings, print), model
 

@@ -87,7 +87,9 @@ def test_a_rule_with_a_checks_name_runs_beside_it(cards, file_from):
 def test_a_saved_rule_reads_back_and_leaves_the_rest_of_the_file(file_from):
     path = file_from(f"# Agreed in March\n{MEAL_CAP}", "rules.toml")
     before = path.read_text()
-    rule = Rule(name="odd", title='A "b" \\', sql="SELECT row_id\nFROM lines WHERE x = '''\"\"\"\\b'")
+    rule = Rule(
+        name="odd", title='A "b" \\', sql="SELECT row_id\nFROM lines WHERE x = '''\"\"\"\\b'"
+    )
     save_rule(path, rule)
     assert path.read_text().startswith(before)
     assert read_rules([path])[-1] == rule
@@ -107,7 +109,10 @@ def test_the_example_selects_entries_and_lists_them_against_the_criteria(file_fr
     assert not result.problems
     workbook = openpyxl.load_workbook(tmp_path / "out" / "workpaper.xlsx")
     header, *rows = workbook["Rules met"].values
-    met = {row[2]: [name for name, cell in zip(header, row, strict=True) if cell == "Yes"] for row in rows}
+    met = {
+        row[2]: [name for name, cell in zip(header, row, strict=True) if cell == "Yes"]
+        for row in rows
+    }
     assert met == {
         "2": [
             "Manual posting to revenue",
@@ -128,4 +133,6 @@ def test_the_examples_policy_tests_run_on_payments(file_from):
     result = audit(book, rules=EXAMPLE, approval_limit=1000)
     hits = {run.name: run.hits for run in result.checks}
     assert not result.problems
-    assert [hits[rule.name] for rule in read_rules([EXAMPLE]) if "payments" in rule.needs] == [1] * 7
+    assert [hits[rule.name] for rule in read_rules([EXAMPLE]) if "payments" in rule.needs] == [
+        1
+    ] * 7
