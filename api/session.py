@@ -84,8 +84,10 @@ class Session:
     def disclosure(self) -> str:
         if self.model is None:
             return "No model is connected, so no ledger data leaves this machine."
-        what = "Ledger rows and passages of the documents" if self.book.documents else "Ledger rows"
-        return f"{what} will be sent to {self.model.host} (model {self.model.name})."
+        from ..agent.disclosure import disclosure
+
+        cases = min(self.settings.review, self.criteria.max_findings)
+        return disclosure(self.book, self.model, cases, self.settings.sweep)
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -115,7 +117,8 @@ class Session:
         context = Context(
             criteria=self.criteria.model_copy(update=counted),
             only=self._only,
-            model=self.model if self.settings.review else None,
+            model=self.model if self.settings.review or self.settings.sweep else None,
+            sweep=self.settings.sweep,
             focus=self.settings.focus,
             review=min(self.settings.review, most),
             limits=self.settings.limits,

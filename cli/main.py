@@ -16,6 +16,7 @@ from .doctor import doctor
 from .errors import PlainErrors
 from .evaluate import evaluate
 from .inspect import inspect
+from .mcp import mcp
 from .rules import draft_rules, example_rules
 from .sample import sample
 from .sql import sql
@@ -36,6 +37,7 @@ def _exit_cleanly(number: int, _frame: object) -> None:
         doctor,
         evaluate,
         inspect,
+        mcp,
         draft_rules,
         example_rules,
         sample,

@@ -10,7 +10,8 @@ from .answers import LOG, Run, run_suite, saved_records
 from .harness import Arm, EvalError, Record, Scores, Setup
 from .results import merged, with_costs, write_results
 
-SUITES = ("schemes", "items", "scams", "odds", "network")
+OFFLINE = ("schemes", "items", "scams", "odds", "network")  # they can make their own data
+SUITES = ("real", *OFFLINE)
 Progress = Callable[[str], None]
 
 
@@ -40,7 +41,7 @@ def evaluate(name: str, setup: Setup, progress: Progress, *, rescore: bool = Fal
 def _offline(setup: Setup, progress: Progress, rescore: bool) -> SuiteResult:
     outcomes = {
         name: evaluate(name, Setup(setup.folder / name, small=True), progress, rescore=rescore)
-        for name in SUITES
+        for name in OFFLINE
     }
     return SuiteResult(
         merged({name: outcome.scores for name, outcome in outcomes.items()}),

@@ -7,6 +7,9 @@ from hypothesis import settings
 from crossfoot.ledger import ReadOptions, read
 from crossfoot.tools.embeddings import embedding
 
+# Tests run side by side, and OpenMP's idle threads spin while they wait for a core.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 pytest_plugins = ["document_fixtures", "model_fixtures"]
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)

@@ -8,7 +8,7 @@ from ...findings import Criteria, Hit, Rule
 from ...findings.wording import count, money
 from ...ledger import Book, Row
 from ..checks.text.quoting import quoted
-from ..contract import Result, Tool
+from ..contract import Options, Result, Tool
 from ..registry import all_checks, all_tools
 from .matches import Match, matches, settled_sql
 
@@ -25,6 +25,10 @@ class RuleCheck(Tool):
         """A later release may add a check with the rule's name, and both must still run."""
         taken = self.rule.name in ("model", *(tool.name for tool in all_tools()))
         return f"rule_{self.rule.name}" if taken else self.rule.name
+
+    @property
+    def options(self) -> type[Options]:
+        return Options
 
     @property
     def purpose(self) -> str:
