@@ -1,11 +1,13 @@
 """Read what the user named: the book, and the documents that go with it."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..ledger import Book, read, read_frame
+from ..agent.llm.model import Model
+from ..ledger import Book, ReadError, ReadOptions, read, read_frame
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -15,7 +17,24 @@ Location = str | os.PathLike[str]
 Books: TypeAlias = "Location | Sequence[Location] | DataFrame | Sequence[DataFrame]"
 
 
-def open_book(source: "Books", settings: Settings) -> Book:
+log = logging.getLogger("crossfoot")
+
+
+def open_book(source: "Books", settings: Settings, model: Model | None = None) -> Book:
+    """A model, if one is given, proposes the roles that the reader could not settle."""
+    book = _read(source, settings.read_options)
+    try:
+        if model and any(each.unsettled and not each.excluded for each in book.sources):
+            book = _read_with_proposals(book, source, settings, model)
+        if settings.documents:
+            _add_documents(book, settings.documents)
+    except BaseException:
+        book.close()
+        raise
+    return book
+
+
+def _read(source: "Books", options: ReadOptions) -> Book:
     given = (
         list(source) if isinstance(source, Sequence) and not isinstance(source, str) else [source]
     )
@@ -23,12 +42,34 @@ def open_book(source: "Books", settings: Settings) -> Book:
     frames = [each for each in given if not isinstance(each, str | os.PathLike)]
     if paths and frames:
         raise TypeError("give either files or DataFrames, not both")
-    options = settings.read_options
-    book = (
+    return (
         read_frame(frames if frames[1:] else frames[0], options) if frames else read(paths, options)
     )
-    if settings.documents:
-        _add_documents(book, settings.documents)
+
+
+def _read_with_proposals(book: Book, source: "Books", settings: Settings, model: Model) -> Book:
+    from ..agent.llm.conversation import Conversations
+    from ..agent.reading.roles import propose_roles
+    from ..report.reading import proposals
+
+    log.warning(
+        "Some columns are unsettled, so their headers and a few rows will be sent to "
+        f"{model.host} (model {model.name})."
+    )
+    proposed, notes = propose_roles(book, Conversations(model, settings.limits, settings.out))
+    if proposed:
+        try:
+            first, book = (
+                book,
+                _read(source, settings.read_options.model_copy(update={"proposed": proposed})),
+            )
+        except ReadError as error:
+            notes.append(f"The model's columns were not used: {error}")
+        else:
+            first.close()
+            notes += proposals(proposed, book.sources)
+    if notes:
+        log.warning("\n".join(notes))
     return book
 
 

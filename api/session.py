@@ -77,7 +77,7 @@ class Session:
         self.model = model or named_model(settings)
         store = DecisionStore(settings.out)  # first, since a damaged one stops the run
         progress("Reading")
-        self.book = open_book(source, settings)
+        self.book = open_book(source, settings, self.model if settings.review else None)
         self.decisions = Decisions(store, self.book)
 
     @property
