@@ -9,7 +9,8 @@ from .entries import entry_hit, entry_hits, habit_rarity_sql, records, year_end_
 from .entries.factors import RARITY
 from .entries.records import nouns
 
-LEAST_DAYS, ALWAYS_LATE = 10, 45
+LEAST_DAYS = {"journal": 10, "payments": 30}  # a bank or a supplier takes time of its own
+ALWAYS_LATE = 45
 CARD = Scorecard(
     "backdating",
     2,
@@ -17,6 +18,7 @@ CARD = Scorecard(
     | {
         "crosses": (1.5, "Keyed after its period had ended"),
         "lateness": (1, "Later than is usual in this book"),
+        "no_user": (-1.5, "No user is named, so the time may be a bank's or a system's"),
         "post_dated": (-0.5, "Keyed before its date"),
     },
 )
@@ -49,7 +51,7 @@ def backdating(book: Book, criteria: Criteria) -> Result:
     if not usual.total:
         return Result()
     notes: list[str] = []
-    late = min(max(LEAST_DAYS, 1.25 * usual.long_delay), ALWAYS_LATE)
+    late = min(max(LEAST_DAYS[book.kind], 1.25 * usual.long_delay), ALWAYS_LATE)
     mostly_late = usual.total >= 10 and usual.delay > ALWAYS_LATE
     mostly_after = usual.total >= 10 and usual.after_close > 0.5
     if mostly_late:
@@ -58,10 +60,10 @@ def backdating(book: Book, criteria: Criteria) -> Result:
     if mostly_after:
         notes.append(f"{usual.after_close:.0%} of {noun} were keyed after their period had ended.")
     # The usual delay is allowed, unless the journal is known to have been closed.
-    grace = str(max(usual.long_delay, 5))
+    grace = str(late)
     if book.kind == "journal":
         closed = "true" if criteria.period_end else f"period_end >= DATE '{usual.last_date}'"
-        grace = f"IF({closed}, 0, {grace})"
+        grace = f"IF({closed}, 0, {max(usual.long_delay, 5)})"
     sql = f"""
         WITH timed AS MATERIALIZED ({timed}), noticed AS MATERIALIZED (
             SELECT *, after_close AND NOT {mostly_after} AND delay > {grace} AS crosses,
@@ -81,7 +83,8 @@ def backdating(book: Book, criteria: Criteria) -> Result:
                greatest(history - count(*) OVER (PARTITION BY cause), 0) AS other_entries,
                least({rarity_sql("rate / 30")},
                      {habit_rarity_sql("alike", "other_entries", "rate")}) AS rarity,
-               least(log10(greatest(delay / {late}, 1)), 1) AS lateness, delay < 0 AS post_dated
+               least(log10(greatest(delay / {late}, 1)), 1) AS lateness, delay < 0 AS post_dated,
+               "user" IS NULL AS no_user
         FROM noticed JOIN sittings USING (cause) JOIN users ON work = hash("user", source)"""
     result = entry_hits(
         book, criteria, CARD, sql, lambda entry: _describe(entry, usual.long_delay, noun)

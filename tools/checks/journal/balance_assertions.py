@@ -12,8 +12,8 @@ CARD = Scorecard("balance_assertions", 8)
 
 @check(needs=("journal",))
 def balance_assertions(book: Book) -> Result:
-    """Report Beancount balance assertions that fail. One error makes every later assertion on its
-    account fail too, so those with the same difference are one finding.
+    """Report the balance assertions of a plain-text ledger that fail. One error makes every later
+    assertion on its account fail too, so those with the same difference are one finding.
 
     Innocent explanation: a transaction is dated on the other side of the statement date, or the
     balance was mistyped.
@@ -21,7 +21,7 @@ def balance_assertions(book: Book) -> Result:
     Next step: reconcile the account to the statement from which the balance was taken.
     """
     if not is_beancount(book):
-        raise NotApplicable("needs a Beancount ledger")
+        raise NotApplicable("needs a Beancount, Ledger or hledger journal")
     failures = sorted(book.failed_assertions, key=lambda f: (f.account, f.currency, f.date))
     runs = groupby(failures, key=lambda f: (f.account, f.currency, f.actual - f.expected))
     hits: list[Hit] = []

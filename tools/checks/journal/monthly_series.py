@@ -4,7 +4,7 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import entries
+from ...profiles.journal import SERIES, entries
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits
 from .entries.calendar import MONTH, calendar, month_name
@@ -37,14 +37,10 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH months AS MATERIALIZED (
-            -- Month names vary within a series, so it is known by its payee or else its accounts.
             SELECT series, {MONTH} AS month, count(*) AS times,
                    sum(size) AS total, max(entry_no) AS last_entry, min(entry_no) AS first_entry,
                    min(date) AS first_day, max(date) AS last_day
-            FROM (SELECT *, unnest([hash(party, debit_account, credit_account, currency),
-                                    hash(party, debit_account, credit_account, currency, wording)])
-                                        AS series
-                  FROM {entries(book)} WHERE NOT carried_over)
+            FROM (SELECT *, unnest({SERIES}) AS series FROM {entries(book)} WHERE NOT carried_over)
             GROUP BY ALL
         ), idle_months AS (
             -- A month that the whole book lacks is a finding of its own.
@@ -79,12 +75,21 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
             WHERE abs(extra) = usual AND -extra NOT IN (extra_before, extra_after) AND exposure > 0
               AND (doubled OR pause > {LONGEST_PAUSE})
               AND month NOT IN (FROM idle_months)
+        ), charges AS MATERIALIZED (
+            SELECT hash(debit_account, size) AS charge, {MONTH} AS month, count(*) AS charged
+            FROM {entries(book)} GROUP BY ALL
+        ), reworded AS (
+            -- The month has the sum as often as the next does, under other words.
+            SELECT series, odd.month FROM odd JOIN {entries(book)} USING (entry_no)
+            JOIN charges AS own ON own.charge = hash(debit_account, size) AND own.month = odd.month
+            JOIN charges AS next ON next.charge = own.charge AND next.month = {MONTH}
+            WHERE NOT doubled AND own.charged >= next.charged
         ), weighed AS (
             SELECT *, greatest(1, span - regular_months - (SELECT count(*) FROM idle_months))
                        AS odd_months,
                    count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY}
                        AS widespread
-            FROM odd
+            FROM odd ANTI JOIN reworded USING (series, month)
         )
         SELECT *, IF(widespread, hash(month, doubled), hash(series, month)) AS cause,
                {rarity_sql("pow(odd_months, 2) / span")} AS regular

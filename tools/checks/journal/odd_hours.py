@@ -17,7 +17,7 @@ CARD = Scorecard(
     | {
         "at_night": (1, "It was keyed at night"),
         "in_daytime": (-1, "It is a working hour for others"),
-        "by_date_alone": (-1.5, "Only its date is known, not when it was keyed"),
+        "by_date_alone": (-2.5, "Only its date is known, not when it was keyed"),
     },
 )
 

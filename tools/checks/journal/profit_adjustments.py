@@ -10,7 +10,7 @@ DEBTS = ("accrual", "loan", "payroll", "tax", "equity")
 CARD = Scorecard(
     "profit_adjustments",
     3.5,
-    FACTORS | {"to_fixed_asset": (0.5, "A cost becomes a fixed asset")},
+    FACTORS | {"to_fixed_asset": (1, "A cost becomes a fixed asset")},
     money=1,
     matter="coding",
 )

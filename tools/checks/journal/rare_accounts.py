@@ -13,7 +13,7 @@ CARD = Scorecard(
     RARITY
     | EVERYDAY
     | {
-        "repeated": (-1, "The account has several entries"),
+        "repeated": (-1, "The account has several entries like this"),
         "minor_line": (-1.5, "It is a small part of its entry"),
         "own_account": (-1, "It is one supplier's or customer's account"),
     },
@@ -36,6 +36,8 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH noticed AS (
             SELECT entry_no, row_id, own.account, amount, currency, own.history AS times,
+                   hash(own.account, partner.account) AS cause,
+                   count(DISTINCT entry_no) OVER (PARTITION BY cause) AS with_partner,
                    own.burst, coalesce(partner.history, 0) AS history,
                    count(DISTINCT own.account) OVER (PARTITION BY partner.account) - 1 AS alike,
                    count(DISTINCT own.account) OVER () / {total} AS rate
@@ -44,10 +46,10 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
             WHERE (own.history <= {seldom} OR own.burst) AND NOT own.yearly
         )
         SELECT e.* REPLACE (noticed.currency AS currency), account, times, burst,
-               row_id AS telling, abs(amount) AS exposure, hash(account) AS cause,
+               row_id AS telling, abs(amount) AS exposure, cause,
                ({rarity_sql("rate")} + {habit_rarity_sql("alike", "noticed.history", "rate")}) / 2
                    AS rarity,
-               IF(burst, 0, log2(times)) AS repeated, abs(amount) < size / 4 AS minor_line,
+               IF(burst, 0, log2(with_partner)) AS repeated, abs(amount) < size / 4 AS minor_line,
                own_account
         FROM noticed JOIN {entries(book)} AS e USING (entry_no)
         JOIN {accounts(book)} USING (account)"""

@@ -2,7 +2,7 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import entries
+from ...profiles.journal import SERIES, entries
 from .entries import entry_hit, entry_hits
 from .entries.digits import anagram_sql, swapped_sql
 
@@ -29,9 +29,10 @@ def transposed_digits(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH sums AS MATERIALIZED (
-            SELECT hash(party, debit_account, credit_account, currency) AS peer, size,
-                   count(*) AS times, min(entry_no) AS entry_no
-            FROM {entries(book)} WHERE NOT carried_over GROUP BY ALL
+            SELECT peer, size, count(*) AS times, min(entry_no) AS entry_no
+            FROM (SELECT entry_no, size, unnest({SERIES}) AS peer FROM {entries(book)}
+                  WHERE NOT carried_over)
+            GROUP BY ALL
         ), peers AS (
             SELECT peer, sum(times) AS history, count(*) AS different FROM sums GROUP BY peer
         ), fixed AS MATERIALIZED (

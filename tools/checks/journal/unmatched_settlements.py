@@ -7,18 +7,19 @@ from ..habit import chance_sql, rarity_sql
 from .entries import entry_hit, entry_hits
 from .entries.relations import relations
 
+RARE = 1.3  # where fewer than one in twenty fail to match, even a part payment stands out
 OPENING_DAYS = 75  # so early in a book, the bill may be from before it
 CARD = Scorecard(
     "unmatched_settlements",
-    2.5,
+    2,
     {
         "rarity": (1, "Nearly all others match a bill"),
-        "unexplained": (1, "It exceeds the bills that were open"),
+        "unexplained": (1.5, "It exceeds the bills that were open"),
         "never_billed": (1, "The party has no bill in the book"),
         "swapped": (3, "It is an open bill with two digits swapped"),
         "statement": (3, "It is the sum of bills that were already paid"),
         "anothers": (2.5, "It is the sum of another party's open bill"),
-        "same_paper": (1, "It quotes a bill for a smaller sum"),
+        "same_paper": (1, "It quotes a bill for another sum"),
         "opens_book": (-2.5, "Its bill may be from before the book begins"),
         "receipt": (-1, "It is money received"),
     },
@@ -59,10 +60,9 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
             SELECT entry_no, row_id AS telling, holder, personal, -owed AS settled, was_open, bills,
                    history, loose, relation, related, related_sum, related_holder,
                    settled > greatest(was_open, 0) AS unexplained, bills = 0 AS never_billed,
-                   IF(relation = 'swapped', abs(settled - related_sum),
-                      IF(relation IS NULL OR relation = 'same_paper',
-                         settled - coalesce(related_sum, greatest(was_open, 0)), settled))
-                       AS exposure,
+                   CASE WHEN relation IN ('swapped', 'same_paper') THEN abs(settled - related_sum)
+                        WHEN relation IS NULL AND unexplained THEN settled - greatest(was_open, 0)
+                        ELSE settled END AS exposure,
                    hash(ledger, IF(relation IS NULL, NULL, row_id)) AS cause,
                    least({rarity_sql(habit)}, 2.5) AS rarity,
                    date - (SELECT min(date) FROM lines) < {OPENING_DAYS} AND relation IS NULL
@@ -70,7 +70,7 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
             FROM open_items JOIN ledgers USING (ledger, nature) JOIN rates USING (nature)
             LEFT JOIN ({relations(book)}) USING (row_id)
             WHERE kind IN ('payment', 'receipt') AND owed < 0 AND NOT carried_over
-              AND (relation IS NOT NULL OR unexplained AND NOT has_equal)
+              AND (relation IS NOT NULL OR NOT has_equal AND (unexplained OR rarity > {RARE}))
         )
         SELECT *, relation = 'swapped' AS swapped, relation = 'statement' AS statement,
                relation = 'anothers' AS anothers, relation = 'same_paper' AS same_paper,
@@ -123,8 +123,8 @@ def _relation_in_words(entry: Row, bill: str) -> tuple[str, str]:
         return f"for {billed} billed", f"The {bill} with its document number is for {billed}."
     if entry.never_billed:
         return f"with no {bill}", f"The book has no {bill} for {entry.holder}."
-    was_open = money(max(entry.was_open, 0), entry.currency)
+    was_open = money(entry.was_open, entry.currency) if entry.was_open > 0 else "nothing"
     return (
         f"matches no {bill}",
-        f"No {bill} of {entry.holder} is for this sum, and only {was_open} was open before it.",
+        f"No {bill} of {entry.holder} is for this sum, and {was_open} was open before it.",
     )

@@ -9,13 +9,15 @@ from .entries import entry_hit, entry_hits
 LEAST_USUAL = 4  # entries the usual way round
 MOST = 0.25  # of them, beyond which both ways are usual
 UNDOES_WITHIN = 120  # days
+CREDIT_WORDS = "credit|refund|return|rever|rebate|correct|avoir|rembours|gutschrift|storno|abono"
 CARD = Scorecard(
     "wrong_side",
-    2,
+    1.5,
     {
-        "rarity": (1, "Few entries between these accounts go this way"),
+        "rarity": (1.5, "Few entries between these accounts go this way"),
         "odd_for_source": (1, "Its journal or type is that of the usual entries"),
         "same_words": (1, "It is described like the usual entries"),
+        "says_credit": (-2, "It is described as a credit note, refund or correction"),
         "undoes": (-2.5, "It reverses an earlier entry"),
     },
     money=1,
@@ -57,6 +59,8 @@ def wrong_side(book: Book, criteria: Criteria) -> Result:
                    AS odd_for_source,
                hash(opposite, wording) IN (SELECT hash(pair, wording) FROM sided
                                            WHERE wording IS NOT NULL) AS same_words,
+               regexp_matches(lower(concat_ws(' ', description, source)), '{CREDIT_WORDS}')
+                   AS says_credit,
                coalesce(date - original_date <= {UNDOES_WITHIN}, false) AS undoes
         FROM against JOIN sources ON source_key = hash(source)
         ASOF LEFT JOIN (SELECT hash(mirror, party) AS voided, date AS original_date FROM {table})
@@ -68,8 +72,8 @@ def wrong_side(book: Book, criteria: Criteria) -> Result:
 def _describe(entry: Row) -> Hit:
     return entry_hit(
         entry,
-        f"{money(entry.size, entry.currency)} the wrong way round? Debit {entry.debit_account}, "
-        f"credit {entry.credit_account}",
+        f"{money(entry.size, entry.currency)} posted against the usual direction: debit "
+        f"{entry.debit_account}, credit {entry.credit_account}",
         f"Between these accounts, {count(entry.usual_times, 'entry goes', 'entries go')} the other "
         f"way and {entry.times:,} this way.",
         f"It is the exact opposite of an entry of {entry.original_date}."

@@ -24,6 +24,9 @@ _KIND = f"""CASE
     WHEN debit_nature IN ('payable', 'payroll', 'tax') AND credit_nature IN {_MONEY} THEN 'payment'
     WHEN debit_nature IN {_MONEY} AND credit_nature = 'receivable' THEN 'receipt'
     ELSE 'other' END"""
+# Month names vary within a series of entries, so it is known both with its wording and without.
+SERIES = """[hash(party, debit_account, credit_account, currency),
+    hash(party, debit_account, credit_account, currency, wording)]"""
 MANY_LINES = 8  # an entry that opens or closes the books has at least this many
 
 

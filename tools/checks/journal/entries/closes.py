@@ -5,22 +5,28 @@ from .....ledger import Book
 
 
 def year_end_month(book: Book, criteria: Criteria) -> int:
-    """That of the given period end, or the last of a book that holds one whole year."""
+    return _known_year_end(book, criteria) or 12
+
+
+def _known_year_end(book: Book, criteria: Criteria) -> int | None:
+    """The month of the given period end, or the last of a book that holds one whole year."""
     if criteria.period_end:
         return criteria.period_end.month
-    sql = """SELECT IF(max(date) - min(date) BETWEEN 355 AND 366 AND day(max(date)) >= 25,
-                       month(max(date)), 12) FROM lines"""
+    sql = """SELECT month(max(date)) FROM lines
+             HAVING max(date) - min(date) BETWEEN 355 AND 366 AND day(max(date)) >= 25"""
     return book.once("year end month", lambda: book.value(sql))
 
 
 def closes(book: Book, criteria: Criteria) -> str:
     """A table of `close_date` and `close_name`, and whether it `ends_year` or `ends_quarter`.
 
-    Where the user gives no period end, a year may end in December or where the book starts or ends.
+    Where its end is not known, a year may end in December or where the book starts or ends.
     """
     end, month = criteria.period_end, year_end_month(book, criteria)
     given = f"DATE '{end}'" if end else "NULL::DATE"
-    year_ends = f"[{month}]" if end else "[12, month(first_day - INTERVAL 1 MONTH), final]"
+    year_ends = "[12, month(first_day - INTERVAL 1 MONTH), final]"
+    if _known_year_end(book, criteria):
+        year_ends = f"[{month}]"
     return book.derive(
         f"journal_closes_{end.toordinal() if end else 0}",
         f"""WITH span AS (

@@ -7,7 +7,7 @@ from ....profiles.journal import entries
 from ...habit import chance_sql, rarity_sql
 from .closes import closes
 
-CLOSING_DAYS, OPENING_DAYS = 20, 31
+CLOSING_DAYS, OPENING_DAYS = 20, 15
 VOIDED_WITHIN = 7  # days
 FACTORS = {
     "rarity": (0.5, "Few entries move money this way"),
@@ -16,7 +16,7 @@ FACTORS = {
     "above_routine": (1, "Larger than is usual between these accounts"),
     "before_year_end": (1, "Shortly before a year end"),
     "undoes": (-1, "It reverses an earlier entry"),
-    "opens_book": (-1.5, "It may reverse an entry from before the book begins"),
+    "opens_book": (-2.5, "It may reverse an entry from before the book begins"),
     "guessed": (-1, "What an account is for is guessed from its use"),
 }
 

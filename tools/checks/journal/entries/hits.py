@@ -15,12 +15,14 @@ from .records import lines_of_records
 SITTING = 3  # this many oddities of one kind, from one user on one day, have one cause
 STRIKING = 2.7  # of rarity: faint cases from the same sitting must not swell the clear ones' total
 STANDS_OUT = 1  # an entry this much rarer than most with its cause is reported alone
+MOST_RARITY = 4  # beyond one in ten thousand, only the size of the book is measured
 HABIT = 3  # fewer other cases than this may be more of the same problem, and excuse nothing
 
 
 def habit_rarity_sql(alike: str, history: str, book_rate: str) -> str:
     """How rare a trait is for its subject. One or two other cases do not yet make a habit."""
-    return rarity_sql(chance_sql(f"IF({alike} >= {HABIT}, {alike}, 0)", history, book_rate))
+    chance = chance_sql(f"IF({alike} >= {HABIT}, {alike}, 0)", history, book_rate)
+    return f"least({rarity_sql(chance)}, {MOST_RARITY})"
 
 
 def both_sql(first: str, second: str) -> str:

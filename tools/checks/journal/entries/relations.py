@@ -12,7 +12,7 @@ def relations(book: Book) -> str:
     """SQL for such a `row_id`, its strongest `relation`, and the `related` entries and their sum.
 
     It may be an open bill with digits `swapped`, a `statement` of settled bills, the open bill of
-    another party (`anothers`), or more than the bill with the `same_paper`.
+    another party (`anothers`), or not the sum of the bill with the `same_paper`.
     """
     table = settlement(book)
     runs = ", ".join(
@@ -60,7 +60,7 @@ def relations(book: Book) -> str:
                                     sum(owed) AS owed
                              FROM open_bills GROUP BY ALL HAVING len(related) = 1)
                 USING (ledger, paper)
-            WHERE settled > owed
+            WHERE settled <> owed
         )
         SELECT * EXCLUDE (strength) FROM found
         QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY strength) = 1"""

@@ -17,9 +17,9 @@ VAGUE = (
     r"|ajust\w*|divers|r[eé]gul\w*|korrektur|umbuchung)\b|^(je|entry|journal|other|[ -~]{1,2})$"
 )
 TRAITS = {
-    # Two digits and then zeros, or three in a sum far above the usual, whatever the currency.
-    "round": """size >= usual_size
-        AND size::DOUBLE % pow(10, floor(log10(size)) - IF(size > 30 * usual_size, 2, 1)) = 0""",
+    # Two digits and then zeros, whatever the currency. In a very large sum, a 5 may follow them.
+    "round": """size >= usual_size AND size::DOUBLE
+        % (pow(10, floor(log10(size)) - 1) / IF(size > 30 * usual_size, 2, 1)) = 0""",
     "manual": f"regexp_matches(lower(source), '{MANUAL}')",
     "vague": f"length(description) <= 40 AND regexp_matches(lower(description), '{VAGUE}')",
     "blank": "description IS NULL AND NOT many_parties",

@@ -2,7 +2,7 @@
 
 from .....ledger import Book
 from ....contract import NotApplicable
-from ....profiles.journal import entries, postings
+from ....profiles.journal import accounts, entries, postings
 
 SELDOM = {30: 1, 100: 2, 500: 3, 1000: 4, 2000: 6}  # entries in the book -> how many are few
 BURST_DAYS, LONG_BOOK_DAYS = 31, 150  # use that lasts one month of a long book is no routine
@@ -17,12 +17,17 @@ def seldom_in(book: Book) -> tuple[int, int]:
 
 
 def legs(book: Book) -> str:
-    """SQL for each posting, paired with the largest on the other side of its entry."""
+    """SQL for each posting, paired with the largest on the other side of its entry.
+
+    Tax beside other lines is left out, since it only follows them.
+    """
     return f"""
         SELECT entry_no, row_id, account, is_debit, amount, p.currency, date, size,
                IF(is_debit, account, debit_account) AS debited,
                IF(is_debit, credit_account, account) AS credited
-        FROM {postings(book)} AS p JOIN {entries(book)} USING (entry_no) WHERE NOT carried_over"""
+        FROM {postings(book)} AS p JOIN {entries(book)} USING (entry_no)
+        WHERE NOT carried_over AND (line_count = 2 OR account NOT IN (
+            SELECT account FROM {accounts(book)} WHERE nature = 'tax'))"""
 
 
 def burst_sql(book: Book) -> str:
