@@ -35,21 +35,26 @@ def _rarity(value: str, among: str = "") -> str:
 
 # Digits are dropped from a memo, or every order number would make an item of its own.
 WORDS = "trim(regexp_replace(lower(description), '[^\\pL]+', ' ', 'g'))"
+ONLINE = r"(?i)www|\.[a-z]{2,4}\b|\*|paypal|online"  # in a merchant's name
 PURCHASES = f"""
     WITH groups AS (
         SELECT party, unit, {WORDS} AS words, date_trunc('month', date) AS month, currency,
                min(category) AS category, min(account) AS account, min(description) AS description,
-               min(original_currency) AS paid_in, min(date) AS first, max(date) AS last,
+               min(date) AS first, max(date) AS last,
+               nullif(min(original_currency), (SELECT mode(original_currency) FROM lines)) AS paid_in,
                count(*) AS size, sum(spend) AS total, min(spend) AS least, max(spend) AS most,
+               bool_or(isodow(date) > 5) AS at_weekend, count(DISTINCT spend) < size AS is_repeated,
+               bool_or(regexp_matches(vendor, '{ONLINE}')) AS is_online,
                list(row_id ORDER BY spend DESC, row_id) AS rows
         FROM lines WHERE coalesce(spend, 1) > 0 AND coalesce(party, description) IS NOT NULL
         GROUP BY party, unit, words, month, currency
     ), scored AS (
         SELECT *, sum(size) OVER (PARTITION BY party) AS party_rows,
                count(DISTINCT month) OVER (PARTITION BY party) AS party_months,
-               {_rarity("party")} + {_rarity("currency, paid_in")}
-               + ({_rarity("category, account")} + {_rarity("category, account", "unit")}) / 2
-               + {_rarity("words", "party")} / 2 + ln(size) AS oddness
+               ln(count(*) OVER () / party_months) + {_rarity("currency, paid_in")} / 2
+               + {_rarity("category, account")} / 2 + {_rarity("words", "party")} / 2
+               + {_rarity("at_weekend")} + {_rarity("is_online")} + {_rarity("is_repeated")} / 2
+               + ln(least(size, 3)) AS oddness
         FROM groups
     )
     FROM scored WHERE size <= {MOST_ROWS}
