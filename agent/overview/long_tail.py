@@ -36,12 +36,13 @@ def _rarity(value: str, among: str = "") -> str:
 # Digits are dropped from a memo, or every order number would make an item of its own.
 WORDS = "trim(regexp_replace(lower(description), '[^\\pL]+', ' ', 'g'))"
 ONLINE = r"(?i)www|\.[a-z]{2,4}\b|\*|paypal|online"  # in a merchant's name
+USUAL_CURRENCY = "(SELECT mode(original_currency ORDER BY original_currency) FROM lines)"
 PURCHASES = f"""
     WITH groups AS (
         SELECT party, unit, {WORDS} AS words, date_trunc('month', date) AS month, currency,
                min(category) AS category, min(account) AS account, min(description) AS description,
                min(date) AS first, max(date) AS last,
-               nullif(min(original_currency), (SELECT mode(original_currency) FROM lines)) AS paid_in,
+               nullif(min(original_currency), {USUAL_CURRENCY}) AS paid_in,
                count(*) AS size, sum(spend) AS total, min(spend) AS least, max(spend) AS most,
                bool_or(isodow(date) > 5) AS at_weekend, count(DISTINCT spend) < size AS is_repeated,
                bool_or(regexp_matches(vendor, '{ONLINE}')) AS is_online,

@@ -56,10 +56,11 @@ def summarise(
 
 
 def _lines(findings: list[Finding]) -> list[str]:
-    """The first in full, then all that the model judged or raised, then counts of the rest."""
+    """The first in full, then all that are high or that the model judged, then counts."""
     lines, rest, used = list[str](), Counter[str](), 0
     for at, finding in enumerate(findings):
-        if used < ROOM and (at < IN_FULL or finding.probability is not None):
+        matters = finding.priority == "high" or finding.probability is not None
+        if used < ROOM and (at < IN_FULL or matters):
             lines.append(_describe(finding, in_full=at < IN_FULL))
             used += len(lines[-1])
         else:

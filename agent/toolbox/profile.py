@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from ...findings.file_names import short_names
 from ...findings.wording import count, money
 from ...ledger import Book, quote_name
 from ...tools.profiles.filled import PLACE, filled_columns
@@ -49,7 +50,10 @@ def profile(book: Book, focus: str = "") -> str:
     if book.kind == "payments":
         credits = book.audited.value("SELECT count(*) FROM lines WHERE spend < 0")
         lines.append(f"Credits: {count(credits, 'row')}")
-    return "\n".join(lines + [f"Note: {quoted(note, 300)}" for note in book.notes[:3]])
+    notes = "\n".join(book.notes[:3])
+    for path, name in short_names(source.file for source in book.sources).items():
+        notes = notes.replace(path, name)
+    return "\n".join(lines + [f"Note: {quoted(note, 300)}" for note in notes.splitlines()])
 
 
 def setting(book: Book, focus: str = "") -> str:
