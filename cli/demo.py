@@ -17,11 +17,11 @@ FOLDER = Path("crossfoot-demo")
 @options.connecting
 @options.reviewing
 def demo(**flags: Any) -> None:
-    """Generate a company's year of payments, with a few schemes planted, and audit it."""
+    """Generate a client's folder, with schemes planted across its tables, and audit it."""
     from ..evals.demo import planted_note, prepare_demo
 
-    book, settings, schemes = prepare_demo(options.settings_from(flags, FOLDER))
-    click.echo(f"Generated {book}.", err=True)
-    result = run_and_show((book,), settings, "table")
+    files, settings, schemes = prepare_demo(options.settings_from(flags, FOLDER))
+    click.echo(f"Generated {len(files)} files in {files[0].parent}.", err=True)
+    result = run_and_show(tuple(files), settings, "table")
     click.echo(planted_note(schemes, result))
     sys.exit(exit_status(result, None))
