@@ -44,8 +44,8 @@ def left_untested(draft: RuleDraft) -> list[str]:
         f"Cannot be tested: {clause.source}, “{clause.quotation}” ({clause.why})"
         for clause in draft.untested
     ]
-    if draft.passed_over:
-        lines.append(f"The model saw nothing to test in: {'; '.join(draft.passed_over)}.")
+    for document, clauses in draft.passed_over.items():
+        lines.append(f"The model saw nothing to test in {document}: {', '.join(clauses)}.")
     return lines + draft.problems
 
 

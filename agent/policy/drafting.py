@@ -118,7 +118,7 @@ def _take(draft: RuleDraft, book: Book, batch: Document, proposals: Proposals) -
             name = PurePath(batch.file).name
             draft.problems.append(f"A proposal was dropped, since {name} lacks its quotation.")
             continue
-        addressed.add(passage.source)
+        addressed.add(passage.clause)
         if isinstance(proposed, Untestable):
             draft.untested.append(
                 UntestedClause(passage.source, proposed.quotation, proposed.missing)
@@ -127,8 +127,9 @@ def _take(draft: RuleDraft, book: Book, batch: Document, proposals: Proposals) -
             draft.problems.append(f"The rule for {passage.source} was dropped: {fault}.")
         else:
             draft.rules.append(_tried(book, proposed, passage, draft.rules))
-    clauses = dict.fromkeys(passage.source for passage in batch.passages if passage.clause)
-    draft.passed_over += [source for source in clauses if source not in addressed]
+    clauses = dict.fromkeys(each.clause for each in batch.passages if each.text != each.heading)
+    if others := [clause for clause in clauses if clause and clause not in addressed]:
+        draft.passed_over.setdefault(PurePath(batch.file).name, []).extend(others)
 
 
 def _tried(

@@ -12,6 +12,7 @@ MEANINGS = {
     "party": "one name for all spellings of a vendor",
     "unit": "the department, card or cardholder",
 }
+UNSAMPLED = ("bank_account", "address", "phone", "email", "tax_id")  # no rule needs their values
 MOST_VALUES = {"category": 120, "account": 60, "source": 20, "party": 15, "description": 15}
 
 
@@ -43,7 +44,9 @@ def _columns(book: Book, table: str, names: list[str]) -> list[str]:
     lines: list[str] = []
     for name in names[:MOST_COLUMNS]:
         column = quote_name(name)
-        if types[name] == "VARCHAR":
+        if name in UNSAMPLED:
+            seen = "not shown"
+        elif types[name] == "VARCHAR":
             values = book.query(
                 f"""SELECT {column}, count(*) OVER () FROM {table} WHERE {column} IS NOT NULL
                     GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {MOST_VALUES.get(name, 5)}"""

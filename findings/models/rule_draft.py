@@ -26,5 +26,6 @@ class UntestedClause:
 class RuleDraft:
     rules: list[TriedRule] = field(default_factory=list[TriedRule])
     untested: list[UntestedClause] = field(default_factory=list[UntestedClause])
-    passed_over: list[str] = field(default_factory=list[str])  # clauses that got neither
+    # By document, the numbers of the clauses that got neither.
+    passed_over: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     problems: list[str] = field(default_factory=list[str])

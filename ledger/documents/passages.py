@@ -9,6 +9,7 @@ from .text import Line
 
 LONGEST = 700  # characters
 SHORTEST_PARAGRAPH = 120  # a shorter one, such as an item of a list, stays with the next
+HEADING_WORDS = 6  # more, and it is the first line of a clause
 SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?;])\s+|(?<=\d\d[.;])\s+(?=[A-Z])|(?<=。)")
 
 
@@ -25,7 +26,7 @@ def passages(file: str, lines: Sequence[Line]) -> tuple[Passage, ...]:
 
 
 def _is_heading(line: Line, following: Sequence[Line]) -> bool:
-    short = len(line.text) < 60 and not line.text.endswith(tuple(".,;:"))
+    short = len(line.text.split()) <= HEADING_WORDS and not line.text.endswith(tuple(".,;:"))
     titled = line.text.isupper() or bool(CLAUSE_NUMBER.match(line.text))
     runs_on = bool(following) and not following[0].text[:1].isupper()
     return line.is_heading or (short and titled and not runs_on)
@@ -37,7 +38,9 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
     for line in lines:
         ends_paragraph = not line.text and size >= SHORTEST_PARAGRAPH
         starts_anew = line.is_heading or CLAUSE_NUMBER.match(line.text)
-        if block and (ends_paragraph or starts_anew or line.page != block[0].page):
+        # A sentence that runs over the foot of a page stays whole, on the page where it starts.
+        turns_page = block and line.page != block[-1].page and not line.text[:1].islower()
+        if block and (ends_paragraph or starts_anew or turns_page):
             yield block
             block, size = [], 0
         if line.text:

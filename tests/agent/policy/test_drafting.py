@@ -42,7 +42,7 @@ def test_a_drafted_rule_cites_its_clause_has_been_run_and_runs_again(
     [tried] = draft.rules
     assert (tried.rule.source, tried.findings) == ("policy.md, 1.1", 2)
     assert [clause.source for clause in draft.untested] == ["policy.md, 1.2"]
-    assert draft.passed_over == ["policy.md, 1.3"]
+    assert draft.passed_over == {"policy.md": ["1.3"]}
     assert "Alder Printing | 8,420.10" in (tmp_path / "rules.toml").read_text()
     result = audit(paid_twice_file, rules=tmp_path / "rules.toml", only="over_the_limit")
     assert sorted(found.rows[0].line for found in result.findings) == [2, 3]

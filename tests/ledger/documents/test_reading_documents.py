@@ -24,6 +24,15 @@ def test_a_pdf_is_cut_at_its_clauses_and_keeps_its_pages(pdf_from):
     assert "no text on page 2" in shelf.notes[0]
 
 
+def test_a_clause_stays_whole_over_a_line_break_and_a_page_break(pdf_from):
+    first = ["3. Limits", "3.1 No single payment may exceed 2,500 including", "VAT, unless it is"]
+    [passage] = (
+        shelf_of(pdf_from([first, ["approved in advance by a director."]])).documents[0].passages
+    )
+    assert (passage.page, passage.heading) == (1, "3. Limits")
+    assert passage.text.endswith("unless it is approved in advance by a director.")
+
+
 def test_word_tables_and_tracked_insertions_are_read(tmp_path):
     document = docx.Document()
     document.add_heading("Prices")
