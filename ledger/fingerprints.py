@@ -7,7 +7,7 @@ amount, so that only the few rows that share one need a digest.
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from .store import quote_name
 
@@ -38,9 +38,16 @@ def normal(cell: object) -> str:
     return re.sub(NUMBER, r"\1\2\3", re.sub(r"\s+", " ", text))
 
 
-def digest(values: Iterable[str]) -> str:
-    """Of a dated row: its date, its amount and its `NAMING` values, each made `normal`."""
-    return hashlib.md5("\x1f".join(values).encode(), usedforsecurity=False).hexdigest()[:24]
+def digest(date: str, amount: str, naming: Sequence[str], rest: Iterable[str] | None) -> str:
+    """As in `fingerprints_sql`, from values made `normal`. Only an undated row needs its `rest`."""
+    parts = [date, amount, *naming]
+    if rest is not None and not any(naming[-2:]):
+        parts.append(_md5(sorted(rest)))
+    return _md5(parts)[:24]
+
+
+def _md5(parts: Iterable[str]) -> str:
+    return hashlib.md5("\x1f".join(parts).encode(), usedforsecurity=False).hexdigest()
 
 
 def fingerprints_sql(columns: Mapping[str, str | None], buckets: str) -> str:

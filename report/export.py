@@ -15,11 +15,15 @@ _SIGNED_NUMBER = re.compile(r"[+-][0-9][0-9.,]*")
 
 
 def write_csv(table: Table, path: Path) -> None:
+    replace_files({path: as_csv(table)})
+
+
+def as_csv(table: Table) -> bytes:
     text = io.StringIO()
     # Quoted, so that a spreadsheet that splits on semicolons finds no formula inside a cell.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerows(map(_cell, row) for row in [table.columns, *table.rows])
-    replace_files({path: text.getvalue().encode("utf-8-sig")})  # Excel needs the mark
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark
 
 
 def _cell(value: object) -> str:

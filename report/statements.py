@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from ..findings import Audit, Finding, Passage, RowRef
 from ..findings.file_names import short_names
-from ..findings.models.audit import cleared
 from ..findings.models.review import ReviewEvent, SignOff, StandingException
 from ..findings.wording import count
 from ..ledger import Kind, Source
@@ -32,8 +31,7 @@ def names(sources: Sequence[Source]) -> dict[str, str]:
     return short_names(source.file for source in sources)
 
 
-def places(rows: Sequence[RowRef], sources: Sequence[Source]) -> list[str]:
-    short = names(sources)
+def places(rows: Sequence[RowRef], short: Mapping[str, str]) -> list[str]:
     return [place(row.model_copy(update={"file": short.get(row.file, row.file)})) for row in rows]
 
 
@@ -43,6 +41,16 @@ def examined(sources: Sequence[Source]) -> str:
     files = names(sources)[read[0].file] if len(read) == 1 else count(len(read), "file")
     rows = count(sum(source.rows for source in read), "row")
     return ", ".join(filter(None, [f"{rows} in {files}", period(read)]))
+
+
+def references(sources: Sequence[Source]) -> list[str]:
+    """Such as `vendors.csv as vendors (155 rows)`, for the files that are not under audit."""
+    short = names(sources)
+    return [
+        f"{short[source.file]} as {source.table.replace('_', ' ')} ({count(source.rows, 'row')})"
+        for source in sources
+        if source.table != "lines" and not source.excluded
+    ]
 
 
 def period(sources: Sequence[Source]) -> str:
@@ -126,8 +134,8 @@ def coverage(audit: Audit) -> str:
 
 
 def open_by_priority(audit: Audit) -> Counter[str]:
-    """Of the findings that are not cleared, listed or not."""
-    return Counter(f.priority for f in [*audit.findings, *audit.beyond_cap] if not cleared(f))
+    """Of the findings that have no decision, listed or not."""
+    return Counter(f.priority for f in [*audit.findings, *audit.beyond_cap] if not f.decision)
 
 
 def uncounted(audit: Audit) -> set[str]:
@@ -162,7 +170,7 @@ def breakdown(audit: Audit) -> str:
 def tally(audit: Audit) -> str:
     if not audit.findings:
         return "No findings"
-    still_open = len(audit.open_findings) + audit.left_out
+    still_open = sum(not finding.decision for finding in audit.findings) + audit.left_out
     return f"{count(still_open, 'open finding')} ({breakdown(audit)})"
 
 
@@ -173,14 +181,27 @@ def waiting(audit: Audit) -> list[Finding]:
     return [finding for finding in undecided if finding.priority == top]
 
 
+def attention(audit: Audit) -> str:
+    """Such as `12 high priority`."""
+    first = waiting(audit)
+    if not first or first[0].priority == "low":
+        return "Nothing pressing" if audit.findings else "No findings"
+    priority = first[0].priority
+    number = len(first) + sum(finding.priority == priority for finding in audit.beyond_cap)
+    return f"{number:,}{'+' if priority in uncounted(audit) else ''} {priority} priority"
+
+
+def checks_of(findings: Sequence[Finding]) -> list[str]:
+    return sorted({check for finding in findings for check in finding.checks})
+
+
 def first_step(audit: Audit) -> str:
     first = waiting(audit)
     if not first:
         return "Every listed finding has a decision." if audit.findings else ""
     if first[0].priority == "low":
         return "Nothing of high or medium priority awaits a decision; the rest is background."
-    findings = count(len(first), f"undecided {first[0].priority}-priority finding")
-    return f"Start with the {findings}."
+    return f"Work down the {first[0].priority}-priority findings, from {first[0].id}."
 
 
 def left_out(audit: Audit) -> str:

@@ -91,6 +91,7 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
     steps = [
         f"{step.tool}({', '.join(statements.settings(step.arguments))})" for step in finding.steps
     ]
+    cited = statements.places(finding.cited, statements.names(book.sources))
     parts: list[RenderableType] = [
         plain(one_line(finding.title), "bold"),
         plain(" · ".join(about), "dim"),
@@ -102,7 +103,7 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
             ("Could be", [finding.innocent_explanation], ""),
             ("Next step", [finding.next_step], ""),
             ("Review", [finding.review, *steps], "dim"),
-            ("Cites", [", ".join(statements.places(finding.cited, book.sources))], "dim"),
+            ("Cites", [", ".join(cited)], "dim"),
             ("Related", [", ".join(finding.related)], "dim"),
             ("Decided", list(map(statements.event, finding.history)), "dim"),
             ("Changed", [finding.since_decision], "yellow"),
@@ -149,8 +150,11 @@ def brief_reading(book: Book) -> RenderableType:
     ]
     warnings = statements.first_of(unsettled + statements.doubts(book.sources), 5)
     excluded = [f"Set aside {names[s.file]}: {s.excluded}" for s in book.sources if s.excluded]
+    beside = statements.first_of(statements.references(book.sources), 10)
     return Group(
         plain(_headline(book)),
+        *(plain(one_line(f"Read {line}.")) for line in beside),
+        *([plain("--as TABLE=FILE corrects what a file was taken for.", "dim")] if beside else []),
         *(plain(one_line(line), "dim") for line in brief_grounds(book.sources)),
         *(plain(one_line(line), "red") for line in statements.first_of(unread, 5)),
         *(plain(one_line(line), "yellow") for line in warnings),
@@ -193,6 +197,7 @@ def _source(source: Source, book: Book) -> RenderableType:
     tie_style = {True: "green", False: "bold red", None: ""}[source.reconciled]
     total = "Debits" if book.kind == "journal" else "Total"
     return _facts(
+        ("Table", [] if source.table == "lines" else [source.table], "bold"),
         ("Rows", [f"{source.rows:,}"], ""),
         (total, amounts(statements.totals([source])), ""),
         ("Dates", [statements.period([source])], ""),

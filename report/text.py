@@ -42,7 +42,7 @@ def display(value: object) -> str:
         case float():
             return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 100 else f"{value:.6g}"
         case datetime():
-            return value.isoformat(" ", "seconds")
+            return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
         case date():
             return value.isoformat()
         case list() | tuple():

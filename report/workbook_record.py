@@ -32,6 +32,7 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         sheet,
         ("Examined", [statements.examined(audit.sources)]),
         *_by_currency(total, statements.totals(audit.sources)),
+        ("Compared with", statements.references(audit.sources)),
         ("Reconciliation", [f"{headline}. {detail}."]),
         ("Result", [statements.tally(audit), statements.novelty(audit)]),
         ("Left out", [statements.left_out(audit)]),
@@ -76,6 +77,7 @@ def write_reconciliation(sheet: Sheet, audit: Audit) -> None:
         SheetColumn("Last date", 13),
         SheetColumn("Columns", 60, "wrap"),
         SheetColumn("Warnings and notes", 70, "wrap"),
+        SheetColumn("Table", 15),
     ]
     rows = [row for source in audit.sources for row in _source_rows(source)]
     rows += [[file, None, None, f"Not read: {why}"] for file, why in audit.unread.items()]
@@ -109,6 +111,7 @@ def _source_rows(source: Source) -> list[list[object]]:
         source.last_date,
         "; ".join(roles(source)),
         "\n".join(source.warnings + grounds(source) + source.notes),
+        None if source.excluded else source.table,
     ]
     return [line, *([source.file, None, None, None, *total] for total in others)]
 

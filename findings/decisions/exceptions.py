@@ -7,6 +7,7 @@ from ...ledger import Book
 from ..models.finding import Finding
 from ..models.review import StandingException
 from .decision_file import StoredException
+from .parties import subjects
 
 
 def spellings(book: Book, subject: str) -> list[str]:
@@ -18,16 +19,16 @@ def excepted(
     book: Book, findings: Sequence[Finding], exceptions: Sequence[StoredException]
 ) -> dict[str, StandingException]:
     """By finding id. A finding that any other check has raised too is another matter."""
-    pairs = [
-        (finding, exception.terms)
+    alike = [
+        (finding, exception)
         for exception in exceptions
         if not exception.terms.withdrawn_at
         for finding in findings
-        if finding.subject
-        and finding.subject.casefold() in exception.names
-        and set(finding.checks) <= set(exception.terms.checks)
+        if set(finding.checks) <= set(exception.terms.checks)
         and finding.currency == exception.terms.currency
     ]
+    about = subjects(book, [finding for finding, _ in alike])
+    pairs = [(f, each.terms) for f, each in alike if (about[f.id] or "").casefold() in each.names]
     row_ids = sorted({row for finding, _ in pairs for row in finding.row_ids})
     rows = {row.row_id: row for row in book.rows(row_ids, "row_id, date, amount")} if pairs else {}
     covered: dict[str, StandingException] = {}

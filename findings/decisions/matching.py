@@ -26,6 +26,7 @@ from .decision_file import (
 from .exceptions import excepted, spellings
 from .novelty import new_findings
 from .outcomes import Outcome, Outcomes
+from .parties import sole_parties, subjects
 from .placement import Placement
 from .store import DecisionStore
 from .traces import cells_of
@@ -67,15 +68,16 @@ class Decisions:
         return bool(applied.decision and applied.decision.status == "cleared")
 
     def apply(self, audit: Audit) -> Audit:
-        self._refresh()
-        self._findings = audit.findings
-        findings, gone = self._applied(audit.findings, self._new(audit.findings))
-        changes = {
-            "findings": findings,
-            "earlier_decisions": [_earlier(each) for each in gone if each.status or each.note],
-            "exceptions": [each.terms for each in self._exceptions()],
-            "sign_off": self._sign_off(),
-        }
+        with self.store.lock:
+            self._refresh()
+            self._findings = audit.findings
+            findings, gone = self._applied(audit.findings, self._new(audit.findings))
+            changes = {
+                "findings": findings,
+                "earlier_decisions": [_earlier(each) for each in gone if each.status or each.note],
+                "exceptions": [each.terms for each in self._exceptions()],
+                "sign_off": self._sign_off(),
+            }
         return audit.model_copy(update=changes)
 
     def in_other_periods(self) -> list[EarlierDecision]:
@@ -124,11 +126,12 @@ class Decisions:
             listed = {finding.id: finding for finding in [*self._findings, *findings]}
             outcomes, _ = self._outcomes.of(list(listed.values()))
             before = {f.id: outcomes.get(f.id, Outcome()).standing for f in findings}
-            key = self._trace(file, findings)
+            key, parties = self._trace(file, findings), sole_parties(self.book, findings)
             for finding in findings:
                 matter = Matter(
                     **{name: getattr(finding, name) for name in _OF_FINDING},
                     book=key,
+                    subject=parties[finding.id],
                     fingerprints=[row.fingerprint for row in finding.rows if row.fingerprint],
                 )
                 file.add(matter, self._signed(before[finding.id], changes[finding.id]))
@@ -151,7 +154,7 @@ class Decisions:
     def add_exception(
         self, finding: Finding, reason: str, up_to: Decimal, until: date
     ) -> StandingException:
-        subject = finding.subject or ""
+        subject = subjects(self.book, [finding])[finding.id] or ""
         with self.store.changing() as file:
             terms = StandingException(
                 id=f"E-{len(file.exceptions) + 1}",
@@ -248,7 +251,7 @@ class Decisions:
         return stored[key].words.model_copy(update={"files_changed": changed})
 
 
-_OF_FINDING = ("id", "title", "checks", "subject", "exposure", "currency", "factors")
+_OF_FINDING = ("id", "title", "checks", "exposure", "currency", "factors")
 
 
 def _decided(

@@ -1,17 +1,14 @@
-"""Other ways in which a book may have been read when a fingerprint was taken."""
+"""Other dates and amounts that a book's rows may have had when a fingerprint was taken."""
 
 import json
-from collections.abc import Collection, Iterator
-from itertools import combinations, product
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ...ledger import Book, quote_name
-from ...ledger.fingerprints import NAMING, bucket_sql, digest, normal
-from .traces import MOST_COLUMNS, RowCells
+from ...ledger.fingerprints import bucket_sql, normal
+from .traces import MOST_COLUMNS
 
 MOST_IN_A_BUCKET = 20_000  # rows with no date and no amount all share one
-MOST_TRIALS = 400_000
-MOST_MOVED_ROLES = 2
 SAMPLE = 200
 DAY_FORMATS = ("['%d/%m/%y', '%d/%m/%Y', '%Y/%m/%d']", "['%m/%d/%y', '%m/%d/%Y', '%Y%m%d']")
 
@@ -25,7 +22,6 @@ class Candidate(NamedTuple):
 
 
 Buckets = dict[int, list[Candidate]]
-Roles = tuple[str, ...]  # the column for each of `NAMING`, or "" for none
 
 
 def usual_buckets(book: Book, wanted: Collection[int]) -> Buckets:
@@ -83,41 +79,3 @@ def _amounts(book: Book) -> list[str]:
     ]
     scaled = [f"amount::DOUBLE * {scale}" for scale in (1000, 0.001, 100, 0.01)]  # another mark
     return ["NULL::DECIMAL", *(f"try_cast({n} AS DECIMAL(18, 6))" for n in numbers + scaled)]
-
-
-class RoleSearch:
-    """Prove that a row has a digest, under some choice of its naming columns and its sign.
-
-    What worked for one row is tried first on the next, so a whole book costs little more than one.
-    """
-
-    def __init__(self) -> None:
-        self._worked: list[Roles] = []
-        self._trials_left = MOST_TRIALS
-
-    def knows(self, wanted: str, row: Candidate, cells: RowCells) -> bool:
-        return any(wanted in _digests(row, cells, roles) for roles in self._worked)
-
-    def finds(self, wanted: str, row: Candidate, cells: RowCells, moved: int) -> bool:
-        """With so many roles played by another column, and any of the rest by none."""
-        for roles in _choices(cells, moved):
-            if self._trials_left <= 0:
-                return False
-            self._trials_left -= 1
-            if wanted in _digests(row, cells, roles):
-                self._worked.append(roles)
-                return True
-        return False
-
-
-def _digests(row: Candidate, cells: RowCells, roles: Roles) -> list[str]:
-    values = [cells.values.get(column, "") for column in roles]
-    size = row.amount.removeprefix("-")
-    return [digest([row.date, amount, *values]) for amount in (size, f"-{size}")]
-
-
-def _choices(cells: RowCells, moved: int) -> Iterator[Roles]:
-    columns = list({value: name for name, value in cells.values.items() if value}.values())
-    kept = [(role, "") if cells.values.get(role) else (role,) for role in NAMING]
-    for places in combinations(range(len(NAMING)), moved):
-        yield from product(*(columns if at in places else own for at, own in enumerate(kept)))

@@ -12,8 +12,11 @@ from dataclasses import dataclass, field
 from ...ledger import Book
 from ...ledger.fingerprints import FINGERPRINT
 from .book_identity import ENOUGH_ROWS, BookRecord
-from .readings import MOST_MOVED_ROLES, Buckets, RoleSearch, other_buckets, usual_buckets
+from .proofs import UNPROVED, prove
+from .readings import Buckets, other_buckets, usual_buckets
 from .traces import RowTrace, agree, cells_of, likeness
+
+MOST_READINGS = 4
 
 # One line can be read as two rows, as when it proves to be both sides of a journal entry.
 Found = dict[str, tuple[int, ...]]
@@ -32,6 +35,9 @@ class Search:
         """Each one's bucket."""
         marks = (FINGERPRINT.fullmatch(mark) for mark in self.wanted if mark not in self.found)
         return {mark[0]: int(mark[1], 16) for mark in marks if mark}
+
+    def explained_by(self, buckets: Buckets) -> int:
+        return sum(bucket in buckets for bucket in self.missing.values())
 
 
 def locate(book: Book, searches: Collection[Search]) -> None:
@@ -53,11 +59,11 @@ def locate(book: Book, searches: Collection[Search]) -> None:
     lost = [search for search in searches if len(search.missing) >= ENOUGH_ROWS]
     others = other_buckets(book, {n for search in lost for n in search.missing.values()})
     for search in lost:
-        missing = list(search.missing.values())
-        explained = [sum(bucket in buckets for bucket in missing) for buckets in others]
-        # One row's due date may be another's date. A changed reading moves most rows at once.
-        if 2 * max(explained, default=0) > len(missing):
-            _match(book, search, others[explained.index(max(explained))], exact)
+        # One row's due date may be another's date. A changed reading moves many rows at once.
+        enough = max(len(search.missing) / 3, ENOUGH_ROWS)
+        for buckets in sorted(others, key=search.explained_by, reverse=True)[:MOST_READINGS]:
+            if search.explained_by(buckets) >= enough:
+                _match(book, search, buckets, exact)
 
 
 def _second_twin(mark: str) -> str:
@@ -90,23 +96,24 @@ def _match(book: Book, search: Search, buckets: Buckets, exact: Mapping[str, int
     if not pairs:
         return
     cells = cells_of(book, sorted({row.row_id for _, row in pairs}))
-    traces, blank, roles = search.record.rows, RowTrace(), RoleSearch()
-    fitting: dict[str, list[int]] = defaultdict(list)
-    for mark, row in pairs:
-        if exact.get(mark) == row.row_id or agree(traces.get(mark, blank), cells[row.row_id]):
-            fitting[mark].append(row.row_id)
-    rivals = Counter(mark for mark, _ in pairs)
-    unproved = sorted((p for p in pairs if p[0] not in fitting), key=lambda p: rivals[p[0]])
-    for moved in range(MOST_MOVED_ROLES + 1):
-        for mark, row in unproved:
-            clue = mark.split("-")[1], row, cells[row.row_id]
-            if roles.knows(*clue) or (mark not in fitting and roles.finds(*clue, moved)):
-                fitting[mark].append(row.row_id)
-        unproved = [pair for pair in unproved if pair[0] not in fitting]
+    traces = defaultdict(RowTrace, search.record.rows)
+    fitting = {
+        (mark, row)
+        for mark, row in pairs
+        if exact.get(mark) == row.row_id or agree(traces[mark], cells[row.row_id])
+    }
+    rivals, fits = Counter(mark for mark, _ in pairs), Counter(mark for mark, _ in fitting)
+    doubtful = sorted((p for p in pairs if fits[p[0]] != 1), key=lambda pair: rivals[pair[0]])
+    proofs = prove(doubtful, cells)
     ranked = sorted(
-        (-likeness(traces.get(mark, blank), cells[row]), exact.get(mark) != row, mark, row)
-        for mark, rows in fitting.items()
-        for row in rows
+        (
+            -likeness(traces[mark], cells[row.row_id]),
+            proofs.get((mark, row), UNPROVED),  # a refund may differ by its sign alone
+            exact.get(mark) != row.row_id,
+            mark,
+            row.row_id,
+        )
+        for mark, row in fitting | proofs.keys()
     )
     taken = {row for rows in search.found.values() for row in rows}
     for *_, mark, row in ranked:

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from threading import RLock
 
 from ..atomic import replace_files
 from .decision_file import STORE, DecisionFile, locked
@@ -19,6 +20,7 @@ class DecisionStore:
         self.workbooks: list[WorkbookState] = []
         self.notices: list[str] = []  # of what could not be read
         self.revision = 0  # rises with every change, from here or elsewhere
+        self.lock = RLock()  # a review answers clicks while its model reads the findings
         self._seen: dict[Path, bytes | str] | None = None
         self.refresh()
 
@@ -41,7 +43,7 @@ class DecisionStore:
     @contextmanager
     def changing(self) -> Generator[DecisionFile]:
         """What is changed inside is saved at once."""
-        with locked(self.folder) if self.folder else nullcontext():
+        with self.lock, locked(self.folder) if self.folder else nullcontext():
             self.refresh()
             # If the change fails part of the way, the files are read afresh.
             seen, self._seen = self._seen or {}, None

@@ -6,6 +6,7 @@ A fingerprint rests on the reading, so a new column, a `--map` or a better reade
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from ...ledger.fingerprints import NAMING, normal
 
 MOST_COLUMNS = 60
 MOST_OTHERS = 20
+NOT_NAMES = ("amount", "debit", "credit", "label")
 
 
 class RowTrace(BaseModel):
@@ -33,9 +35,11 @@ class RowCells(NamedTuple):
     trace: RowTrace
     values: dict[str, str]  # made `normal`, by naming role and by original column
     keys: frozenset[str]
+    spare: list[str]  # the original columns that hold no amount and no label
 
 
-def cell_key(cell: object) -> str:
+@lru_cache(maxsize=50_000)
+def cell_key(cell: str) -> str:
     text = normal(cell)
     if not text.isascii():  # a wrong encoding garbles accents, and leaves the rest alone
         plain = re.sub(r"[^a-z0-9]", "", text)
@@ -43,7 +47,7 @@ def cell_key(cell: object) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8] if text else ""
 
 
-def with_cells(place: RowTrace, named: Mapping[str, object], others: Iterable[object]) -> RowTrace:
+def with_cells(place: RowTrace, named: Mapping[str, str], others: Iterable[str]) -> RowTrace:
     keys = list(filter(None, map(cell_key, others)))[:MOST_OTHERS]
     cells = {"named": {role: cell_key(cell) for role, cell in named.items()}}
     return place.model_copy(update=cells | {"others": " ".join(keys)})
@@ -52,8 +56,8 @@ def with_cells(place: RowTrace, named: Mapping[str, object], others: Iterable[ob
 def cells_of(book: Book, row_ids: Sequence[int]) -> dict[int, RowCells]:
     roles = [role for role in NAMING if book.has(role)]
     originals = list(book.columns)[:MOST_COLUMNS]
-    unchanging = ("date", "amount", "debit", "credit", "label", *NAMING)
-    others = [name for name in originals if book.columns[name] not in unchanging]
+    spare = [name for name in originals if book.columns[name] not in NOT_NAMES]
+    others = [name for name in spare if book.columns[name] not in ("date", *NAMING)]
     names = [*roles, *originals]
     selected = ", ".join(map(quote_name, ["row_id", "file", "sheet", "line", *names]))
     files = {source.file: source.sha256 for source in book.sources}
@@ -65,7 +69,7 @@ def cells_of(book: Book, row_ids: Sequence[int]) -> dict[int, RowCells]:
             {role: values[role] for role in roles},
             (values[name] for name in others),
         )
-        found[row_id] = RowCells(trace, values, frozenset(map(cell_key, set(values.values()))))
+        found[row_id] = RowCells(trace, values, frozenset(map(cell_key, values.values())), spare)
     return found
 
 

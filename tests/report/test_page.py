@@ -79,9 +79,8 @@ def test_long_list_is_cut_openly_and_any_finding_can_be_linked(
     Decisions.load(folder, book).decide(audit_of(book).findings[0], "cleared")
     audit, _ = run(book, left_out=7)
     page = open_report("#" + audit.findings[150].id)
-    expect(page.locator(".finding:visible")).to_have_count(201)
     expect(page.locator(".finding[open]")).to_be_in_viewport()
-    expect(page.locator("#findings")).to_contain_text("first 200 of 212 findings, and 1 more")
+    expect(page.locator("#findings")).to_contain_text("first 201 findings have their rows")
     expect(page.locator("#findings")).to_contain_text("7 more ranked lower")
 
 

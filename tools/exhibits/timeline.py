@@ -28,7 +28,7 @@ def timelines(book: Book, findings: Sequence[Finding]) -> dict[str, Series]:
     """By finding id. One query serves all the findings whose peers share a column."""
     if not findings or not book.has("date", "amount"):
         return {}
-    amount = "amount" if book.kind == "journal" else "spend"
+    amount = _amount(book)
     titled = {
         f.id: [row for row in f.row_ids[: f.title_rows] if not book.is_reference(row)]
         for f in findings
@@ -105,11 +105,23 @@ def _histories(book: Book, amount: str, wanted: set[Peers]) -> dict[Peers, Row]:
     return histories
 
 
-def party_timeline(book: Book, column: str, name: str, currency: str) -> Series | None:
-    """One vendor's, account's or user's amounts, with nothing marked."""
-    peers = Peers(column, name, currency)
-    found = _histories(book, "amount" if book.kind == "journal" else "spend", {peers})
-    return _series(peers, found[peers], [], []) if found else None
+def party_timeline(
+    book: Book, column: str, name: str, currency: str, finding: Finding
+) -> Series | None:
+    """One vendor's, account's or user's amounts, with those of the finding marked."""
+    peers, amount = Peers(column, name, currency), _amount(book)
+    found = _histories(book, amount, {peers})
+    wanted = f"row_id, date, {amount} AS amount, currency, {quote_name(column)} AS name"
+    rows = [
+        row
+        for row in book.rows(finding.row_ids[:MARKED], wanted)
+        if (row.name, row.currency or "") == (name, currency) and row.date and row.amount
+    ]
+    return _series(peers, found[peers], rows, [row.row_id for row in rows]) if found else None
+
+
+def _amount(book: Book) -> str:
+    return "amount" if book.kind == "journal" else "spend"
 
 
 def _series(peers: Peers, history: Row, marked: list[Row], row_ids: list[int]) -> Series:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from ...findings import Audit, Finding
+from ...findings.decisions.parties import sole_parties
 from ...findings.models.audit import EarlierDecision
 from ...findings.models.review import Overpayment, ReviewEvent
 from ...ledger import Book
@@ -27,6 +28,7 @@ def overpayments(
     """By vendor. Unless the reviewer states it, the amount is the exposure, no row twice."""
     confirmed = [f for f in findings if f.decision and f.decision.status == "confirmed"]
     shares = Stakes(book, confirmed).shares()
+    parties = sole_parties(book, confirmed)
     items: list[tuple[Finding | EarlierDecision, ReviewEvent, Decimal | None]] = [
         *((finding, finding.standing, shares.get(finding.id)) for finding in confirmed),
         *((old, old.history[-1], old.exposure) for old in earlier if old.status == "confirmed"),
@@ -40,7 +42,7 @@ def overpayments(
             found.append(
                 Overpayment(
                     id=matter.id,
-                    vendor=matter.subject or "(not named)",
+                    vendor=parties.get(matter.id, matter.subject) or "(not named)",
                     title=matter.title,
                     currency=matter.currency,
                     amount=amount,

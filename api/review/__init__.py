@@ -1,0 +1,1 @@
+"""Reviewing an audit in a browser."""
