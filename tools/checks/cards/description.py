@@ -19,16 +19,17 @@ def describe(book: Book, bursts: Sequence[Row]) -> list[Hit]:
 
 def _hit(burst: Row, charges: list[Row]) -> Hit:
     oddest, alone = charges[0], burst.merchants == 1
-    card = oddest.unit or "this book"
+    card = oddest.unit or "this buyer"
     title = f"Burst of charges at {burst.merchants} merchants new to {card}"
     if burst.merchants < NAMED:
         title = f"Charges at {_merchant(oddest)} and one more merchant new to {card}"
     if alone:
         title = f"{_total(burst, charges)} at {_merchant(oddest)}, a merchant new to {card}"
     reasons = [
-        _what(burst, charges),
-        _company(burst),
-        _trade(burst, oddest),
+        _what(burst, charges, card),
+        _unknown(burst),
+        _usual(burst, card),
+        _trade(burst, oddest, card),
         _currency(burst, oddest),
         _weekend(charges),
         f"Credits from other names match {burst.credits} of the amounts, as when a bank upholds "
@@ -47,10 +48,10 @@ def _hit(burst: Row, charges: list[Row]) -> Hit:
     )
 
 
-def _what(burst: Row, charges: list[Row]) -> str:
+def _what(burst: Row, charges: list[Row], card: str) -> str:
     first, last = min(row.date for row in charges), max(row.date for row in charges)
     when = f"On {first}" if first == last else f"From {first} to {last}"
-    made = f"{when} {charges[0].unit or 'the account'} had {count(len(charges), 'charge')}"
+    made = f"{when} {card} had {count(len(charges), 'charge')}"
     if burst.merchants == 1:
         return f"{made} at {_merchant(charges[0])}, which it uses at no other time."
     total = "" if burst.exposure is None else f", {_total(burst, charges)} in all,"
@@ -61,21 +62,23 @@ def _what(burst: Row, charges: list[Row]) -> str:
     return f"{made}{total} at merchants that it uses at no other time. The oddest: {named}."
 
 
-def _company(burst: Row) -> str:
-    others = f"Besides, it uses {count(burst.other_merchants, 'merchant')} only in passing."
-    if not burst.unknown_merchants:
-        return others
+def _unknown(burst: Row) -> str:
     which = "this merchant" if burst.merchants == 1 else f"{burst.unknown_merchants} of them"
-    return f"{others} For {which}, the whole book has no charge in any other week."
+    return f"In no other week does anyone in the book use {which}." if burst.unknown_merchants else ""
 
 
-def _trade(burst: Row, oddest: Row) -> str:
+def _usual(burst: Row, card: str) -> str:
+    others = count(burst.other_merchants, "other merchant")
+    return f"Over the whole book, {card} uses {others} so briefly."
+
+
+def _trade(burst: Row, oddest: Row, card: str) -> str:
     if not oddest.category:
         return ""
     uses, alike = burst.oddest["card_uses"], burst.oddest["card_trade_uses"]
     return (
         f'{_merchant(oddest)} is in the category "{oddest.category}", which accounts for '
-        f"{alike:,} of its {count(uses, 'visit')} to merchants."
+        f"{alike:,} of the {count(uses, 'visit')} that {card} made to merchants."
     )
 
 

@@ -61,7 +61,8 @@ def foreign_charges(book: Book, options: Bursts, criteria: Criteria) -> Result:
               WHERE {FOREIGN.base} + {points} >= {NOISE}"""
     if not cards:
         sql += (
-            f" AND merchants BETWEEN {FEWEST_VENDORS} AND {MOST_VENDORS} AND oddness > 3 * expected"
+            f" AND merchants BETWEEN {FEWEST_VENDORS} AND {MOST_VENDORS}"
+        sql += " AND merchants > other_merchants"
         )
     kept, left_out = best_candidates(book, criteria, sql, scorecard=FOREIGN)
     hits = [
