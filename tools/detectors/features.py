@@ -10,7 +10,7 @@ from ..profiles.columns import (
     Floats,
     Integers,
     codes,
-    numbers,
+    many_numbers,
     spread_sample,
     words_in,
 )
@@ -67,9 +67,10 @@ def features_of(book: Book, columns: list[ColumnProfile]) -> Features:
     measures = [c for c in varied if c.kind == "number"][: max(4, MOST_CELLS // book.size)]
     kinds = [c for c in varied if c.kind == "category"][:MOST_CATEGORIES]
     values = np.empty((book.size, len(measures)), np.float32)
-    for place, column in enumerate(measures):
+    fetched = many_numbers(book, [compared(book, column) for column in measures])
+    for place, (column, own) in enumerate(zip(measures, fetched, strict=True)):
         is_amount = column.role == "amount" and is_size(book, column)
-        values[:, place] = _sizes(book) if is_amount else compared(book, column)
+        values[:, place] = _sizes(book, own) if is_amount else own
     categories = [_common(codes(book, column.sql)) for column in kinds]
     return Features(measures, values, kinds, categories, spread_sample(book.size, FITTED_ROWS))
 
@@ -79,13 +80,13 @@ def is_size(book: Book, column: ColumnProfile) -> bool:
     return column.role is not None and book.kind != "table"
 
 
-def compared(book: Book, column: ColumnProfile) -> Floats:
-    return numbers(book, f"abs({column.sql})" if is_size(book, column) else column.sql)
+def compared(book: Book, column: ColumnProfile) -> str:
+    return f"abs({column.sql})" if is_size(book, column) else column.sql
 
 
-def _sizes(book: Book) -> Floats:
+def _sizes(book: Book, amounts: Floats) -> Floats:
     """Amounts without their sign, each as a multiple of the usual one in its own currency."""
-    sizes = numbers(book, "nullif(abs(amount), 0)")
+    sizes = np.where(amounts == 0, np.nan, amounts)
     if book.has("currency"):
         import pandas as pd
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...findings.wording import count, money
 from ...ledger import Book
-from ..profiles.columns import ColumnProfile, Flags, Floats, Integers, codes, shown
+from ..profiles.columns import ColumnProfile, Flags, Floats, Integers, codes, numbers, shown
 from .features import compared
 from .scoring import Oddity, Strangeness
 
@@ -89,7 +89,7 @@ class Explainer:
 
     def _range(self, row: int, column: ColumnProfile, others: Integers) -> str:
         if column not in self._numbers:
-            self._numbers[column] = compared(self.book, column)
+            self._numbers[column] = numbers(self.book, compared(self.book, column))
         if column.role == "amount" and self.book.has("currency"):
             currencies = self.book.once("currency codes", lambda: codes(self.book, "currency"))
             others = others[currencies[others] == currencies[row]]

@@ -1,6 +1,7 @@
 """What each column of a book holds, for the tools that work on any table."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 SAMPLE = 30_000
+FETCHED_CELLS = 1_000_000  # in one query
 NUMBER_ROLES = ("amount", "quantity", "unit_price")
 CATEGORY_ROLES = (
     *("party", "account", "category", "user", "approver", "source", "currency"),
@@ -53,8 +55,18 @@ def words_in(name: str) -> list[str]:
 
 def numbers(book: Book, sql: str) -> Floats:
     """An expression's value in every row, in row order, with NaN for blanks."""
-    query = f"SELECT coalesce({_number(sql)}, 'NaN') AS v FROM lines ORDER BY row_id"
-    return book.arrays(query)["v"]
+    return next(many_numbers(book, [sql]))
+
+
+def many_numbers(book: Book, expressions: Sequence[str]) -> Iterator[Floats]:
+    """`numbers` of each in turn, in few queries: on a wide table each is slow to plan."""
+    width = max(1, FETCHED_CELLS // max(book.size, 1))
+    for start in range(0, len(expressions), width):
+        cells = ", ".join(
+            f"coalesce({_number(sql)}, 'NaN') AS value_{place}"
+            for place, sql in enumerate(expressions[start : start + width])
+        )
+        yield from book.arrays(f"SELECT {cells} FROM lines ORDER BY row_id").values()
 
 
 def codes(book: Book, sql: str) -> Integers:

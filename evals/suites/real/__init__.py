@@ -11,6 +11,7 @@ from ....ledger import Book, read
 from ...baselines.classic_payments import classic_payment_cases
 from ...baselines.notebook_outliers import largest_first, pyod_cases
 from ...harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
+from ..sweep import swept_places
 from .labels import LabelledBook, labelled_books, place
 from .scoring import DEPTH, score
 
@@ -35,6 +36,12 @@ def build(setup: Setup) -> Suite:
         "pyod": lambda book, _: pyod_cases(book),
     }
     arms = [Arm(name, _baseline(rank), ("outcomes",)) for name, rank in baselines.items()]
+    if model := setup.model:
+
+        def swept(given: UnlabelledBook) -> Answer:
+            return swept_places(model, given.files, given.settings)
+
+        arms.append(Arm("sweep", swept, ("outcomes",), uses_model=True))
     cases = [_case(book) for book in labelled_books(setup.data)]
     return Suite(cases, [Arm("crossfoot", _crossfoot), *arms])
 

@@ -64,7 +64,9 @@ def _what(burst: Row, charges: list[Row], card: str) -> str:
 
 def _unknown(burst: Row) -> str:
     which = "this merchant" if burst.merchants == 1 else f"{burst.unknown_merchants} of them"
-    return f"In no other week does anyone in the book use {which}." if burst.unknown_merchants else ""
+    return (
+        f"In no other week does anyone in the book use {which}." if burst.unknown_merchants else ""
+    )
 
 
 def _usual(burst: Row, card: str) -> str:

@@ -60,10 +60,8 @@ def foreign_charges(book: Book, options: Bursts, criteria: Criteria) -> Result:
     sql = f"""FROM ({bursts(book, options.within_days, TRAITS)})
               WHERE {FOREIGN.base} + {points} >= {NOISE}"""
     if not cards:
-        sql += (
-            f" AND merchants BETWEEN {FEWEST_VENDORS} AND {MOST_VENDORS}"
+        sql += f" AND merchants BETWEEN {FEWEST_VENDORS} AND {MOST_VENDORS}"
         sql += " AND merchants > other_merchants"
-        )
     kept, left_out = best_candidates(book, criteria, sql, scorecard=FOREIGN)
     hits = [
         measured(replace(hit, at_most="high" if cards else "low"), burst, FOREIGN)

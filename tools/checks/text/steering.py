@@ -94,14 +94,19 @@ def _search(book: Book) -> list[Steering]:
     rough = "(?i)" + STEERING.replace("[ -]", "[\\s-]").replace(" ", r"(?:[\s_]+)").replace(
         r"\b", ""
     )
-    found: list[Steering] = []
-    for column in (column for column in book.columns if kinds[column] == "VARCHAR"):
-        name = quote_name(column)
-        candidates = book.query(
-            f"""SELECT {name}, list(row_id ORDER BY row_id) FROM lines
-                WHERE strlen({name}) > 5 AND regexp_matches({name}, $pattern)
-                GROUP BY ALL ORDER BY ALL""",
-            {"pattern": f"{rough}|{_DISGUISE}"},
-        )
-        found += [Steering(column, *each) for each in candidates if addresses_reviewer(each[0])]
-    return found
+    columns = [column for column in book.columns if kinds[column] == "VARCHAR"]
+    if not columns:
+        return []
+    cells = ", ".join(map(quote_name, columns))
+    candidates = book.query(
+        f"""SELECT place, cell, list(row_id ORDER BY row_id)
+            FROM (SELECT row_id, unnest([{cells}]) AS cell, unnest(range({len(columns)})) AS place
+                  FROM lines)
+            WHERE strlen(cell) > 5 AND regexp_matches(cell, $pattern) GROUP BY ALL ORDER BY ALL""",
+        {"pattern": f"{rough}|{_DISGUISE}"},
+    )
+    return [
+        Steering(columns[place], text, rows)
+        for place, text, rows in candidates
+        if addresses_reviewer(text)
+    ]
