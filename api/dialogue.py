@@ -16,8 +16,6 @@ from ..agent.verify.citations import cite_lines
 from ..findings import Finding, Table
 from ..ledger import Book
 from ..tools import Result, Tool, ToolError, find_tool
-from ..tools.rules.checks import rule_check
-from ..tools.rules.files import save_rule
 from ..tools.sandbox.query import run_select
 from .session import Session
 from .settings import Settings
@@ -49,6 +47,7 @@ def chat_settings(settings: Settings) -> Settings:
         if earlier["model"]["name"] == settings.model:
             review, focus = earlier["settings"]["review"], earlier["settings"]["focus"]
             kept = {"review": int(review), "focus": settings.focus or str(focus)}
+            kept["sweep"] = settings.sweep or earlier["settings"].get("sweep") is True
     return settings.model_copy(update=kept)
 
 
@@ -56,7 +55,7 @@ class Dialogue:
     def __init__(self, session: Session, resume: bool = False) -> None:
         self.session, self.resume = session, resume
         self._seen: tuple[str, Result] | None = None
-        self._findings = finding_tools.FindingTools(session)
+        self._findings = finding_tools.FindingTools(session, session.criteria)
 
     @cached_property
     def chat(self) -> "Chat":
@@ -68,7 +67,6 @@ class Dialogue:
         return Chat(
             self._findings,
             session.model,
-            session.criteria,
             limits=settings.limits,
             focus=settings.focus,
             folder=settings.out,
@@ -116,17 +114,9 @@ class Dialogue:
         return finding
 
     def add_to_report(self, title: str = "", rules_file: Path | None = None) -> Result:
-        """The last check's hits or query's rows. A query can also be saved as a rule."""
-        if rules_file is None:
-            return self._findings.add(title)
-        if not title:
+        if rules_file and not title:
             raise ToolError("a rule needs a title, as in /add Meal over 75 save=rules.toml")
-        rule = self._findings.rule(title)
-        hits = rule_check(rule).run(self.session.book, self.session.criteria).hits
-        save_rule(rules_file, rule)  # even with no rows, since next month may have some
-        added = self._findings.add_hits(hits) if hits else Result(notes=["No rows meet it."])
-        saved = f"Saved the rule {rule.name}. Run it again with --rules {rules_file}."
-        return replace(added, notes=[*added.notes, saved])
+        return self._findings.add(title, rules_file)
 
     def for_reader(self, result: Result) -> Result:
         """The result with the user's files and lines in place of row ids, and hits as a table."""

@@ -22,7 +22,7 @@ FINDINGS_LISTED = 25
 
 
 def server_for(session: Session) -> Server[Any]:
-    findings = FindingTools(session, FINDINGS_LISTED)
+    findings = FindingTools(session, session.criteria, FINDINGS_LISTED)
     toolbox = Toolbox(session.book, session.criteria, show_lines=True, further=[findings.reader])
     about = outline(session.book)
     reads_only = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)

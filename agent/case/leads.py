@@ -47,7 +47,7 @@ def _hit(book: Book, lead: Lead) -> Hit:
     rows = [row for row in book.rows(ids, "row_id, amount, spend, currency, party") if row.amount]
     rows = [row for row in rows if not book.is_reference(row.row_id)]
     currencies, parties = {row.currency for row in rows}, {row.party for row in rows}
-    signed = [row.amount if book.kind == "journal" else row.spend or 0 for row in rows]
+    signed: list[Decimal] = [row.spend or row.amount for row in rows]
     sides = [abs(sum((n for n in signed if n * side > 0), Decimal(0))) for side in (1, -1)]
     return Hit(
         rows=ids,

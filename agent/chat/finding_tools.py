@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Protocol
 
 from pydantic import Field
@@ -12,6 +14,7 @@ from ...ledger import Book
 from ...tools import Options, Result, Tool, ToolError, find_tool
 from ...tools.lookups.row_table import row_table
 from ...tools.rules.checks import rule_check
+from ...tools.rules.files import save_rule
 from ..text import quoted
 from ..toolbox.calls import SessionTool
 
@@ -20,9 +23,6 @@ LISTED = 10
 
 class OpenAudit(Protocol):
     book: Book
-
-    @property
-    def criteria(self) -> Criteria: ...
 
     @property
     def findings(self) -> list[Finding]: ...
@@ -40,8 +40,8 @@ class WhichFindings(Options):
 
 
 class FindingTools:
-    def __init__(self, session: OpenAudit, listed: int = LISTED) -> None:
-        self.session, self.listed = session, listed
+    def __init__(self, session: OpenAudit, criteria: Criteria, listed: int = LISTED) -> None:
+        self.session, self.criteria, self.listed = session, criteria, listed
         self.last_hits: list[Hit] = []
         self.last_query = ""  # empty when a check has run since
 
@@ -67,22 +67,28 @@ class FindingTools:
             findings = _of_check(findings, check)
         return _of_vendor(self.session.book, findings, vendor) if vendor else findings
 
-    def rule(self, title: str = "") -> Rule:
+    def _rule(self, title: str) -> Rule:
         """The last query, as a test that can be run again."""
         if not self.last_query:
             raise ToolError("only a query can be saved as a rule; run /sql first")
         name = "_".join(re.findall(r"[^\W_]+", title.lower())[:6]) or "query"
         return Rule(name=name, title=title or "Picked by a query", sql=self.last_query)
 
-    def add(self, title: str = "") -> Result:
-        hits, session = self.last_hits, self.session
-        if self.last_query:
-            hits = rule_check(self.rule(title)).run(session.book, session.criteria).hits
-        if not hits:
+    def add(self, title: str = "", rules_file: Path | None = None) -> Result:
+        """The last check's hits or query's rows. A query can also be saved as a rule."""
+        hits, saved = self.last_hits, list[str]()
+        if self.last_query or rules_file:
+            rule = self._rule(title)
+            hits = rule_check(rule).run(self.session.book, self.criteria).hits
+            if rules_file:  # even with no rows, since next month may have some
+                save_rule(rules_file, rule)
+                saved = [f"Saved the rule {rule.name}. Run it again with --rules {rules_file}."]
+        if not (hits or saved):
             raise ToolError("there is nothing to add; run a check or a query that finds rows")
-        return self.add_hits(hits)
+        added = self._report(hits) if hits else Result(notes=["No rows meet it."])
+        return replace(added, notes=added.notes + saved)
 
-    def add_hits(self, hits: Sequence[Hit]) -> Result:
+    def _report(self, hits: Sequence[Hit]) -> Result:
         added = self.session.add_to_report(hits)
         if not added:
             return Result(notes=["Wrote the report. Its findings held all these rows already."])

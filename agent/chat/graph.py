@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from ...findings import Criteria
 from ...prompts import prompt, prompt_for
 from ...tools import Result, ToolError
 from ..llm.budget import Limits
@@ -89,7 +88,6 @@ class Chat:
         self,
         findings: FindingTools,
         model: Model,
-        criteria: Criteria,
         *,
         limits: Limits,
         focus: str = "",
@@ -98,7 +96,7 @@ class Chat:
     ) -> None:
         book = findings.session.book
         self.findings, self.model, self.limits = findings, model, limits
-        self.toolbox = Toolbox(book, criteria, further=[findings.reader, findings.adder])
+        self.toolbox = Toolbox(book, findings.criteria, further=[findings.reader, findings.adder])
         self.outline = outline(book, focus)
         months = book.query("SELECT DISTINCT strftime(date, '%Y-%m') FROM lines ORDER BY 1")
         self.months = " ".join(month for (month,) in months if month)

@@ -13,10 +13,11 @@ from ...ledger import Book
 from ..llm.messages import Message, user
 from ..llm.turns import answer_in
 from ..text import clip
+from ..toolbox.profile import extent
 from ..verify.evidence import Shown
 
 FILE = "chat.sqlite"
-FORMAT = 1
+FORMAT = 2
 TURNS_KEPT = 40
 # Characters. With the instructions, the tools and the reply, this fits 8,192 tokens.
 CONTEXT_ROOM = 11_000
@@ -56,10 +57,33 @@ def open_saver(folder: Path | None) -> SqliteSaver:
 def thread_for(book: Book, saver: SqliteSaver, resume: bool) -> str:
     """A conversation cites rows by id, so it can only go on with the same files, read alike."""
     read_as = sorted((source.sha256, sorted(source.columns.items())) for source in book.sources)
-    prefix = f"{FORMAT}-{hashlib.sha256(repr(read_as).encode()).hexdigest()[:16]}-"
-    saved = saver.list(None) if resume else ()
-    threads = (each.config.get("configurable", {})["thread_id"] for each in saved)
-    return max((t for t in threads if t.startswith(prefix)), default=f"{prefix}{time.time_ns()}")
+    digest = hashlib.sha256(repr(read_as).encode()).hexdigest()[:16]
+    latest: dict[str, list[Turn]] = {}
+    for saved in saver.list(None) if resume else ():  # the newest first
+        thread = saved.config.get("configurable", {})["thread_id"]
+        latest.setdefault(thread, saved.checkpoint["channel_values"].get("turns", []))
+    own = [
+        thread
+        for thread, turns in latest.items()
+        if f"-{digest}-" in thread or (thread.startswith("1-") and _still_fits(book, turns))
+    ]
+    new = f"{FORMAT}-{digest}-{time.time_ns()}"
+    return max(own, key=lambda thread: int(thread.rpartition("-")[2]), default=new)
+
+
+def _still_fits(book: Book, turns: list[Turn]) -> bool:
+    """Format 1 named a thread after the roles that its release gave the columns, which differ now.
+
+    So it is known by the book's size and dates, and by its rows being on the same lines.
+    """
+    shown = [each for turn in turns for each in turn["shown"]]
+    if not shown or shown[0]["text"].partition("\n")[0] != extent(book):
+        return False
+    return all(
+        [row.line for row in book.rows(each["rows"], "line")] == each["lines"]
+        for each in shown
+        if each["rows"]
+    )
 
 
 def _size(messages: list[Message]) -> int:

@@ -25,7 +25,7 @@ def outline(book: Book, focus: str = "") -> str:
     restated = {name for name, role in book.columns.items() if role not in (None, "unit", "link")}
     restated |= {*PLACE} if book.has("moment") else {*PLACE, "moment"}
     names = [name for name in filled_columns(book) if name not in restated]
-    lines = [_extent(book), f"Columns of the SQL table lines: {_listed(names, 450)}"]
+    lines = [extent(book), f"Columns of the SQL table lines: {_listed(names, 450)}"]
     if book.has("party"):
         lines.append("`party` joins the spellings of one vendor.")
     if book.history_size:
@@ -59,10 +59,10 @@ def profile(book: Book, focus: str = "") -> str:
 def setting(book: Book, focus: str = "") -> str:
     """Enough to tell what kind of organisation keeps the book."""
     largest = book.once("largest groups", lambda: _largest(book))
-    return "\n".join([_extent(book), *largest, *_focus(focus)])
+    return "\n".join([extent(book), *largest, *_focus(focus)])
 
 
-def _extent(book: Book) -> str:
+def extent(book: Book) -> str:
     sql = "SELECT min(date) AS first, max(date) AS last FROM lines"
     [span] = book.once("audited span", lambda: book.audited.query(sql))
     dates = f", {span.first} to {span.last}" if span.first else ""
