@@ -9,9 +9,9 @@ from ..source import ReadError
 BLOCK = 1 << 22
 WESTERN = "windows-1252"
 FEC = re.compile(rb"(?i)\W*JournalCode\W+JournalLib")
-# What other scripts, and Polish, turn into when read as Western: long runs, and signs inside words.
+# What other scripts turn into when read as Western, then Japanese, then Polish and Czech.
 GARBLED = re.compile(
-    r"[^\x00-\x7f\xa0]{4}|[\x81\x8d\x8f\x90\x9dƒ].?[^\x00-\x7f]|[a-zà-ÿ][¹³¿¾¼][a-z]"
+    r"[^\x00-\x7f\xa0]{4}|[\x81\x8d\x8f\x90\x9dƒ].?[^\x00-\x7f]|[a-zà-ÿ][¹³¿¾¼ì][a-z]|ø[íá]"
 )
 NOT_WESTERN = (
     "it is neither UTF-8 nor Western European text; give --encoding, such as gb18030 (Chinese), "
@@ -65,10 +65,18 @@ def _usual_encoding(path: Path) -> str:
     encoding = encoding_of(sample)
     if encoding not in (WESTERN, "latin-1"):
         return encoding
-    lines = sample[: 1 << 16].decode(encoding).split("\n")
-    if sum(bool(GARBLED.search(line)) for line in lines) > len(lines) / 8:
+    if _is_garbled(sample[: 1 << 16].decode(encoding).split("\n")):
         raise ReadError(NOT_WESTERN)
     # The FEC's rules name ISO-8859-15, which leaves these bytes unused; Windows programs use them.
     if FEC.match(start) and not re.search(rb"[\x80-\x9f]", sample):
         return "iso-8859-15"
     return encoding
+
+
+def _is_garbled(lines: list[str]) -> bool:
+    """Whether many lines are, or one near the top wholly is, as a header would be."""
+    garbled = [line for line in lines if GARBLED.search(line)]
+    return len(garbled) > len(lines) / 8 or any(
+        len(line) > 20 and len(line.encode("ascii", "ignore")) < len(line) / 2
+        for line in set(garbled) & set(lines[:30])
+    )
