@@ -9,8 +9,10 @@ from ..batch import FILE_ERRORS, Batch
 from ..source import ReadError, ReadOptions, Source
 from ..store import Store
 from ..table import Grid
+from .bank.balances import gaps_between
 from .bank.camt import camt_statements
 from .bank.ofx import ofx_statements
+from .bank.statement import Statement
 from .bank.swift import swift_statements
 from .bank.table import statement_table
 from .delimited import text_grid
@@ -26,6 +28,7 @@ from .typed import json_grid, parquet_grid
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Banked = dict[str, list[Statement]]  # by file, to compare their balances once all are open
 STATEMENTS = {"ofx": ofx_statements, "mt940": swift_statements, "camt": camt_statements}
 
 
@@ -43,10 +46,14 @@ def open_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> Bat
     papers = {path: what for path in files if path not in paths and (what := not_a_table(path))}
     if len(papers) == len(files):  # then each is refused, with what to export instead
         papers = {}
-    openers = [_opener(store, path, options) for path in files if path not in papers]
+    banked: Banked = {}
+    openers = [_opener(store, path, options, banked) for path in files if path not in papers]
     opened = [_attempt(opener.name, opener.open) for opener in _not_included(openers)]
     listed = (Source(file=str(path), sha256="", excluded=what) for path, what in papers.items())
-    return _joined([*opened, Batch(sources=tuple(listed))])
+    batch = _joined([*opened, Batch(sources=tuple(listed))])
+    for file, gap in gaps_between(banked):
+        batch = batch.swapping({t: t.warned(gap) for t in batch.tables if t.source.file == file})
+    return batch
 
 
 def open_frame(store: Store, frames: "DataFrame | Sequence[DataFrame]") -> Batch:
@@ -65,7 +72,7 @@ def open_frame(store: Store, frames: "DataFrame | Sequence[DataFrame]") -> Batch
     return _joined([_attempt(name, partial(opened, name, frame)) for name, frame in named.items()])
 
 
-def _opener(store: Store, path: Path, options: ReadOptions) -> Opener:
+def _opener(store: Store, path: Path, options: ReadOptions, banked: Banked) -> Opener:
     name = str(path)
     try:
         kind = format_of(path, options.encoding)
@@ -75,7 +82,7 @@ def _opener(store: Store, path: Path, options: ReadOptions) -> Opener:
         if kind == "hledger":
             files = journal_files(path)
             return Opener(name, files, partial(open_journal, store, files, name))
-        return Opener(name, [path.resolve()], partial(_open, store, path, kind, options))
+        return Opener(name, [path.resolve()], partial(_open, store, path, kind, options, banked))
     except FILE_ERRORS as error:
         return Opener(name, [path.resolve()], partial(Batch().failing, name, error))
 
@@ -89,7 +96,7 @@ def _not_included(openers: list[Opener]) -> Iterator[Opener]:
     return (opener for opener in openers if opener.files[0] not in included)
 
 
-def _open(store: Store, path: Path, kind: Format, options: ReadOptions) -> Batch:
+def _open(store: Store, path: Path, kind: Format, options: ReadOptions, banked: Banked) -> Batch:
     source = Source(file=str(path), sha256=sha256(path))
     if kind == "workbook":
         return open_workbook(store, path, source)
@@ -102,6 +109,7 @@ def _open(store: Store, path: Path, kind: Format, options: ReadOptions) -> Batch
         statements = STATEMENTS[kind](text.path.read_text(encoding="utf-8").rstrip())
         if not statements:
             raise ReadError("it holds no statement")
+        banked[source.file] = statements
         return Batch(sources=(source,), tables=(statement_table(store, source, statements),))
     finally:
         text.path.unlink()

@@ -38,19 +38,16 @@ def parquet_grid(store: Store, path: Path) -> Grid:
     if "TIMESTAMP WITH TIME ZONE" not in store.types(relation).values():
         return typed_grid(store, relation)
     # DuckDB keeps only the instant. The zone that gives it a local day is in Arrow's schema.
-    import pyarrow
-    import pyarrow.compute
-    import pyarrow.parquet
+    from pyarrow import ArrowException, compute, parquet
 
-    arrow: Any = pyarrow
     try:
         with path.open("rb") as file:
-            table = arrow.parquet.read_table(file)
+            table: Any = parquet.read_table(file)
         for place, column in enumerate(table.schema):
             if getattr(column.type, "tz", None):
-                local = arrow.compute.local_timestamp(table[place])
+                local = compute.call_function("local_timestamp", [table[place]])
                 table = table.set_column(place, column.name, local)
-    except arrow.ArrowException as error:
+    except ArrowException as error:
         raise ReadError(f"its times cannot be read ({error})") from None
     return registered_grid(store, table)
 

@@ -13,14 +13,14 @@ from .overlaps import without_overlaps
 from .subjects import other_subjects
 
 
-def choose_by_roles(batch: Batch, options: ReadOptions = ReadOptions()) -> Batch:  # noqa: B008
+def choose_by_roles(batch: Batch, options: ReadOptions) -> Batch:
     """Before values are read, so that what is excluded here costs nothing more."""
     found = not_transactions([table for table in batch.tables if not table.excluded])
     changed = {table: replace(table, excluded=what) for table, what in found.items()}
     return _but_as_told(batch, changed, options)
 
 
-def choose_by_values(store: Store, batch: Batch, options: ReadOptions = ReadOptions()) -> Batch:  # noqa: B008
+def choose_by_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     batch = _but_as_told(batch, control_totals(store, batch.population), options)
     told = {table for table in batch.population if told_table(options, table) == "lines"}
     batch = batch.swapping(without_overlaps(store, batch.population, _alone(options, told)))

@@ -80,6 +80,7 @@ def _left_over(side: str, key: str) -> str:
 
 
 def _says(name: str, text: str) -> str:
-    """SQL for whether a text holds most of a name's words."""
+    """SQL for whether a text holds most of a name's words, or its start: banks cut names."""
     ours, theirs = (rf"regexp_extract_all({cell}, '[\pL\pN]+')" for cell in (name, text))
-    return f"2 * len(list_intersect({ours}, {theirs})) > len(list_distinct({ours}))"
+    return f"""(2 * len(list_intersect({ours}, {theirs})) > len(list_distinct({ours}))
+        OR length({name}) > 14 AND contains({text}, {name}[:14]))"""

@@ -66,14 +66,14 @@ def shared_days(store: Store, tables: Sequence[SourceTable]) -> Iterator[SharedD
 def _overlap(one: Days, other: Days, matched: Days) -> tuple[date, date] | None:
     """The last days of either table, or its first, on which most of its rows are in the other."""
     spans = [
-        span
+        (_between(matched, *span) - ALIKE * _between(own, *span), span)
         for own, rest in ((one, other), (other, one))
         for backwards in (True, False)
         if (span := _matching_end(own, matched, backwards))
         if _between(matched, *span) >= (1 if backwards else MANY)
         if _meet_there(own, rest, span, backwards)
     ]
-    return max(spans, key=lambda span: _between(matched, *span), default=None)
+    return max(spans)[1] if spans else None
 
 
 def _matching_end(own: Days, matched: Days, backwards: bool) -> tuple[date, date] | None:

@@ -1,14 +1,14 @@
 """What every statement format holds: an account, two balances and the movements between them."""
 
+import datetime
 from dataclasses import dataclass, field
-from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 
 class Movement(NamedTuple):
     line: int
-    date: date | None
+    date: datetime.date | None
     amount: Decimal | None  # money out is negative
     currency: str | None
     counterparty: str | None
@@ -16,13 +16,13 @@ class Movement(NamedTuple):
     description: str | None
     reference: str | None
     type: str | None
-    value_date: date | None = None
+    value_date: datetime.date | None = None
     cheque: str | None = None
 
 
 class Balance(NamedTuple):
     line: int
-    date: date | None
+    date: datetime.date | None
     amount: Decimal
     currency: str | None
 
@@ -41,10 +41,10 @@ def tidy(*texts: str | None) -> str | None:
     return " ".join(" ".join(filter(None, texts)).split()) or None
 
 
-def day_in(text: str | None) -> date | None:
+def day_in(text: str | None) -> datetime.date | None:
     """The day as written, whatever time and zone follow it."""
     try:
-        return date.fromisoformat((text or "").strip().replace("-", "")[:8])
+        return datetime.date.fromisoformat((text or "").strip().replace("-", "")[:8])
     except ValueError:
         return None
 

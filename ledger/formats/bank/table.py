@@ -1,12 +1,11 @@
-"""A file's statements as one table, proved by their opening and closing balances."""
+"""A file's statements as one table, with its roles known."""
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from itertools import pairwise
+from collections.abc import Sequence
 
 from ...source import ReadError, Source
 from ...store import Store
 from ...table import Column, Grid, SourceTable
+from .balances import proved
 from .statement import Statement
 
 # Each column's header, type and role, in the order of `Movement` after its line.
@@ -23,8 +22,6 @@ COLUMNS = (
     ("Cheque", "VARCHAR", None),
     ("Own account", "VARCHAR", "unit"),
 )
-CONTROL = "opening and closing balances"
-MOST_WARNINGS = 10
 
 
 def statement_table(store: Store, source: Source, statements: Sequence[Statement]) -> SourceTable:
@@ -38,10 +35,10 @@ def statement_table(store: Store, source: Source, statements: Sequence[Statement
     if unread := [row[0] for row in rows if row[1] is None or row[2] is None]:
         lines = ", ".join(map(str, unread[:5]))
         table = table.warned(f"No date or no amount can be read on line {lines}.")
-    return _proved(table, statements)
+    return proved(table, statements)
 
 
-def _table(store: Store, source: Source, rows: list[tuple[object, ...]]) -> SourceTable:
+def _table(store: Store, source: Source, rows: Sequence[tuple[object, ...]]) -> SourceTable:
     types = {f"c{place}": kind for place, (_, kind, _) in enumerate(COLUMNS)}
     saved = store.save_rows({"line": "BIGINT"} | types, rows)
     columns: list[Column] = []
@@ -63,61 +60,3 @@ def _table(store: Store, source: Source, rows: list[tuple[object, ...]]) -> Sour
     grid = Grid(saved, list(types.values()), [header for header, _, _ in COLUMNS], statement=True)
     table = SourceTable(source, grid, saved, columns, len(rows), roles=roles, units=units)
     return table.with_values({"amount": "c1"} | values)
-
-
-def _proved(table: SourceTable, statements: Sequence[Statement]) -> SourceTable:
-    breaks = list(_breaks(statements))
-    doubts = [doubt for one in statements if (doubt := _doubt(one))] + breaks
-    table = table.warned(*doubts[:MOST_WARNINGS])
-    if len(doubts) > MOST_WARNINGS:
-        table = table.warned(f"And {len(doubts) - MOST_WARNINGS:,} more such differences.")
-    if breaks or any(_in_one_currency(one) and _doubt(one) for one in statements):
-        return table.tied(CONTROL, False)
-    if not all(one.opening for one in statements):
-        return table.noted("It states no opening balance, so its lines cannot be proved complete.")
-    if doubts:
-        return table
-    which = "its" if len(statements) == 1 else "each"
-    proof = f"The lines take {which} statement from its opening to its closing balance."
-    return table.tied(CONTROL, True).proving(proof, "amount")
-
-
-def _in_one_currency(statement: Statement) -> bool:
-    parts = [statement.opening, statement.closing, *statement.movements]
-    return len({part.currency for part in parts if part and part.currency}) < 2
-
-
-def _doubt(statement: Statement) -> str | None:
-    opening, closing = statement.opening, statement.closing
-    about = f"The statement on line {statement.line}"
-    if not opening:
-        return None
-    if not closing:
-        return f"{about} has no closing balance, so it may be cut short."
-    if not _in_one_currency(statement):
-        return f"{about} has balances and lines in different currencies, so it cannot be proved."
-    moved = sum((movement.amount or 0 for movement in statement.movements), Decimal(0))
-    if gap := opening.amount + moved - closing.amount:
-        return (
-            f"{about} opens at {opening.amount:,.2f} and its lines add {moved:,.2f}, but it closes "
-            f"at {closing.amount:,.2f} on line {closing.line}: a difference of {abs(gap):,.2f}."
-        )
-    return None
-
-
-def _breaks(statements: Sequence[Statement]) -> Iterator[str]:
-    """Each statement of an account opens where the one before it closed."""
-    runs: dict[tuple[str | None, str | None], list[Statement]] = {}
-    for statement in statements:
-        if statement.opening and statement.closing:
-            runs.setdefault((statement.account, statement.opening.currency), []).append(statement)
-    for run in runs.values():
-        run.sort(key=lambda statement: str(statement.closing and statement.closing.date))
-        for before, after in pairwise(run):
-            closing, opening = before.closing, after.opening
-            if closing and opening and closing.amount != opening.amount:
-                yield (
-                    f"The balance on line {opening.line} opens at {opening.amount:,.2f}, but the "
-                    f"statement before closed at {closing.amount:,.2f}: one may be missing or "
-                    "repeated."
-                )

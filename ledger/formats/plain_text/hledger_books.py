@@ -27,8 +27,11 @@ FLAGS = {"Cleared": "*", "Pending": "!"}
 
 
 def open_journal(store: Store, files: list[Path], name: str) -> Batch:
+    @cache
+    def full_path(file: str) -> str:
+        return str(Path(file).resolve())
+
     sources = sources_of(files, name)
-    full_path = cache(lambda file: str(Path(file).resolve()))
     rows: dict[str, list[Posting]] = {file: [] for file in sources}
     placed: list[tuple[Source, int, Any]] = []
     names = EntryNames()
@@ -55,7 +58,7 @@ def _commodity(amount: Any) -> str | None:
 
 def _weight(amount: Any) -> tuple[Decimal, str | None]:
     units = _number(amount)
-    cost = amount.get("acost") or amount.get("aprice")  # renamed in hledger 1.34
+    cost = amount.get("acost") or amount.get("aprice")  # newer and older hledger
     if not cost:
         return units, _commodity(amount)
     price = _number(cost["contents"])

@@ -21,7 +21,8 @@ def spread_merged(rows: list[list[str]], areas: list[Area]) -> None:
     for (top, left), (bottom, right) in areas:
         value = rows[top][left]
         if not any(has_figure[top : bottom + 1]):
-            _spread_heading(rows, ((top, left), (bottom, right)), has_figure)
+            if any(has_figure[bottom + 1 : bottom + 3]):
+                _spread_heading(rows, ((top, left), (bottom, right)), has_figure)
         elif not is_number(value) or (value.isdigit() and money and left not in money):
             for row in range(top + 1, bottom + 1):
                 if has_figure[row]:  # a row with no figure only continues the one above

@@ -3,6 +3,7 @@
 import csv
 import zlib
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
@@ -34,6 +35,8 @@ def open_workbook(store: Store, path: Path, source: Source) -> Batch:
                 source.notes.append(f"Sheet {sheet.name}: stray cells were left out: {names}.")
     except DAMAGE as error:
         raise ReadError(f"it cannot be opened as a workbook ({error}); export it again") from None
+    if hidden and not grids:
+        raise ReadError(f"only hidden sheets hold anything; unhide {', '.join(hidden)}")
     source.set_aside += [SetAside(line=1, reason="hidden sheet", sheet=name) for name in hidden]
     if hidden:
         source.warnings.append(
@@ -56,8 +59,10 @@ def _sheets(store: Store, path: Path) -> Iterator[Sheet]:
 def _grid(store: Store, sheet: Sheet) -> Grid:
     rows = sheet.rows
     if sheet.merged:
-        rows = list(rows)
-        spread_merged(rows, sheet.merged)
+        rest = iter(rows)  # often only a title is merged, and the rest need not be held
+        head = list(islice(rest, max(bottom for _, (bottom, _) in sheet.merged) + 3))
+        spread_merged(head, sheet.merged)
+        rows = chain(head, rest)
     copy = store.scratch_file()
     with copy.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out, lineterminator="\n").writerows([*row, ""] for row in rows)

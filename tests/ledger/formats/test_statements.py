@@ -108,6 +108,20 @@ def test_balances_that_do_not_follow_are_reported(book_from, text, doubt):
     assert doubt in source.warnings[0]
 
 
+@pytest.mark.parametrize(("opening", "warnings"), [(60, 0), (70, 1)])
+def test_a_statement_missing_between_two_files_is_noticed(file_from, opening, warnings):
+    files = [file_from(later(opening, opening - 10), "feb.sta"), file_from(MT940, "jan.sta")]
+    with read(files) as book:
+        said = book.sources[0].warnings
+        assert ["jan.sta closed at 60.00" in warning for warning in said] == [True] * warnings
+
+
+def test_a_day_with_no_movements_is_no_failure(file_from):
+    quiet = ":20:B\n:25:NL00BANK01\n:60F:C240104EUR60,\n:62F:C240104EUR60,"
+    with read([file_from(MT940, "a.sta"), file_from(quiet, "b.sta")]) as book:
+        assert (book.size, book.failures) == (2, {})
+
+
 def test_a_batch_is_its_payments_and_a_pending_entry_is_set_aside(book_from):
     batch = entry("40.00", ("Oak", "15.00"), ("Elm", "25.00"))
     book = book_from(camt(batch, entry("5.00", status="PDNG")))

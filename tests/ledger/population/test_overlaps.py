@@ -63,6 +63,11 @@ def test_late_posted_rows_are_kept(loaded):
     assert loaded(BOOK[:60], BOOK[45:] + late)[0] == dated_amounts(BOOK + late)
 
 
+def test_a_late_posted_twin_of_an_earlier_row_is_a_real_repeat(loaded):
+    late = [BOOK[4], (BOOK[9][0], "Fir Cafe", 1.11)]
+    assert loaded(BOOK[:60], late + BOOK[45:])[0] == dated_amounts(BOOK + late)
+
+
 def test_reworded_rows_are_the_same_rows(loaded):
     reworded = [(day, f"CARD {name.upper()} 0417", amount) for day, name, amount in BOOK[45:]]
     assert loaded(BOOK[:60], reworded)[0] == dated_amounts(BOOK)

@@ -59,11 +59,12 @@ def test_companions_of_a_journal_are_set_aside_and_used(file_from, tmp_path):
     file_from("Journal ID,Date,Total\n1,2024-03-14,60.00\n2,2024-03-15,15.02", "d.csv")
     file_from(LEDGER, "e.csv")
     with read([tmp_path]) as book:
-        assert [source.rows for source in book.sources] == [4, 0, 0, 0, 0]
-        assert [(source.excluded or "")[:15] for source in book.sources[1:]] == [
-            *("an account list", "a trial balance", "control totals ", "a second export")
+        sources = sorted(book.sources, key=lambda source: source.file)
+        assert book.size == 4
+        assert [(source.excluded or source.table)[:15] for source in sources[1:]] == [
+            *("an account list", "trial_balance", "control totals ", "a second export")
         ]
-        assert book.sources[3].warnings[0].endswith("1 of 2 entries: 2.")
+        assert sources[3].warnings[0].endswith("1 of 2 entries: 2.")
         assert book.query("SELECT DISTINCT account, account_type FROM lines ORDER BY 1") == [
             ("1000 Checking", "asset"),
             ("6100 Freight", "expense"),

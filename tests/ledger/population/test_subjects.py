@@ -28,7 +28,7 @@ def beside_payments(file_from, tmp_path):
         ("Date,Customer,Amount", "b.csv", "sales"),
         ("Datum,Kunde,Betrag", "b.csv", "sales"),
         ("Date,Name,Amount", "sales 2024.csv", "sales"),
-        ("Date,Name,Net pay", "b.csv", "payroll"),
+        ("Date,Name,Amount", "payroll.csv", "payroll"),
         ("Date,Department,Budget", "b.csv", "budget"),
     ],
 )
