@@ -1,5 +1,6 @@
 """`crossfoot review`."""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -52,6 +53,7 @@ def review(
                 aside.print(terminal.inert(session.disclosure), soft_wrap=True)
             with working(aside) as session.progress:
                 written = session.finish()
+            gc.freeze()  # or a click now and then waits for the whole audit to be searched
             with notices_on(aside):
                 with suppress(KeyboardInterrupt):
                     click.echo(f"Review at {server.address}")

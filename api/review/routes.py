@@ -31,6 +31,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def review_app(dialogue: Dialogue, written: Audit) -> Starlette:
     session = dialogue.session
     views, acts = Views(session, written), Acts(session)
+    views.news()  # so that the first click does not wait for the new workbook to be read
     deciding, asking = session.decisions.store.lock, Lock()  # a slow model holds up no click
 
     def page(path: str, answer: Callable[[Request], Response]) -> Route:

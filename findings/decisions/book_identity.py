@@ -64,7 +64,8 @@ def _record(book: Book) -> BookRecord:
 
 def relation(then: BookRecord, now: BookRecord, sought: int, found: int) -> Relation:
     """`found` of the `sought` rows that are known of the earlier export are in this one."""
-    if not sought or not set(then.files).isdisjoint(now.files):
+    files = {*then.files, *(then.rows[mark].file for mark in then.rows if not then.files)}
+    if not sought or not files.isdisjoint(now.files):
         return "same"
     alike = _mostly_shared(then.regulars, now.regulars)
     if found >= min(ENOUGH_ROWS, sought / 2) or (found and alike):

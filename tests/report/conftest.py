@@ -1,13 +1,15 @@
 from decimal import Decimal
 
-import openpyxl
 import pytest
+from review_fixtures import browser, edit, folder, sheet_rows
 
 from crossfoot.findings import Audit, CheckRun, Criteria, Hit
 from crossfoot.findings.decisions.matching import Decisions
 from crossfoot.findings.ranking.rank import rank
 from crossfoot.report.outputs import write_outputs
 from crossfoot.tools.exhibits import illustrate
+
+__all__ = ["browser", "edit", "folder", "sheet_rows"]
 
 PAYMENTS = """date,vendor,invoice,description,amount
 2025-01-06,Alder Printing,A-100,Letterheads,120.00
@@ -78,11 +80,6 @@ def audit_of():
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
 def run(audit_of, folder):
     """Audit into `folder` as the command does. Returns the audit and all the notices."""
 
@@ -93,12 +90,3 @@ def run(audit_of, folder):
         return audit, decisions.save() + write_outputs(audit, book, folder)
 
     return run
-
-
-@pytest.fixture
-def sheet_rows(folder):
-    def read(name):
-        header, *rows = openpyxl.load_workbook(folder / "workpaper.xlsx")[name].values
-        return [dict(zip(header, row, strict=True)) for row in rows]
-
-    return read

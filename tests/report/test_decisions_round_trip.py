@@ -3,34 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
+from review_fixtures import about
 
 from crossfoot.findings import Decision
 from crossfoot.findings.decisions.matching import DecisionError, Decisions
 from crossfoot.report.outputs import write_outputs
 
 THIRD_PAYMENT = "\n2025-04-09,Alder Printing,A-131,Brochures,4842.10"
-
-
-def about(audit, vendor):
-    [finding] = [finding for finding in audit.findings if vendor in finding.title]
-    return finding
-
-
-@pytest.fixture
-def edit(folder):
-    """Type in the workbook and save it, as a spreadsheet would."""
-
-    def edit(finding, sheet="Findings", also=lambda workbook: None, **cells):
-        workbook = openpyxl.load_workbook(folder / "workpaper.xlsx")
-        header, *rows = workbook[sheet].rows
-        names = [cell.value for cell in header]
-        [row] = [row for row in rows if row[names.index("ID")].value == finding.id]
-        for name, value in cells.items():
-            row[names.index(name)].value = value
-        also(workbook)
-        workbook.save(folder / "workpaper.xlsx")
-
-    return edit
 
 
 @pytest.fixture

@@ -1,21 +1,12 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from review_fixtures import about
 
-from crossfoot.findings import Bars, Links, Point, Points, Step
+from crossfoot.findings import Bars, Factor, Links, Passage, Point, Points, Step
 from crossfoot.findings.decisions.matching import Decisions
+from crossfoot.findings.models import audit as audit_model
 
 MARKUP = "</script></title><img src=x onerror=document.title=1>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -82,6 +73,44 @@ def test_long_list_is_cut_openly_and_any_finding_can_be_linked(
     expect(page.locator(".finding[open]")).to_be_in_viewport()
     expect(page.locator("#findings")).to_contain_text("first 201 findings have their rows")
     expect(page.locator("#findings")).to_contain_text("7 more ranked lower")
+
+
+def test_search_finds_whole_words_in_every_finding_and_back_restores_it(
+    run, book_from, payments, open_report, monkeypatch
+):
+    monkeypatch.setattr(audit_model, "SHOWN", 1)
+    more = (
+        "\n2025-03-21,Tuberculosis Labs,T-1,Tests,9.00\n2025-03-22,Elm,E-1,UBER*TRIP 北京出差,8.00"
+    )
+    audit, _ = run(book_from(payments + more * 2))
+    page = open_report()
+    visible, search = page.locator(".finding:visible .title"), page.get_by_role("searchbox")
+    for words in ("出差", "uber"):
+        search.fill(words)
+        expect(visible).to_have_text(["Elm was paid again"])
+    open_report("#" + about(audit, "Quay").id)
+    expect(page.locator(".finding[open]")).to_contain_text("appears 2 times")
+    expect(search).to_have_value("")
+    for _ in range(2):
+        page.go_back()
+        expect(search).to_have_value("uber")
+        expect(visible).to_have_count(1)
+        page.goto("about:blank")
+
+
+def test_factors_documents_and_related_findings_are_shown(run, book, audit_of, open_report):
+    first, second = audit_of(book).findings
+    more = {
+        "factors": [Factor(name="same", words="One invoice number", value=1, points=2.5)],
+        "passages": [Passage(file="policy.pdf", page=4, text="Pay each invoice once.")],
+        "related": [second.id],
+    }
+    run(book, findings=[first.model_copy(update=more), second])
+    page = open_report("#" + first.id)
+    for text in ["One invoice number", "+2.5", "Pay each invoice once.", "policy.pdf, page 4"]:
+        expect(page.get_by_text(text)).to_be_visible()
+    page.get_by_role("link", name=second.title).click()
+    expect(page.locator(".finding[open]")).to_have_count(2)
 
 
 def test_ledger_text_is_text_in_the_page_and_every_chart(
