@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from ..assemble.reconcile import describe_source
 from ..book import Book
+from ..cells.dates import is_date
 from ..source import ReadOptions, Source
 from ..store import Store, quote_name
-from ..table import MONEY_ROLES, SourceTable
+from ..table import MONEY_ROLES, Column, SourceTable
 from .balances import Balances, read_balances
 from .bank_accounts import key_accounts
 from .history import mark_history
@@ -131,6 +132,16 @@ def _accounts_sql(book: Book) -> str:
     )
 
 
+def _may_be_account(column: Column) -> bool:
+    """Of a column of the staff list that is no known field. In doubt, it is masked."""
+    numbers = column.share(
+        lambda cell: re.fullmatch(r"[A-Z]{0,6}[\d -]{8,}", cell) and not is_date(cell)
+    )
+    return (
+        bool(BANKING.search(column.header)) and column.share(re.compile(r"\d").search) > 0
+    ) or numbers > 0.5
+
+
 def _mask_staff(store: Store, book: Book, tables: list[SourceTable]) -> None:
     """Findings show a member of staff by the columns that were matched, and so never their pay."""
     reference = book.references["staff"]
@@ -138,7 +149,7 @@ def _mask_staff(store: Store, book: Book, tables: list[SourceTable]) -> None:
     fields = {
         stored[column.header.lower().removesuffix("_original")]: next(
             (field for field, held in table.roles.items() if held == column),
-            "other account" if BANKING.search(column.header) else None,
+            "other account" if _may_be_account(column) else None,
         )
         for table in tables
         for column in table.columns

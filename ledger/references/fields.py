@@ -7,7 +7,7 @@ from ..cells.amounts import is_number
 from ..cells.dates import PLACEHOLDER, parse_day, without_time
 from ..table import Column
 from .kinds import DATES, NUMBERS
-from .vocabulary import rank_as
+from .vocabulary import mentions, rank_as
 
 IBAN = r"[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}"
 STREET = (
@@ -42,11 +42,15 @@ FITS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("iban", "bank_account", "phone", "mobile"), _has_digits(6)),
     **dict.fromkeys(("vendor", "own_name", "name", "account_name"), is_worded),
     "blocked": lambda cell: not _is_day(cell),
-    "tax_id": _has_digits(5),
+    "bank_code": _has_digits(3),
+    "tax_id": _has_digits(4),
 }
 
 
-def find_fields(columns: Sequence[Column], wanted: Sequence[str]) -> dict[str, Column]:
+def find_fields(
+    columns: Sequence[Column], wanted: Sequence[str], loosely: bool = False
+) -> dict[str, Column]:
+    """`loosely` also takes a header that only mentions a field, where none names it."""
     claims = sorted(
         (not column.sample, rank, order, place)
         for order, field in enumerate(wanted)
@@ -57,6 +61,11 @@ def find_fields(columns: Sequence[Column], wanted: Sequence[str]) -> dict[str, C
     for *_, order, place in claims:
         if wanted[order] not in found and columns[place] not in found.values():
             found[wanted[order]] = columns[place]
+    for field in wanted if loosely else ():
+        free = [c for c in columns if c not in found.values() and c.sample]
+        fitting = [c for c in free if mentions(field, c.written) and _fits(field, c)]
+        if field not in found and fitting:
+            found[field] = fitting[0]
     for field, shape in TELLING.items():
         free = [column for column in columns if column not in found.values()]
         telling = [c for c in free if c.share(re.compile(shape).fullmatch) > 0.6]
@@ -73,4 +82,8 @@ def _rank(field: str, column: Column) -> int | None:
         return rank
     if field in ("iban", "bank_account") and rank == 0:
         return rank  # whatever it holds must be masked
-    return rank if column.share(FITS[field]) >= 0.5 else None
+    return rank if _fits(field, column) else None
+
+
+def _fits(field: str, column: Column) -> bool:
+    return column.share(FITS.get(field, bool)) >= 0.5

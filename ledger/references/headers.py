@@ -84,6 +84,8 @@ def _known(row: Cells) -> int:
 def _heads_sides(upper: Cells, lower: Cells) -> bool:
     """`Opening` or `March 2025`, over `Debit` and `Credit`."""
     sides = [n for n, cell in enumerate(lower) if cell and len(cell) < 8 and _is_side(cell)]
+    if any(cell and is_number(cell) for cell in lower):
+        return False
     return len(sides) > 1 and sides[0] > 0 and any(upper[n] for n in sides)
 
 

@@ -19,7 +19,7 @@ def note_purchases(store: Store, book: Book, dating: Dating) -> None:
         sample = [v for (v,) in store.rows(f"SELECT {cell} FROM lines WHERE {cell} != '' LIMIT 50")]
         written = name.removesuffix("_original")
         columns.append(Column(name, f"c{place}", types[name], sample=sample, written=written))
-    found = find_fields(columns, FIELDS)
+    found = find_fields(columns, FIELDS, loosely=True)
     cells = "".join(f", {quote_name(c.header)} AS {c.name}" for c in found.values())
     relation = f"(SELECT row_id {cells} FROM lines)"
     table = SourceTable(Source(file="", sha256=""), Grid(relation, []), relation, columns, 0)

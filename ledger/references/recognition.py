@@ -4,15 +4,22 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from ..cells.amounts import is_number
 from ..cells.dates import is_date
+from ..columns.vocabulary import meanings, words
 from ..source import ReadError
-from ..table import Column, SourceTable
+from ..table import MONEY_ROLES, Column, SourceTable
 from .balance_columns import balance_columns
 from .fields import find_fields, is_worded
 from .kinds import DETAILS, FORMS
 from .vocabulary import names_in, rank_as
 
-SIGNS = ("invoice", "invoice_date", "paid", "entry", "customer", "amount", "date", "quantity")
+SIGNS = ("invoice", "invoice_date", "paid", "entry", "customer", "amount", "quantity")
+CENTS = re.compile(r"\d[.,]\d\d\D*$")
+# Of the dates and sums in a list, which describe a record and not a transaction.
+UPKEEP = re.compile(
+    r"\b(last|first|updat|modif|chang|review|expir|birth|limit|ytd|geandert|letzte)"
+)
 COMPANY = re.compile(r"(?i)\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|kg|sa|sas|sarl|bv|srl)\b")
 
 
@@ -43,7 +50,13 @@ def recognise(table: SourceTable) -> str | None:
 
 def with_fields(table: SourceTable, kind: str, told: bool = False) -> SourceTable:
     """With the fields of that kind of table as its roles."""
-    fields = find_fields(table.columns, FORMS[kind].fields)
+    fields = find_fields(table.columns, FORMS[kind].fields, loosely=True)
+    if "contact" in fields and not fields.keys() & {"vendor", "own_name"}:
+        fields["own_name"] = fields.pop("contact")
+    account = fields.get("bank_account")
+    unnumbered = kind == "vendors" and not fields.keys() & {"vendor_id", "own_id", "bank_code"}
+    if account and unnumbered and rank_as("own_id", account.written) is not None:
+        fields["own_id"] = fields.pop("bank_account")  # the vendor's account in the ledger
     free = [column for column in table.columns if column not in fields.values()]
     worded = next((c for c in free if c.share(is_worded) > 0.7 and _is_key(c)), None)
     name = {"vendors": "own_name", "staff": "name", "trial_balance": "account_name"}.get(kind)
@@ -101,14 +114,10 @@ def _is_receipts(table: SourceTable, signs: set[str], names: set[str]) -> bool:
         return False
     if "receipts" in names or (fields & {"receipt", "movement_type"} and "orders" not in names):
         return True
-    priced = find_fields(table.columns, ("unit_price", "order_date"))
-    received = fields & {"received", "receipt_date", "receiver"}
-    return (
-        bool(received)
-        and not priced
-        and not names & {"orders", "lines"}
-        and ("received" in fields or "amount" not in fields)
-    )
+    if find_fields(table.columns, ("unit_price", "order_date")) or names & {"orders", "lines"}:
+        return False
+    dated = "receipt_date" in fields and "date" not in fields
+    return dated or bool(fields & {"received", "receiver"})
 
 
 def _is_orders(table: SourceTable, signs: set[str], names: set[str]) -> bool:
@@ -126,50 +135,70 @@ def _is_orders(table: SourceTable, signs: set[str], names: set[str]) -> bool:
 
 
 def _is_prices(table: SourceTable, signs: set[str], names: set[str]) -> bool:
-    if signs & {"invoice", "paid", "customer", "quantity"} or "customers" in names:
+    if signs & {"invoice", "paid", "customer", "quantity"} or names & {"customers", "lines"}:
         return False
-    vendor = table.roles.keys() & {"vendor", "vendor_id"}
-    return ("prices" in names and "lines" not in names) or (bool(vendor) and "date" not in signs)
+    return "prices" in names or not _days_of_business(table)
 
 
 def _is_staff(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     fields = table.roles.keys()
-    others = find_fields(table.columns, ("vendor_id", "vendor"))
-    if signs & {"invoice", "customer", "entry"} or others or _has_transactions(signs):
+    if signs & {"invoice", "customer", "entry"} or _names_vendor(table):
         return False
-    if ("staff" in names and "lines" not in names) or fields & {"staff_id", "joined", "personal"}:
-        return (len(fields) > 1 and "amount" not in signs) or "personal" in fields
-    if names & {"vendors", "customers"} or "amount" in signs:
+    if "personal" in fields and fields & {"staff_id", "name", "last_name"}:
+        return True
+    if "amount" in signs or _has_transactions(table) or names & {"vendors", "customers"}:
         return False
+    if "staff" in names or fields & {"staff_id", "joined"}:
+        return len(fields) > 1
     name = table.roles.get("name") or table.roles.get("last_name")
     if name is None or name.share(COMPANY.search) > 0.1:
         return False
-    says_so = rank_as("name", name.written) == 0 and fields & set(DETAILS)
-    return bool(says_so or (fields & {"left", "job", "user"} and fields & {*DETAILS, "left"}))
+    if fields & {"left", "job", "user"}:
+        return bool(fields & {*DETAILS, "left"})
+    if rank_as("name", name.written) == 0:
+        return bool(fields & set(DETAILS))
+    # People with bank accounts: in doubt, the reading that masks them.
+    of_business = "tax_id" in fields or any(c.share(COMPANY.search) > 0.1 for c in table.columns)
+    return bool(fields & {"iban", "bank_account"}) and not of_business
 
 
 def _is_vendors(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     fields = table.roles
-    says_vendor = bool(fields.keys() & {"vendor_id", "vendor"})
-    if signs & {"invoice", "paid", "entry", "amount", "quantity"}:
+    if signs & {"invoice", "paid", "entry", "quantity"} or _has_transactions(table):
         return False
-    if not says_vendor and ("customer" in signs or "customers" in names):
+    if "amount" in signs and ("vendors" not in names or "lines" in names):
+        return False
+    if not _names_vendor(table) and ("customer" in signs or "customers" in names):
         return False
     key = next(fields[f] for f in ("vendor_id", "own_id", "vendor", "own_name") if f in fields)
-    if key.distinct < 0.4 * key.filled or ("date" in signs and _has_money(table)):
+    if key.distinct < 0.4 * key.filled:
         return False
     facts = fields.keys() & {*DETAILS, "status", "blocked", "active", "created", "terms"}
-    if says_vendor or "vendors" in names:
-        return bool(facts) or ("vendors" in names and not _has_money(table))
+    if _names_vendor(table) or "vendors" in names:
+        return bool(facts) or ("vendors" in names and not _sums_of_money(table))
     name = fields.get("own_name")
     companies = name is not None and name.share(COMPANY.search) > 0.1
-    return companies and bool(facts & {"iban", "bank_account", "tax_id"})
+    return companies and bool(facts & {"iban", "bank_account", "tax_id", "blocked"})
 
 
-def _has_transactions(signs: set[str]) -> bool:
-    return "amount" in signs and bool(signs & {"date", "paid"})
+def _names_vendor(table: SourceTable) -> bool:
+    return bool(find_fields(table.columns, ("vendor_id", "vendor"), loosely=True))
 
 
-def _has_money(table: SourceTable) -> bool:
-    money = re.compile(r"\D{0,4}[\d,. ]*\d[.,]\d\d\D{0,4}")
-    return any(column.share(money.fullmatch) > 0.5 for column in other_columns(table))
+def _has_transactions(table: SourceTable) -> bool:
+    """Taking transactions for a list would drop them from the audit, so any sign of them counts."""
+    return bool(_days_of_business(table) and _sums_of_money(table))
+
+
+def _days_of_business(table: SourceTable) -> list[Column]:
+    dated = (c for c in other_columns(table) if c.share(is_date) > 0.5)
+    return [column for column in dated if not UPKEEP.search(words(column.written))]
+
+
+def _sums_of_money(table: SourceTable) -> list[Column]:
+    return [
+        column
+        for column in other_columns(table)
+        if column.share(is_number) > 0.5 and not UPKEEP.search(words(column.written))
+        if MONEY_ROLES & meanings(column.written).keys() or column.share(CENTS.search) > 0.5
+    ]

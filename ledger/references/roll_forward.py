@@ -193,7 +193,8 @@ def _best(
     for step in _readings(journal, opening, closing, starts, ends):
         if not step.differing:
             return step
-        if best is None or len(step.differing) + 1 < len(best.differing):  # one fewer may be luck
+        luck = 1 if step.end - step.start < 300 * DAY else 0  # a short span seldom holds a close
+        if best is None or len(step.differing) + luck < len(best.differing):
             best = step
     assert best
     return best
@@ -216,7 +217,7 @@ def _readings(
             continue
         moved = journal.between(start, end)
         for first in openings:
-            for year_end in (None, *month_ends(max(start, end - 366 * DAY), end)):
+            for year_end in (None, start, *month_ends(max(start + DAY, end - 366 * DAY), end)):
                 early = journal.between(start, year_end) if year_end else None
                 rolled = roll(journal.chart, first, early, moved, last, unsigned)
                 yield Step(opening, closing, start, end, rolled)
@@ -233,8 +234,8 @@ def _with_no_opening(journal: Journal, closing: Balances, ends: list[date]) -> S
     results = result_accounts(chart, step.rolled)
     carried = [account for account, one in step.rolled.items() if account not in results]
     agreeing = [a for a in carried if a not in differing and step.rolled[a].closing]
-    if any(map(chart.is_equity, agreeing)) and not any(map(chart.is_retained, differing)):
-        return step
+    if any(chart.is_equity(a) and step.rolled[a].closing < 0 for a in agreeing):
+        return step  # the capital was paid in within the journal
     brought_in = [a for a in differing if chart.is_equity(a) and not step.rolled[a].after_close]
     if not brought_in and (agreeing or len(differing - results) < 3):
         return step

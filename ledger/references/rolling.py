@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -15,6 +15,13 @@ RETAINED = (
     r"|gewinnvortrag|verlustvortrag|report a nouveau|resultat|resultados?|utili|winstreserve"
 )
 EQUITY = re.compile(rf"{RETAINED}|equity|[ck]apita+l|owner|common stock|net assets")
+RESULT = re.compile(
+    r"expense|income|revenue|\b(sales|cost "
+    r"of|rent|wages|salaries|fees|purchases|travel|utilities)\b"
+    r"|repairs|advertising|aufw[ae]nd|erlose|ventes|achats|ventas|compras|gastos"
+)
+CARRIED = re.compile(r"pa(id|yable|yment)|accru|defer|unearn|receiv|tax|vat|ledger|control|deposit")
+CREDITS = re.compile(r"payable|creditor|loan|accru|liabilit|sales|income|revenue")
 Figures = Mapping[str, Decimal]  # by account
 
 
@@ -26,6 +33,19 @@ class Chart:
     def is_equity(self, account: str) -> bool:
         kind = self.types.get(account)
         return kind == "equity" or (not kind and bool(EQUITY.search(plain(self.names[account]))))
+
+    def signs(self, account: str, changes: Iterable[Decimal], moved: Decimal) -> tuple[int, ...]:
+        """Those that a balance printed without its sign may have."""
+        kind, name = self.types.get(account), plain(self.names[account])
+        is_credit = kind in ("liability", "income") or (not kind and CREDITS.search(name))
+        fits = any(abs(change) == abs(moved) for change in changes)
+        return (-1,) if is_credit and not fits else (1, -1)
+
+    def is_result(self, account: str) -> bool:
+        if kind := self.types.get(account):
+            return kind in ("income", "expense")
+        name = plain(self.names[account])
+        return bool(RESULT.search(name)) and not CARRIED.search(name) and not EQUITY.search(name)
 
     def is_retained(self, account: str) -> bool:
         return self.is_equity(account) and bool(re.search(RETAINED, plain(self.names[account])))
@@ -57,7 +77,7 @@ def roll(
     for account in sorted({*opening, *movement, *closing}):
         first, moved, last = (f.get(account, ZERO) for f in (opening, movement, closing))
         kind = chart.types.get(account)
-        signs = (1, -1) if unsigned else (1,)
+        signs = chart.signs(account, (last - first, last), moved) if unsigned else (1,)
         ways = [(Rolled(sign * first, moved, sign * last), ZERO) for sign in signs]
         closable = kind not in ("asset", "liability") and not chart.is_retained(account)
         if before_close is not None and closable:
@@ -65,7 +85,9 @@ def roll(
             afresh = [
                 (Rolled(ZERO, moved - early, s * last, True), s * first + early) for s in signs
             ]
-            ways = afresh + ways if kind in ("income", "expense") else ways + afresh
+            ways = ways + afresh
+            if chart.is_result(account):
+                ways = afresh + [way for way in ways if not way[0].gap]
         rolled[account], carried = min(ways, key=lambda way: abs(way[0].gap))
         closed += carried
     return _with_result(chart, rolled, closed, unsigned) if closed else rolled
@@ -104,18 +126,14 @@ def month_ends(first: date, last: date) -> Iterator[date]:
 
 
 def result_accounts(chart: Chart, rolled: Mapping[str, Rolled]) -> set[str]:
-    """Those that start each year at nil: by their type, or as most with their first digit do."""
+    """Those that start each year at nil: by their type, their name, or their class of numbers."""
     classes: defaultdict[str, list[bool]] = defaultdict(list)
     for account, one in rolled.items():
-        if account[:1].isdigit():
+        if "4" <= account[:1] <= "9":
             classes[account[0]].append(not one.gap)
-    return {
-        account
-        for account in rolled
-        if chart.types.get(account) in ("income", "expense")
-        or (
-            not chart.types.get(account)
-            and 2 * sum(classes[account[:1]]) > len(classes[account[:1]]) > 2
-            and account[0] > "3"
-        )
-    }
+
+    def is_result(account: str) -> bool:
+        agreeing = [] if chart.types.get(account) else classes[account[:1]]
+        return chart.is_result(account) or 2 * sum(agreeing) > len(agreeing) > 2
+
+    return set(filter(is_result, rolled))

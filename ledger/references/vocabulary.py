@@ -52,6 +52,13 @@ def rank_as(field: str, header: str) -> int | None:
     return None
 
 
+def mentions(field: str, header: str) -> bool:
+    pattern = _vocabulary()["mentions"].get(field)
+    return bool(
+        pattern and re.search(rf"\b({_spelt_out(pattern)})\b", words(header[:LONGEST_HEADER]))
+    )
+
+
 def balance_words(header: str, group: str) -> list[str]:
     """Which `sides` or `moments` of a balance a header speaks of, such as debit or opening."""
     parts = words(header).split()

@@ -56,7 +56,8 @@ def _compared(book: Book, role: str, name: str, earlier: str, title: str) -> Tab
         FROM (SELECT coalesce({role}, '(none)') AS name, currency,
                 coalesce(sum({amount}) FILTER (NOT past), 0) AS now,
                 coalesce(sum({amount}) FILTER (past), 0) AS before
-            FROM (SELECT *, {IS_HISTORY} AS past FROM lines) WHERE NOT past OR {earlier}
+            FROM (SELECT {role}, date, currency, amount, spend, {IS_HISTORY} AS past FROM lines)
+            WHERE NOT past OR {earlier}
             GROUP BY ALL)
         WHERE now != 0 OR before != 0 ORDER BY abs(change) DESC, name, currency
         LIMIT {MOST_ROWS + 1}"""

@@ -6,6 +6,7 @@ from ....findings.wording import count, money
 from ....ledger import Book, Row, quote_name
 from ...contract import NotApplicable, Result, check
 from ..habit import best_hits
+from .matching.payees import plain_lines
 from .matching.people import acting_columns, actors, staff_records
 from .matching.spelling import name_parts, pair_key
 from .matching.stakes import TOTALS, Payments, in_period
@@ -37,12 +38,12 @@ def leavers(book: Book, criteria: Criteria) -> Result:
     keyed = "posted_at::DATE" if book.has("posted_at") else "NULL::DATE"
     done = [
         f"""SELECT row_id, person, '{act}' AS act, {keyed if act == "entered" else "NULL"} AS keyed
-        FROM lines JOIN {actors(book)} ON written = {quote_name(column)}::VARCHAR"""
+        FROM {plain_lines(book)} JOIN {actors(book)} ON written = {quote_name(column)}::VARCHAR"""
         for column, act in acting_columns(book).items()
     ]
     done.append(
-        """SELECT row_id, person, 'paid' AS act, NULL::DATE AS keyed
-        FROM lines JOIN namesakes USING (party) WHERE spend > 0"""
+        f"""SELECT row_id, person, 'paid' AS act, NULL::DATE AS keyed
+        FROM {plain_lines(book)} JOIN namesakes USING (party) WHERE spend > 0"""
     )
     spend = "greatest(spend, 0)" if book.kind == "journal" else "spend"
     sql = f"""WITH gone AS MATERIALIZED (
@@ -60,7 +61,8 @@ def leavers(book: Book, criteria: Criteria) -> Result:
         late AS (
             SELECT row_id, person, name, left_on, list(act) AS acts, count(keyed) > 0 AS keyed,
                 max(coalesce(keyed, date)) AS date, min({spend}) AS spend, min(currency) AS currency
-            FROM ({" UNION ALL ".join(done)}) JOIN gone USING (person) JOIN lines USING (row_id)
+            FROM ({" UNION ALL ".join(done)}) JOIN gone USING (person)
+            JOIN {plain_lines(book)} USING (row_id)
             WHERE coalesce(keyed, date) > left_on + if(act = 'paid', {LAST_CLAIM}, 0)
                 AND {in_period(book)}
             GROUP BY row_id, person, name, left_on)

@@ -75,7 +75,7 @@ def missing_orders(book: Book, criteria: Criteria) -> Result:
                     AS same_vendor,
                 count(*) OVER payee - 1 AS others, count(order_key) OVER payee AS with_order,
                 count(order_key) OVER kind / greatest(count(*) OVER kind - 1, 1) AS kind_share
-            FROM {bills} LEFT JOIN heads USING (order_key) WHERE spend > 0
+            FROM {bills} LEFT JOIN heads USING (order_key) WHERE spend > 0 AND {in_period(book)}
             WINDOW payee AS (PARTITION BY party), kind AS (PARTITION BY account)),
         faults AS (
             SELECT *, if(others > 1, with_order / others, kind_share) AS share, CASE
@@ -84,7 +84,7 @@ def missing_orders(book: Book, criteria: Criteria) -> Result:
                 WHEN NOT same_vendor AND ordered_from IS NOT NULL
                     AND (SELECT avg(same_vendor::INT) FROM habits WHERE order_row IS NOT NULL) > 0.8
                     THEN 'another' END AS fault
-            FROM habits WHERE {in_period(book)})
+            FROM habits)
         SELECT party, fault, min(order_number) AS number, min(order_row) AS order_row,
             min(ordered_from) AS ordered_from, min(others) AS others, min(with_order) AS with_order,
             {TOTALS}, payments AS rows, fault != 'none' AS cites_one,

@@ -50,7 +50,7 @@ def unlisted_vendors(book: Book, criteria: Criteria) -> Result:
     """
     # Card merchants and other payees with no number are often never listed.
     groups = book.query(
-        f"""SELECT vendor_id IS NOT NULL AS numbered, count(DISTINCT payee) AS payees,
+        f"""SELECT is_supplier, count(DISTINCT payee) AS payees,
             count(DISTINCT payee) FILTER (payee < 0) AS unlisted
         FROM {payees(book)} WHERE {_not_staff(book)} GROUP BY 1 ORDER BY 1 DESC"""
     )
@@ -67,7 +67,8 @@ def unlisted_vendors(book: Book, criteria: Criteria) -> Result:
     sql = f"""SELECT party, min(vendor_id) AS number, {TOTALS}, payments AS rows,
             {unlisted <= max(3, size / 10)} AS seldom_unlisted
         FROM {paid(book)} WHERE payee < 0 AND {in_period(book)} AND {_not_staff(book)}
-            AND (vendor_id IS NOT NULL OR {len(tested) == len(groups)})
+            AND ({len(tested) == len(groups)}
+                OR payee IN (SELECT payee FROM {payees(book)} WHERE is_supplier))
         GROUP BY party HAVING bool_or(spend > 0)"""
 
     def describe(row: Row) -> Hit:
@@ -81,7 +82,7 @@ def unlisted_vendors(book: Book, criteria: Criteria) -> Result:
 
     result = best_hits(book, criteria, sql, describe, scorecard=UNLISTED)
     if len(tested) < len(groups):
-        result.notes.append("Payees with no vendor number are mostly unlisted, and were left out.")
+        result.notes.append("Payees such as card merchants are mostly unlisted, and were left out.")
     return result
 
 

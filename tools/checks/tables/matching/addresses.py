@@ -28,7 +28,7 @@ NUMBER_FIRST = re.compile(
     r"\bbox \d+ |\b\d+[a-z]? (?:, )?(?:\d+(?:st|nd|rd|th) |[^\W\d]+ ){1,4}?"
     rf"(?:(?:{'|'.join(STREETS)}) )+"
 )
-UP_TO_TOWN = re.compile(r"(?:\d+[a-z]? , )?[^,]*?(?:, )?\b\d+[a-z]? [^,\d]*")
+UP_TO_TOWN = re.compile(r"\d{1,4}[a-z]? (?:, )?[^,\d]+ |[^,\d]+ (?:, )?\d{1,4}[a-z]? ")
 
 
 class Address(NamedTuple):
@@ -54,8 +54,6 @@ def parse_address(written: str) -> Address | None:
     street = found[0].replace(",", "").split()
     number = next(word for word in street if word[0].isdigit())
     name = "".join(word for word in street if word != number)
-    if not name or (len(number) > 4 and found.re is UP_TO_TOWN and "," not in text[found.end() :]):
-        return None
     rest = text[found.end() :].replace(",", "").split()
     postcode = "".join([word for word in rest if not word.isalpha()])[:5]
     town = frozenset([word for word in rest if word.isalpha() and len(word) > 2])

@@ -70,13 +70,13 @@ def _books(book: Book, account: str | None, currency: str | None, bank: list[Ite
     )
     wanted = "account = $account" if book.kind == "journal" else "$account IS NULL"
     rows = book.query(
-        f"""SELECT row_id, {DAY} AS day, round({"amount" if account else "-spend"} *
-            100)::BIGINT AS cents,
+        f"""SELECT row_id, {DAY}, round({"amount" if account else "-spend"} *
+            100)::BIGINT,
             concat_ws(' ', vendor, description, invoice, {", ".join(runs) or "NULL"}), ({groups})
-        FROM lines WHERE {wanted} AND cents != 0 AND coalesce(currency = $currency, true)
-            AND day BETWEEN {bank[0].day - LATE} AND {bank[-1].day + 3 * SOON}
+        FROM lines WHERE {wanted} AND amount != 0 AND coalesce(currency = $currency, true)
+            AND {DAY} BETWEEN {bank[0].day - LATE} AND {bank[-1].day + 3 * SOON}
             AND NOT regexp_matches(strip_accents(lower(concat(description, source))), '{OPENING}')
-        ORDER BY day, row_id""",
+        ORDER BY 2, 1""",
         {"account": account, "currency": currency},
     )
     return [Item(*row) for row in rows]

@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import comb
 
 from .....ledger.cells.dates import plain
 
 EARLY, SOON, LATE = 5, 10, 120  # days from the books to the bank: before, as usual, and at most
-MOST_TRIED = 40  # rows among which a batch is looked for by trial, before chance would find one
+MOST_TRIED = 40  # rows among which a match is looked for
+CENTS_PER_TRY = 100  # fewer, and some set of rows would add up to a sum by chance
 COMMON = frozenset(
     [
         "ltd",
@@ -68,11 +70,14 @@ class Clearing:
         self.lags: list[int] = []  # of each match
         self.matched: list[Item] = []  # of the bank
         self.batches = 0
-        self._singly(EARLY, SOON, by_name=True)
+        # The surest first, so that no line takes a row that a batch needs.
+        self._in_batches(fewest=3)
+        self._singly(EARLY, SOON, by_name=False, unrivalled=True)
         self._in_batches()
-        self._singly(EARLY, LATE, by_name=True)
-        self._singly(EARLY, SOON, by_name=False)
-        self._in_batches()
+        self._in_two_lines()
+        for late, by_name in ((SOON, True), (SOON, False), (LATE, True)):
+            self._singly(EARLY, late, by_name)
+            self._in_batches()
         self._in_two_lines()
         self._by_trial(self.bank, self.books, 1)
         self._by_trial(self.books, self.bank, -1)
@@ -91,7 +96,7 @@ class Clearing:
         for item in books:
             del self.books[item]
 
-    def _singly(self, early: int, late: int, by_name: bool) -> None:
+    def _singly(self, early: int, late: int, by_name: bool, unrivalled: bool = False) -> None:
         """Of equal amounts, the closest in wording and then in time go together."""
         by_amount = _grouped(self.books, lambda item: [item.cents])
         pairs = [
@@ -106,11 +111,14 @@ class Clearing:
             for line in self.bank
             for row in _between(by_amount.get(line.cents, []), line.day - late, line.day + early)
         ]
+        if unrivalled:
+            rivals = Counter(item for pair in pairs for item in pair[-2:])
+            pairs = [pair for pair in pairs if rivals[pair[-2]] == rivals[pair[-1]] == 1]
         for shared, *_, line, row in sorted(pairs, key=lambda pair: pair[:4]):
             if (shared or not by_name) and line in self.bank and row in self.books:
                 self._tick([line], [row])
 
-    def _in_batches(self) -> None:
+    def _in_batches(self, fewest: int = 2) -> None:
         """One line on either side for a whole day, payee or payment run on the other."""
         for singles, parts, sign in ((self.bank, self.books, 1), (self.books, self.bank, -1)):
             by_amount = _grouped(singles, lambda item: [item.cents])
@@ -123,7 +131,7 @@ class Clearing:
                     for i in _between(by_amount.get(total, []), first_day, last_day)
                     if i in singles
                 ]
-                if fits and all(item in parts for item in batch):
+                if fits and len(batch) >= fewest and all(item in parts for item in batch):
                     single = min(fits, key=lambda item: _distance(sign * (item.day - last)))
                     self._tick(*([single], batch)[::sign])
 
@@ -199,14 +207,16 @@ def _adding_up(items: list[Item], cents: int) -> list[Item] | None:
             return [item for item in run if item not in odd]
     if cents % 100 == 0:  # round sums add up by chance
         return None
-    few = _few_adding_up(items, cents, 4 if len(items) < MOST_TRIED / 2 else 3)
-    return few if few and len(few) > 1 else None
+    found = (_few_adding_up(some, cents, 6) for some in (*reversed(days), items))
+    return next((few for few in found if few and len(few) > 1), None)
 
 
 def _few_adding_up(items: list[Item], cents: int, most: int) -> list[Item] | None:
     items = [item for item in items if abs(item.cents) <= abs(cents)]
     last = {item.cents: item for item in items}
-    for size in range(most if len(items) <= MOST_TRIED else 1):
+    for size in range(most):
+        if size and comb(len(items), size + 1) > min(abs(cents) / CENTS_PER_TRY, 20_000):
+            break
         for others in combinations(items, size):
             item = last.get(cents - sum(other.cents for other in others))
             if item and item not in others:

@@ -1,8 +1,14 @@
 """Whom each payment went to: a record of the vendor list, or a payee who is not on it."""
 
-from .....ledger import Book
+import re
+
+from .....ledger import Book, quote_name
 from ....profiles.journal.accounts import accounts
 from .spelling import code_key, company_key
+
+HOLDER = re.compile(r"(?i)holder|employee|claimant")
+STANDARD = """row_id, date, posted_at, amount, spend, currency, party, vendor, vendor_id, invoice,
+    entry, account, description, quantity, unit_price, bank_account, address, "user", approver"""
 
 
 def vendor_records(book: Book) -> str:
@@ -16,14 +22,21 @@ def vendor_records(book: Book) -> str:
     )
 
 
+def plain_lines(book: Book) -> str:
+    """`lines` without the files' own columns, whose names could be any, but with its `holder`."""
+    holders = [quote_name(name) for name in book.units if HOLDER.search(name)]
+    return f"(SELECT {STANDARD}, {[*holders, 'NULL'][0]}::VARCHAR AS holder FROM lines)"
+
+
 def spending(book: Book) -> str:
     """The rows of `lines` that are a vendor's bills or payments. A journal's are its purchases."""
     if book.kind != "journal" or not book.has("account"):
-        return "(FROM lines WHERE party IS NOT NULL)"
+        return f"(FROM {plain_lines(book)} WHERE party IS NOT NULL)"
     return book.derive(
         "journal_spending",
         f"""SELECT lines.* REPLACE (if(nature = 'payable', -amount, amount) AS spend)
-        FROM lines JOIN {accounts(book)} USING (account)
+        FROM {plain_lines(book)} AS lines
+        JOIN (SELECT account, nature, guessed FROM {accounts(book)}) USING (account)
         WHERE party IS NOT NULL
             AND (nature = 'expense' AND NOT guessed OR nature = 'payable' AND amount < 0)
         QUALIFY nature = 'expense' OR NOT bool_or(nature = 'expense')
@@ -35,10 +48,13 @@ def payees(book: Book) -> str:
     """A row per `vendor_id` and `vendor` as written, with its `payee`.
 
     That is a listed vendor's `record`, or a negative number for each party that is not listed.
+    `is_supplier` is false for one with no vendor number or papers, such as a merchant paid by card.
     """
+    papers = "vendor_id" if book.has("vendor_id") else "coalesce(invoice, bank_account)"
+    billing = f"count({papers}) > 0"
     written = book.derive(
         "written_payees",
-        f"""SELECT vendor_id, vendor, min(party) AS party, count(*) AS size
+        f"""SELECT vendor_id, vendor, min(party) AS party, {billing} AS is_supplier
         FROM {spending(book)} GROUP BY vendor_id, vendor""",
     )
     unlisted = "-dense_rank() OVER (ORDER BY party)"
@@ -75,9 +91,10 @@ def payees(book: Book) -> str:
                     '', 'g')
             GROUP BY own_key HAVING count(DISTINCT names.record) = 1),
         matched AS (
-            SELECT vendor_id, vendor, party, size, record FROM by_number WHERE record IS NOT NULL
+            SELECT vendor_id, vendor, party, is_supplier, record FROM by_number
+                WHERE record IS NOT NULL
             UNION ALL
-            SELECT vendor_id, vendor, party, size, coalesce(by_name.record, nearly.record)
+            SELECT vendor_id, vendor, party, is_supplier, coalesce(by_name.record, nearly.record)
             FROM by_name LEFT JOIN nearly USING (own_key))
         SELECT * EXCLUDE (record), coalesce(record, {unlisted}) AS payee FROM matched""",
     )
@@ -92,4 +109,4 @@ def paid(book: Book) -> str:
             AND own.vendor IS NOT DISTINCT FROM payees.vendor ORDER BY row_id""",
     )
     return f"""(SELECT lines.* REPLACE (owners.spend AS spend), payee
-        FROM lines JOIN {owners} AS owners USING (row_id))"""
+        FROM {plain_lines(book)} AS lines JOIN {owners} AS owners USING (row_id))"""

@@ -1,7 +1,10 @@
 """Which member of staff a user, an approver or a cardholder is."""
 
 from .....ledger import Book, quote_name
+from .payees import HOLDER, plain_lines
 from .spelling import code_key, name_parts, pair_key, words_of
+
+ACTS = {"user": "entered", "approver": "approved"}
 
 
 def staff_records(book: Book) -> str:
@@ -15,14 +18,9 @@ def staff_records(book: Book) -> str:
 
 
 def acting_columns(book: Book) -> dict[str, str]:
-    """The columns of `lines` that may name someone, and what that person did."""
-    done = {"user": "entered", "approver": "approved"}
-    holders = {
-        name: "charged"
-        for name in book.units
-        if any(word in name.lower() for word in ("holder", "employee", "claimant"))
-    }
-    return {role: act for role, act in done.items() if book.has(role)} | holders
+    """The columns of `plain_lines` that may name someone, and what that person did."""
+    done = {role: act for role, act in ACTS.items() if book.has(role)}
+    return done | {"holder": "charged"} if any(map(HOLDER.search, book.units)) else done
 
 
 def actors(book: Book) -> str:
@@ -30,7 +28,7 @@ def actors(book: Book) -> str:
 
     A login or a staff number fits better than a name, and a name than an initial and a surname.
     """
-    cells = [f"SELECT {quote_name(name)}::VARCHAR FROM lines" for name in acting_columns(book)]
+    cells = [f"SELECT {quote_name(name)} FROM {plain_lines(book)}" for name in acting_columns(book)]
     if "vendors" in book.references:
         cells.append("SELECT created_by FROM main.vendors")
     written = " UNION ".join(["SELECT NULL::VARCHAR AS written", *cells])
