@@ -16,7 +16,7 @@ Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 SAMPLE = 30_000
-FETCHED_CELLS = 1_000_000  # in one query
+FETCHED_CELLS, FETCHED_COLUMNS = 1_000_000, 40  # in one query
 NUMBER_ROLES = ("amount", "quantity", "unit_price")
 CATEGORY_ROLES = (
     *("party", "account", "category", "user", "approver", "source", "currency"),
@@ -60,7 +60,7 @@ def numbers(book: Book, sql: str) -> Floats:
 
 def many_numbers(book: Book, expressions: Sequence[str]) -> Iterator[Floats]:
     """`numbers` of each in turn, in few queries: on a wide table each is slow to plan."""
-    width = max(1, FETCHED_CELLS // max(book.size, 1))
+    width = min(max(1, FETCHED_CELLS // max(book.size, 1)), FETCHED_COLUMNS)
     for start in range(0, len(expressions), width):
         cells = ", ".join(
             f"coalesce({_number(sql)}, 'NaN') AS value_{place}"

@@ -18,8 +18,8 @@ TRAITS = {  # of each visit; a burst has their mean
     "unknown_merchant": (0.5, "Nobody uses the merchant in any other week"),
     "at_weekend": (1, "At a weekend"),
     "charged_again": (1.5, "Several charges at a new merchant"),
-    "online": (1.5, "An online merchant"),
-    "remote_trade": (2, "Phone, digital or mail-order goods"),
+    "online": (1.5, "Named like an online merchant"),
+    "remote_trade": (2, "In a phone, digital or mail-order category"),
     "posted_late": (2, "Posted over a week after the purchase"),
 }
 FOREIGN = Scorecard(

@@ -29,7 +29,7 @@ def visits(book: Book) -> str:
                    arg_min(weekend, first_row) AS weekend, sum(charges)::INTEGER AS charges
             FROM uses GROUP BY card, merchant HAVING max(day) - min(day) < {VISIT_DAYS}
         )
-        SELECT *, 2 * paid_in_uses < max_uses AS abroad,
+        SELECT *, 2 * paid_in_uses < max_uses AND paid_in <> hash(NULL::VARCHAR) AS abroad,
                ((1 / sqrt(card_trade_weeks) + abroad::INT / sqrt(card_paid_in_weeks))
                    / sqrt(merchant_weeks))::DECIMAL(9, 4) AS oddness,
                if(abroad, log10(book_weeks / paid_in_weeks), 0) AS rare_currency,
