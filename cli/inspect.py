@@ -13,18 +13,21 @@ from .errors import Status
 @click.command()
 @options.files
 @options.reading
+@options.connecting
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line per file.")
 def inspect(files: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
     """Show how each file was read, and which checks its columns allow."""
-    from ..api.session import open_book
+    from ..api.session import named_model, open_book
     from ..ledger import ReadError
     from ..report import terminal
     from ..report.json_output import source_lines
     from ..tools import all_checks
-    from .screen import console, print_json
+    from .screen import console, notices_on, print_json
 
     try:
-        book = open_book(files, options.settings_from(flags))
+        settings = options.settings_from(flags)
+        with notices_on(console(stderr=True)):
+            book = open_book(files, settings, named_model(settings))
     except ReadError as error:
         if as_json:
             print_json("\n".join(source_lines([], error.failures)))

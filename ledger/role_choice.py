@@ -9,6 +9,7 @@ from .proofs.money import choose_money
 from .source import ReadOptions
 from .store import Store
 from .table import SourceTable
+from .values.split_dates import join_split_dates
 
 
 def choose_all_roles(
@@ -23,6 +24,7 @@ def choose_all_roles(
 def choose_roles(store: Store, table: SourceTable, options: ReadOptions) -> SourceTable:
     table = with_currency_signs(with_levels(store, table))
     table = assign_roles(table, options)
+    table = join_split_dates(table)
     table = choose_money(store, table, options.roles)
     table = join_continuations(store, table)
     return warn_of_guesses(table)

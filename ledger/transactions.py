@@ -27,10 +27,11 @@ from .values.typed_columns import read_values
 def read_rows(
     store: Store, table: SourceTable, options: ReadOptions, nearby: set[Order]
 ) -> SourceTable:
+    if not table.excluded:
+        refuse_unsplit(table)
     refuse_unread_amounts(table, options.roles)
     if table.excluded:
         return table
-    refuse_unsplit(table)
     if _holds_only_notes(table):
         lines = store.rows(f"SELECT line FROM {table.relation}")
         return replace(table.listing({line: "heading or note" for (line,) in lines}), size=0)

@@ -4,11 +4,16 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
+from ...findings import Criteria
 from ...ledger import Book, Source
 from ...prompts import prompt
 from ..llm.conversation import Conversation, Conversations
-from ..llm.messages import ModelFault, system, user
+from ..llm.messages import ModelFault
+from ..loop.checkpoints import Checkpoints
+from ..loop.task import Task
 from ..text import quoted
+from ..toolbox.calls import Toolbox
+from ..verify.evidence import Evidence
 
 MOST_LAYOUTS = 5
 Role = Literal[
@@ -43,13 +48,18 @@ def propose_roles(book: Book, talks: Conversations) -> tuple[Proposed, list[str]
             layouts.setdefault(tuple(source.unsettled.headers), []).append(source)
     proposed: Proposed = {}
     notes: list[str] = []
+    folder = talks.folder if layouts else None
+    saved = Checkpoints(folder, book, Criteria(), talks.model) if folder else None
     for number, sources in enumerate(list(layouts.values())[:MOST_LAYOUTS], 1):
         try:
-            roles = _ask(talks.start(f"roles-{number}"), sources[0])
+            answer = _task(book, talks.start(f"roles-{number}"), sources[0]).outcome(saved).answer
         except ModelFault as fault:
             notes.append(f"The model proposed no columns for {sources[0].file}: {fault}.")
         else:
+            roles = _open_only(answer, sources[0])
             proposed |= {source.file: roles for source in sources if roles}
+    if saved:
+        saved.conn.close()
     return proposed, notes
 
 
@@ -60,10 +70,14 @@ def _open_roles(source: Source) -> list[str]:
     return [role for role in get_args(Role) if role not in settled]
 
 
-def _ask(conversation: Conversation, source: Source) -> dict[str, str]:
+def _taken(source: Source) -> dict[str, str]:
+    return {h: role for role, h in source.columns.items() if source.basis.get(role) != "values"}
+
+
+def _task(book: Book, conversation: Conversation, source: Source) -> Task[Roles]:
     assert source.unsettled
     headers, open_roles = source.unsettled.headers, _open_roles(source)
-    taken = {h: role for role, h in source.columns.items() if source.basis.get(role) != "values"}
+    taken = _taken(source)
     listed = [
         f"{number}. {quoted(header, 80)}"
         + (f" (already the {taken[header]})" if header in taken else "")
@@ -79,8 +93,21 @@ def _ask(conversation: Conversation, source: Source) -> dict[str, str]:
             return []
         return [f"Each column must be a number from 1 to {len(headers)}."]
 
-    messages = [system(prompt("roles")), user(question)]
-    answer = conversation.structured("roles", messages, Roles, objections, max_tokens=300)
-    conversation.trace.finish()
-    named = {each.role: headers[each.column - 1] for each in answer.columns}
+    return Task(
+        Toolbox(book, offered=()),
+        conversation,
+        Evidence(),
+        opening=question,
+        purpose="roles",
+        instructions=prompt("roles"),
+        shape=Roles,
+        objections=objections,
+        max_tokens=300,
+    )
+
+
+def _open_only(answer: Roles, source: Source) -> dict[str, str]:
+    assert source.unsettled
+    named = {each.role: source.unsettled.headers[each.column - 1] for each in answer.columns}
+    open_roles, taken = _open_roles(source), _taken(source)
     return {role: h for role, h in named.items() if role in open_roles and h not in taken}

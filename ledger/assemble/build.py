@@ -7,12 +7,13 @@ from ..source import ReadOptions
 from ..store import Store, quote_name
 from ..table import SourceTable
 from .lines import BUILT_IN, create_lines
-from .originals import Original, gather_originals
+from .originals import Original, gather_originals, with_many_numbers_parsed
 from .reconcile import describe_source
 
 
 def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
     tables = name_accounts_once(store, batch.population)
+    tables = [with_many_numbers_parsed(store, table) for table in tables]
     sources = [describe_source(store, source, batch.tables_of(source)) for source in batch.sources]
     originals = gather_originals(store, tables, {"row_id", "rowid", "table_number", *BUILT_IN})
     units = _narrowest_first(originals)

@@ -137,13 +137,10 @@ def _paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceT
     layouts: dict[tuple[str, ...], list[SourceTable]] = {}
     found: set[SourceTable] = set()
     for table in tables:
+        unknown = table.pays_out_negative is None and "side" not in table.roles
         if table.grid.statement or (table.pays_out_negative and not table.journal):
             found.add(table)
-        elif (
-            not table.journal
-            and "amount" in table.roles
-            and not {"side", "sign"} & table.roles.keys()
-        ):
+        elif unknown and not table.journal and "amount" in table.roles:
             layouts.setdefault(tuple(c.written for c in table.columns if c.written), []).append(
                 table
             )

@@ -14,6 +14,7 @@ from ..values.money import number_of
 from ..values.typed_columns import TEXT_ROLES
 
 MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".")
+MANY_NUMBERS = 40  # columns
 HELPING_ROLES = {
     "account_name": "account",
     "side": "amount",
@@ -88,18 +89,56 @@ def _respelling(key: str, known: list[str]) -> str:
     return next(iter(get_close_matches(key, alike, n=1, cutoff=0.93)), key)
 
 
-def _number_types(store: Store, table: SourceTable) -> dict[Column, tuple[Column, str]]:
-    """The text columns that hold nothing but numbers. Codes keep their leading zeros."""
+def with_many_numbers_parsed(store: Store, table: SourceTable) -> SourceTable:
+    """Planning the number grammar for each of hundreds of columns takes minutes.
 
+    So the spare columns of a wide table go through it together, as a list.
+    """
+    spare = [column for column in _could_be_numbers(table) if not role_of(table, column)]
+    spare = [column for column in spare if column not in table.roles.values()]
+    if len(spare) <= MANY_NUMBERS or table.size > 100 * len(spare):  # lists cost more for each row
+        return table
+    for mark in {column.mark for column in spare}:
+        columns = [column for column in spare if column.mark == mark]
+        cells = f"[{', '.join(column.name for column in columns)}]"
+        any_cell = Column("", "cell", "VARCHAR", mark=mark)
+        kinds = store.rows(
+            f"""SELECT place, {_type_sql(table, any_cell)} FROM (
+                SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place
+                FROM (SELECT {cells} AS cells FROM {table.relation})) GROUP BY place"""
+        )
+        numbers = {columns[place - 1]: (place, kind) for place, kind in kinds if kind}
+        typed = "".join(f", n[{n}]::{kind} AS {c.name}_typed" for c, (n, kind) in numbers.items())
+        parsed = f"list_transform({cells}, lambda cell: {number_of(any_cell, 'DOUBLE')})"
+        relation = (
+            f"(SELECT * EXCLUDE (n) {typed} FROM (SELECT *, {parsed} AS n FROM {table.relation}))"
+        )
+        typed_columns = {
+            c: replace(c, name=f"{c.name}_typed", type=k) for c, (_, k) in numbers.items()
+        }
+        # With no sample, a column that proved to be text is not tried again.
+        changed = {c: typed_columns.get(c, replace(c, sample=[])) for c in columns}
+        table = replace(
+            table, relation=relation, columns=[changed.get(c, c) for c in table.columns]
+        )
+    return table
+
+
+def _could_be_numbers(table: SourceTable) -> list[Column]:
     def could_be(value: str) -> object:
         return is_number(value) or value.lower() in MISSING
 
-    columns = [
+    return [
         column
         for column in table.columns
         if column.type == "VARCHAR" and column.share(could_be) > 0.5
         if role_of(table, column) not in (*TEXT_ROLES, "date", "posted_at", "unit", "label")
     ]
+
+
+def _number_types(store: Store, table: SourceTable) -> dict[Column, tuple[Column, str]]:
+    """The text columns that hold nothing but numbers. Codes keep their leading zeros."""
+    columns = _could_be_numbers(table)
     found: dict[Column, tuple[Column, str]] = {}
     # Most columns need only a cast, which is far cheaper to plan than the whole grammar.
     for bare in (True, False):

@@ -23,7 +23,7 @@ SYMBOL = (
 SPACES = " \u00a0\u202f\u2009"
 MINUS = "-\u2212\u2013\u2014\u25b2\u25b3"  # Japanese books use triangles
 BEFORE = rf"(?:[{MINUS}+(<'{SPACES}]|{SYMBOL}|[CD][Rr] )*"
-AFTER = rf"(?:[{MINUS}+)>{SPACES}]|{SYMBOL})*(?:[CDcd][RrBb]\.?|[SHCD])?"
+AFTER = rf"(?:[{MINUS}+)>{SPACES}]|{SYMBOL})*(?:[CDcd][RrBb]\.?|[SHCD]|\([CDcd][Rr]\))?"
 GAPS = f"'’{SPACES}"
 DIGITS: dict[Mark, str] = {
     ".": rf"(?:(?:[1-9]\d{{0,2}}(?:[,{GAPS}]\d{{2,3}})*[,{GAPS}]\d{{3}}|\d+)(?:\.\d*)?|\.\d+)",
@@ -31,7 +31,8 @@ DIGITS: dict[Mark, str] = {
 }
 WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DIGITS.items()}
 SCIENTIFIC = r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,2}"
-NEGATIVE = rf"[{MINUS}(<]|^C[Rr] |[^A-Z](?:[Cc][Rr]\.?|[HC])$"
+# Two minus signs, as one bank writes its deposits, are a plus.
+NEGATIVE = rf"(?:^|[^-])[{MINUS}](?:[^-]|$)|[(<].*\d|^C[Rr] |[^A-Z](?:[Cc][Rr][.)]?|[HC])$"
 NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
 OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x9E6, 0x966, 0x660) for n in range(10))
 FOREIGN, FAMILIAR = OTHER_DIGITS + "．，－￥", "0123456789" * 4 + ".,-¥"

@@ -24,7 +24,7 @@ FILLER = re.compile(
 # The year before each Japanese era's first, and before the first of Taiwan's calendar.
 ERAS = {"r": 2018, "令和": 2018, "h": 1988, "平成": 1988, "s": 1925, "昭和": 1925, "民國": 1911}
 IN_AN_ERA = re.compile(
-    rf"({'|'.join(ERAS)})? ?(\d{{1,3}})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?", re.I
+    rf"({'|'.join(ERAS)})?[ .]?(\d{{1,3}})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?", re.I
 )
 BUDDHIST_YEARS = range(2500, 2700)  # 543 ahead
 TIME_OF_DAY = r"(?:[ T,:]+|^)(\d{1,2}:\d\d(?::\d\d)?)(?:[.,]\d+)? ?([AaPp][Mm])?[ A-Za-z0-9:+-]*$"
@@ -95,6 +95,7 @@ def language_of_months(days: Iterable[str]) -> str | None:
 
 def with_year(text: str, year: int) -> str:
     """A day and month, such as `04/03`, `0403` or `4 Mar`, as a whole date."""
+    text = text.lstrip("'")
     if re.fullmatch(r"\d{3,4}", text):
         return f"{text[:-2]}/{text[-2:]}/{year}"
     if re.fullmatch(r"\d\d?[-/.]\d\d?\.?", text):
@@ -105,7 +106,7 @@ def with_year(text: str, year: int) -> str:
 def lacks_year(text: str) -> bool:
     """`Jan-24` is a month of 2024, and no day."""
     shape = r"\d{3,4}|\d\d?[-/.]\d\d?\.?|\d\d?[ .-]*[^\W\d]+\.?|[^\W\d]+ \d\d?|\d+[月월] ?\d+[日일]"
-    return bool(re.fullmatch(shape, text) and parse_day(with_year(text, 2000), "dmy"))
+    return bool(re.fullmatch(shape, text.lstrip("'")) and parse_day(with_year(text, 2000), "dmy"))
 
 
 def _from_parts(parts: list[str], language: str | None) -> date | None:

@@ -1,16 +1,19 @@
 """Find the other party from the values, where no header settles it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 from ..cells.dates import is_date, plain
 from ..store import Store, quote_text
 from ..table import Column, SourceTable
-from .shapes import holds_currencies
+from .shapes import holds_currencies, is_constant, is_proper
 from .vocabulary import meanings, plain_words
 
 MOST_COLUMNS = 60
-NAMING_ROLES = {"vendor", "payer", "description", "text"}
+REFERENCE_ROLES = {"invoice", "id"}  # some banks put the name under `Reference`
+NAMING_ROLES = {"vendor", "payer", "description", "text", *REFERENCE_ROLES}
 
 
 @dataclass(frozen=True)
@@ -20,16 +23,20 @@ class _Likeness:
     column: Column
     score: float
     firms: float  # the share with a legal form
-    proper: float  # the share written as a name is: several capitalised words, or no case at all
+    proper: float  # the share written as a name is
+    words: frozenset[str]
+
+    def repeats(self, other: "_Likeness") -> bool:
+        return len(self.words & other.words) > 0.7 * min(len(self.words), len(other.words))
 
 
 def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
     if table.journal or not {"amount", "date"} <= table.values:
         return table
     roles = table.roles
-    if "vendor" in roles and "payer" in roles:
+    if "vendor" in roles and not _names_nobody(table):
         return _with_payers(store, table)
-    if "vendor_id" in roles or ("vendor" in roles and not _names_the_holder(table)):
+    if "vendor_id" in roles:
         return table
     statement = _is_statement(store, table)
     found = sorted(
@@ -41,24 +48,27 @@ def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
         return table
     best, *rest = found
     headed = bool(meanings(best.column.header))
-    close = any(like.score > 0.7 * best.score for like in rest)
+    close = any(like.score > 0.7 * best.score and not like.repeats(best) for like in rest)
     doubt = None
     if close or not (headed or statement or best.firms > 0.2 or _no_header_is_known(table)):
         doubt = (
             f"No header says who was paid, so '{best.column.header}' was used. "
             "Correct it with --map vendor=COLUMN."
         )
+    table = table.without_roles(*(r for r in REFERENCE_ROLES if roles.get(r) == best.column))
     values = {"vendor": best.column.text}
     if best.column == roles.get("description"):
         values["vendor"] = "description"
-    return table.guessing(doubt, vendor=best.column).with_values(values)
+    return _with_payers(store, table.guessing(doubt, vendor=best.column).with_values(values))
 
 
-def _names_the_holder(table: SourceTable) -> bool:
-    """Under a mere `Name`, one name on every row of a statement is its holder's."""
+def _names_nobody(table: SourceTable) -> bool:
+    """On a statement, `Name` may be its holder's, and `Recipient` an account's number."""
     vendor = table.roles["vendor"]
+    if "balance" not in table.roles or table.basis.get("vendor") in ("given", "model"):
+        return False
     vague = meanings(vendor.header).get("vendor", 0) > 1
-    return vague and len(vendor.levels) == 1 and table.size > 3 and "balance" in table.roles
+    return (vague and is_constant(vendor)) or not vendor.share(_name_in)
 
 
 def _is_statement(store: Store, table: SourceTable) -> bool:
@@ -88,6 +98,8 @@ def _could_be(table: SourceTable, like: _Likeness, statement: bool) -> bool:
     """On a bank or card statement, the description is often all that names the other party."""
     if like.firms > 0.2:
         return True
+    if REFERENCE_ROLES & meanings(like.column.header).keys():
+        return statement and like.proper > 0.7
     if meanings(like.column.header):
         return statement or (like.proper > 0.7 and "account" not in table.roles)
     if "label" in table.roles or table.links:
@@ -99,7 +111,7 @@ def _likeness(table: SourceTable, column: Column) -> _Likeness:
     names = {cell: name for cell in column.sample if (name := _name_in(cell))}
     named = column.share(names.__contains__)
     firms = column.share(lambda cell: _has_legal_form(names.get(cell, ())))
-    proper = column.share(_is_proper)
+    proper = column.share(is_proper)
     variety = min(len(set(names.values())), 6) / min(len(column.sample), 6)
     if len(set(names.values())) == 1 and len(column.sample) > 3:
         variety /= 4  # the account's own name, or a fixed phrase with a number
@@ -110,7 +122,7 @@ def _likeness(table: SourceTable, column: Column) -> _Likeness:
         score = 1.2 * score + 0.01  # the last resort, even if it names nobody
     elif score < 0.3:
         score = 0
-    return _Likeness(column, score, firms, proper)
+    return _Likeness(column, score, firms, proper, frozenset(chain(*names.values())))
 
 
 def _name_in(cell: str) -> tuple[str, ...]:
@@ -127,22 +139,25 @@ def _has_legal_form(name: tuple[str, ...]) -> bool:
     return len(name) > 1 and not plain_words("legal_forms").isdisjoint([name[0], name[-1]])
 
 
-def _is_proper(cell: str) -> bool:
-    parts = [part for part in cell[:200].split() if part[0].isalpha() and len(part) > 2]
-    if parts and cell.lower() == cell.upper():
-        return True
-    return len(parts) > 1 and sum(part[0].isupper() for part in parts) > 0.7 * len(parts)
+def _shares_a_holder(column: Column, vendor: Column) -> bool:
+    """Whether one name fills most of a column, and stands for the vendor on its other rows."""
+    [(name, uses)] = Counter(column.sample).most_common(1)
+    return len(column.sample) / 2 < uses < len(column.sample) and name in vendor.sample
 
 
 def _with_payers(store: Store, table: SourceTable) -> SourceTable:
     """Where the payee is missing or is the account's holder, the other party is the payer."""
-    payee, payer = table.roles["vendor"].text, table.roles["payer"].text
+    vendor = table.roles["vendor"]
+    partners = (c for c in _candidates(table) if c != vendor and _shares_a_holder(c, vendor))
+    if not (partner := table.roles.get("payer") or next(partners, None)):
+        return table
+    payee, payer = vendor.text, partner.text
     holders = store.rows(
         f"""SELECT name FROM (SELECT unnest(list_distinct([{payee}, {payer}])) AS name
             FROM {table.relation})
         GROUP BY name HAVING count(*) >= 0.95 * {table.size} AND count(*) > 2"""
     )
-    if len(holders) > 1:
+    if len(holders) > 1 or not (holders or "payer" in table.roles):
         return table
     holder = quote_text(holders[0][0] if holders else None)
     other = f"coalesce(nullif({payee}, {holder}), nullif({payer}, {holder}), {payee})"

@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import Literal
 
 from ..table import MONEY_ROLES, Column, SourceTable
-from .shapes import FITS, holds_codes, holds_currencies, is_constant
-from .vocabulary import meanings, words
+from .shapes import FITS, holds_codes, holds_currencies, is_constant, matches
+from .vocabulary import meanings, plain_words, words
 
 
 def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
     roles = dict(table.roles)
     headers = {role for c in table.columns for role in meanings(c.header)}
+    if not chosen & {"debit", "credit", "account"} and (accounts := _sides_as_accounts(table)):
+        roles = {role: c for role, c in roles.items() if c not in accounts.values()} | accounts
     if {"debit", "credit"} & roles.keys():
         paired = {"debit", "credit"} <= headers or {"debit", "credit"} & chosen
         if paired and "amount" not in chosen:
@@ -39,12 +41,31 @@ def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
     return replace(table, roles=roles)
 
 
+def _sides_as_accounts(table: SourceTable) -> dict[str, Column]:
+    """Beside an amount, `Debit` and `Credit` that are both always filled name the two accounts."""
+    amount = table.roles.get("amount")
+    if amount is None or "account" in table.roles:
+        return {}
+    found = {
+        role: column
+        for column in table.columns
+        for role, side in (("account", "debit"), ("contra", "credit"))
+        if meanings(column.header).get(side) == 0 and column.filled >= 0.8 * amount.filled
+        if column.share(matches(r"0*[1-9]\d{2}[\d.]*(?<!\.\d\d)|.*[^\W\d]{4}.*")) > 0.9
+    }
+    return found if len(found) == 2 else {}
+
+
 def currency_basis(column: Column) -> Literal["foreign", "own", ""]:
     """Whether a header says that its money is as it was charged, or in the book's own currency."""
-    text = words(column.header)
-    foreign = "origin|foreign|entered|source|document|wrbtr|fremd|beleg|in transaction currency|fcy"
-    own = r"local|account(ed|ing)|lcurr|\bloc\b|\blcy?\b|home|base|basis|billing|dmbtr|hwaer|haus"
-    return "foreign" if re.search(foreign, text) else "own" if re.search(own, text) else ""
+    text = f" {words(column.header)} "
+
+    def says(kind: str) -> bool:
+        return any(
+            (f" {w} " if len(w) < 4 and w.isascii() else w) in text for w in plain_words(kind)
+        )
+
+    return "foreign" if says("foreign") else "own" if says("home") else ""
 
 
 def _currency_roles(table: SourceTable, amount: Column) -> dict[str, Column]:

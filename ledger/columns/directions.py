@@ -60,10 +60,11 @@ def _is_direction(table: SourceTable, column: Column, sides: dict[str, int]) -> 
         # A lone C or D could as well be a cheque or a direct debit.
         letters = "/".join(sorted(map(plain, sides), key=lambda cell: -_sides().get(cell, 0)))
         beside = abs(table.columns.index(column) - table.columns.index(table.roles["amount"])) == 1
-        usual = letters in ("d/c", "s/h", "d/h")
+        usual = letters in ("d/c", "s/h", "d/h", "d/k")
         return both and known > 0.9 and (usual or (beside and not column.written))
     in_ledger_words = all(re.match("d[eé]b|cr[eé]d|[dc]r$", cell, re.I) for cell in sides)
     if not both:
-        return known > 0.9 and in_ledger_words and "side" in meanings(column.header)
+        only_marks = not column.written and column.filled < table.size and -1 in sides.values()
+        return known > 0.9 and in_ledger_words and (only_marks or "side" in meanings(column.header))
     signed = table.roles["amount"].share(lambda cell: "-" in cell or "(" in cell) > 0.05
     return known >= 0.7 and (in_ledger_words or not signed)

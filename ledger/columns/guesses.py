@@ -43,7 +43,8 @@ def _of_the_amount(table: SourceTable, free: list[Column]) -> SourceTable:
     amount = table.roles["amount"]
     numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
     if written_as_money(amount):
-        rivals = [c for c in numbers if written_as_money(c)]
+        # Two more columns of numbers may be the accounts of a journal.
+        rivals = numbers if len(numbers) > 1 else [c for c in numbers if written_as_money(c)]
     else:
         rivals = [amount] if "date" in table.roles else []
     return table.guessing(_no_header(amount, "amount"), amount=amount) if rivals else table

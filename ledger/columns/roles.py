@@ -8,7 +8,7 @@ from statistics import mean
 from ..cells.dates import PLACEHOLDER, is_date
 from ..source import ReadError, ReadOptions
 from ..table import MONEY_ROLES, Column, SourceTable
-from .dependent_roles import settle_money, settle_names
+from .dependent_roles import currency_basis, settle_money, settle_names
 from .directions import find_direction
 from .shapes import (
     FITS,
@@ -17,6 +17,7 @@ from .shapes import (
     holds_numbers,
     holds_outcomes,
     is_constant,
+    is_proper,
     matches,
     written_as_money,
 )
@@ -102,10 +103,11 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
         (
             # A mostly empty column yields to any fuller one, but for the two sides of a journal.
             role not in ("debit", "credit") and column.filled < fullest / 4,
-            role == "amount" and column.share(matches(r"\D*[0.,]*\D*")) == 1,
+            role in MONEY_ROLES and column.share(matches(r"\D*[0.,]*\D*")) == 1,
             role in ("date", "posted_at") and column.share(PLACEHOLDER.fullmatch) > 0.2,
             role in ("vendor", "bank_account") and is_constant(column),  # the holder's
             rank,
+            role in MONEY_ROLES and currency_basis(column) == "foreign",
             order.index(role),
             place,
         )
@@ -157,10 +159,16 @@ def _likely_amounts(
     """Columns written as money or, failing that, the last whole numbers beside a date and name."""
     numbers = [c for c in free if holds_numbers(c) and not meanings(c.header)]
     numbers = [column for column in numbers if column.share(is_date) < 0.9]
+    fullest = max((column.filled for column in numbers), default=0)
+
+    def likeliest(columns: list[Column]) -> list[Column]:
+        return sorted(columns, key=lambda c: (0 < len(c.levels) < 3, c.filled < 0.8 * fullest))
+
     if money := [column for column in numbers if written_as_money(column)]:
-        return money
-    if "date" in roles and (headless or {"vendor", "description"} & roles.keys()):
-        return numbers[::-1]
+        return likeliest(money)
+    named = {"vendor", "description"} & roles.keys() or any(c.share(is_proper) > 0.7 for c in free)
+    if "date" in roles and (headless or named):
+        return likeliest(numbers[::-1])
     return numbers if headless and len(numbers) == 1 else []
 
 

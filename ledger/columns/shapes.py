@@ -24,7 +24,8 @@ BALANCE_WORDS = (
     rf"|net (?:movement|change)|{'|'.join(cell_words('balances'))}"
 )
 TOTAL = re.compile(
-    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*", re.I | re.S
+    rf"\W*(?:{TOTAL_WORDS})\b.*|.*\b(?:sub)?(?:totals?|summe|ergebnis)\W*|.*[合总總小][计計]",
+    re.I | re.S,
 )
 BALANCE = re.compile(
     rf"\W*(?:{BALANCE_WORDS})\b(?! (equity|adjust|ltd|inc)).*|\W*(opening|closing)(\W*| \(.*)", re.I
@@ -50,7 +51,7 @@ def holds_numbers(column: Column) -> bool:
 
 
 def _dates(column: Column) -> bool:
-    if meanings(column.header).get("date", 9) < 3 and column.share(_is_short_date) > 0.9:
+    if meanings(column.header).get("date", 9) < 3 and column.share(_is_short_date) > 0.7:
         return True
     if column.share(is_number) > 0.9:  # counters and seconds pass through the serials' range
         if words(column.header) in ("time", "day"):
@@ -71,13 +72,23 @@ def is_constant(column: Column) -> bool:
     return len(column.levels) == 1 and column.filled > 2
 
 
+def is_proper(cell: str) -> bool:
+    """Written as a name is: in several capitalised words, or in a script that has no case."""
+    parts = [part for part in cell[:200].split() if part[0].isalpha() and len(part) > 2]
+    if parts and cell.lower() == cell.upper():
+        return True
+    return len(parts) > 1 and sum(part[0].isupper() for part in parts) > 0.7 * len(parts)
+
+
 def written_as_money(column: Column) -> bool:
     return bool(column.signs) or column.share(matches(r".*\d[.,]\d{1,3}\D*|.*[£$€¥].*")) > 0.2
 
 
 def holds_currencies(column: Column) -> bool:
     """Codes, of which at least one is a common currency's."""
-    return column.share(matches("[a-z]{3}")) > 0.9 and any(map(currency_in, column.levels))
+    return column.share(matches("[a-z]{3}")) > 0.9 and any(
+        currency_in(cell.upper()) for cell in column.levels
+    )
 
 
 def holds_outcomes(column: Column) -> bool:

@@ -89,6 +89,8 @@ def _parts(header: str) -> list[str]:
 def words(header: str) -> str:
     """`3 TransAmt. (£)` becomes `transaction amount`."""
     parts = _parts(header)
+    if len(parts) == 1:
+        parts = re.sub(r"(?<=[a-z]{4})(date|amount|number)$", r" \1", parts[0]).split()
     if parts == ["n", "c"]:
         return "n c"
     if re.fullmatch(rf"\W*([£$€]|{CURRENCY_CODES})\W*", header):
@@ -103,6 +105,11 @@ def meanings(header: str) -> Ranks:
         return {}
     ranks = _as_a_whole(header)
     core = re.sub(r"\s*[(\[\uff08][^(\[\uff08]*$|(?<=[^\W\d]{5})[ -]?\d$", "", header)
+    aside = _as_a_whole(header[len(core) :]).keys() if core != header else set[str]()
+    if len(aside & {"debit", "credit"}) == 1 and "amount" in (
+        _as_a_whole(core) or _by_a_part(core)
+    ):
+        return dict.fromkeys(aside & {"debit", "credit"}, 1)
     if not ranks and core != header:
         ranks = _as_a_whole(core)
     elif sides := {"debit", "credit"} & _as_a_whole(core).keys():

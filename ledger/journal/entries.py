@@ -95,7 +95,7 @@ def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> Sou
             }
         )
     table = apply_reversals(store, table)
-    if "entry" in table.roles and _is_unnumbered(table):
+    if "entry" in table.roles and _is_unnumbered(store, table):
         table = table.without_roles("entry")
     if "entry" in table.roles and _share_balanced(store, table, "entry", lone=True) > 0.9:
         table = _entry_as_id(table)  # it numbers lines, not entries
@@ -104,10 +104,11 @@ def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> Sou
     return table
 
 
-def _is_unnumbered(table: SourceTable) -> bool:
+def _is_unnumbered(store: Store, table: SourceTable) -> bool:
     """One number, such as 0, on every day's postings."""
-    date = table.roles.get("date")
-    return len(table.roles["entry"].levels) == 1 and date is not None and date.distinct > 1
+    if len(table.roles["entry"].levels) != 1 or "date" not in table.values:
+        return False
+    return bool(store.row(f"SELECT min(date) < max(date) FROM {table.relation}")[0])
 
 
 def _entry_as_id(table: SourceTable) -> SourceTable:

@@ -50,4 +50,9 @@ def join_continuations(store: Store, table: SourceTable) -> SourceTable:
     )
     relation = f"(FROM {table.relation} LEFT JOIN {lookup} USING (line))"
     table = replace(table, relation=relation, columns=[*table.columns, column])
+    moved = {text for parts in texts.values() for text in parts}
+    table = table.with_columns(
+        replace(c, sample=[cell for cell in c.sample if cell not in moved], filled=date.filled)
+        for c in wordy
+    )
     return table.without_lines(store, dict.fromkeys(continuing, CONTINUES))

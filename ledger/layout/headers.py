@@ -165,6 +165,9 @@ def _later_headers(store: Store, grid: Grid, after: int, first: Cells) -> dict[i
 def _names_summary(row: Cells) -> bool:
     """A header such as `Department, Total` that starts a table with no dates."""
     roles = [meanings(cell) for cell in row if cell]
+    figures = sum(bool({*MONEY_ROLES, "balance"} & r.keys()) for r in roles)
+    if figures > 1 and len(roles) > 2 and not any(cell and _is_value(cell) for cell in row):
+        return True
     return len(roles) > 1 and all(roles) and any(MONEY_ROLES & r.keys() for r in roles[1:])
 
 

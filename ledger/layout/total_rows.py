@@ -214,6 +214,9 @@ class Judge:
             return None
         if signs.labels and signs.sparse:
             return TOTAL_ROW
+        labelled = any(not re.search(r"\d", row.cells[name]) for name in self.date & filled)
+        if labelled and not written and row.in_footer:
+            return NOTE
         if len(self.table.columns) == 1:
             return None if re.search(r"\d", "".join(row.cells.values())) else NOTE
         if len(filled) > 1 and (not signs.sparse or (written and signs.named)):

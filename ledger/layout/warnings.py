@@ -37,7 +37,9 @@ def refuse_unread_amounts(table: SourceTable, given: Collection[str]) -> None:
     fix = "give --map amount=COLUMN" + (", or --encoding if its headers are garbled" * garbled)
     for column in table.columns:
         ranks = [rank for role, rank in meanings(column.header).items() if role in MONEY_ROLES]
-        if column.filled > table.size / 2 and min(ranks, default=9) < 4:
+        figures = column.share(lambda cell: len(cell) < 30 and re.search(r"\d[.,]\d\d\b", cell))
+        named = min(ranks, default=9) < 4 or (ranks and figures > 0.5)
+        if column.filled > table.size / 2 and named:
             raise ReadError(
                 f"'{column.header}' holds values such as {column.sample[0][:40]!r}, which "
                 f"cannot be read as amounts; export plain numbers, or {fix}"

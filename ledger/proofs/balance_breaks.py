@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import eq
 
 from ..columns.vocabulary import meanings
 from ..store import Store
@@ -59,7 +60,8 @@ def _figures(
 
     amount = "amount"
     if table.basis.get("fee") == "proved":
-        amount += f" - abs(coalesce({figure('fee')}, 0))"
+        sign = "+" if {"debit", "side"} & table.roles.keys() else "-"
+        amount += f" {sign} abs(coalesce({figure('fee')}, 0))"
     rows = [
         f"SELECT line, {amount} AS amount, {figure('balance')} AS balance FROM {table.relation}"
     ]
@@ -121,23 +123,31 @@ def _breaks(
         from_nil = abs(amounts[row]) == abs(balances[row] or 0)
         if spare[run.earlier[row]] < 0 and not from_nil:
             starts.append(lines[row])
-    return sorted(set(starts) - _openings(store, table, starts))
+    above = sum(map(eq, run.earlier[1:], balances))
+    below = sum(map(eq, run.earlier, balances[1:]))
+    return sorted(set(starts) - _openings(store, table, starts, upwards=below > above))
 
 
-def _openings(store: Store, table: SourceTable, starts: list[int]) -> set[int]:
-    """Those of these lines that open an account: one for each, on its first day."""
+def _openings(store: Store, table: SourceTable, starts: list[int], upwards: bool) -> set[int]:
+    """Those of these lines that open an account: one for each, on its first day.
+
+    `upwards` says that each row follows from the one below it. If that is also the later one, the
+    balances are those before each row, and it is the last day that has nothing to follow from.
+    """
     if not starts:
         return set()
     listed = store.save_rows({"line": "BIGINT"}, zip(starts))
-    (newest_first,) = store.row(f"SELECT corr(line, epoch(date)) < 0 FROM {table.relation}")
+    (slope,) = store.row(f"SELECT corr(line, epoch(date)) FROM {table.relation}")
+    first_day = "max" if (slope or 0) * (1 if upwards else -1) > 0.95 else "min"
 
     def first_starts(account: str) -> list[int | None]:
         rows = store.rows(
-            f"""SELECT {"max" if newest_first else "min"}(line)
+            f"""SELECT {"max" if upwards else "min"}(line)
                 FILTER (line IN (FROM {listed}) AND (date = first_day OR date IS NULL))
             FROM (SELECT line, date, {account} AS own,
-                    min(date) OVER (PARTITION BY own) AS first_day
-                FROM {table.relation} WHERE amount != 0)
+                    {first_day}(date) OVER (PARTITION BY own) AS first_day
+                FROM {table.relation}
+                WHERE amount != 0 AND {table.roles["balance"].name} IS NOT NULL)
             GROUP BY own"""
         )
         return [line for (line,) in rows]

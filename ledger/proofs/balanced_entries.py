@@ -30,7 +30,10 @@ def prove_by_entries(
     keys = _keys(table, excerpt)
     for signing in filter(None, [named]) if fixed else _signings(table, excerpt, named):
         for key, groups in keys.items():
-            if key not in signing.columns and _balance(signing.amounts, groups):
+            if key in signing.columns or not _balance(signing.amounts, groups):
+                continue
+            # One figure on every row balances by chance, if the sides are chosen to make it.
+            if signing is named or len(set(map(abs, signing.amounts)) - {0}) > 2:
                 return EntryProof(signing, key, groups)
     return None
 
@@ -90,7 +93,8 @@ def account_columns(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> 
     def fits(column: Column) -> bool:
         cells = excerpt.cells[column]
         varied = sum(len({cells[row] for row in rows}) > 1 for rows in entries)
-        numbers_lines = all(cells[rows[0]] in ("0", "1", "001", "10") for rows in entries)
+        numbers_lines = all((cells[rows[0]] or "").strip("0") in ("", "1") for rows in entries)
+        numbers_lines = numbers_lines and len((cells[0] or "").lstrip("0")) < 3
         return (
             sum(map(bool, cells)) > 0.9 * excerpt.size
             and len(set(cells)) < excerpt.size
@@ -100,4 +104,6 @@ def account_columns(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> 
         )
 
     found = [column for column in excerpt.cells if column not in busy and fits(column)]
+    if not found and (described := table.roles.get("description")) and fits(described):
+        return [described]  # a day book's particulars
     return sorted(found, key=lambda column: not holds_codes(column))

@@ -93,9 +93,10 @@ def _playing(table: SourceTable) -> list[Column]:
 def _is_record(row: Sequence[str | None], figures: set[int], date: int | None) -> bool:
     if not any(row[place] for place in figures):
         return False
-    if date is not None and any(letter.isdigit() for letter in (row[date] or "")[:12]):
-        return not TOTAL.fullmatch(row[date] or "")
     others = [cell[:200] for place, cell in enumerate(row) if cell and place not in figures]
+    if date is not None and (day := row[date]):
+        dated = any(letter.isdigit() for letter in day[:12]) and not TOTAL.fullmatch(day[:200])
+        return dated and not any(map(BALANCE.fullmatch, others))
     return bool(others) and not any(TOTAL.fullmatch(c) or BALANCE.fullmatch(c) for c in others)
 
 

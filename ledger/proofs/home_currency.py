@@ -1,10 +1,12 @@
 """Two amounts that agree on the rows of one currency, and on no others, are foreign and home."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ..cells.amounts import currency_in
 from ..columns.dependent_roles import currency_basis
 from ..columns.shapes import holds_currencies
+from ..columns.vocabulary import meanings, words
 from ..table import Column, SourceTable
 from .excerpt import Excerpt
 from .signings import Signing, as_named, pairs, singles
@@ -19,7 +21,7 @@ def take_home_currency(table: SourceTable, excerpt: Excerpt, fixed: bool) -> Sou
     for codes in excerpt.cells:
         if not holds_currencies(codes) or (stated and stated != codes and len(stated.levels) > 1):
             continue
-        for other in singles(excerpt) if "amount" in named.roles else pairs(table, excerpt):
+        for other in (*pairs(table, excerpt), *singles(excerpt)):
             if other.columns & named.columns or table.roles.get("balance") in other.columns:
                 continue
             if _is_filled_with(excerpt, codes, other) and not _is_home(other, None):
@@ -39,6 +41,8 @@ def _currency_where_equal(excerpt: Excerpt, codes: Column, a: Signing, b: Signin
     rows = [row for row in zip(excerpt.cells[codes], a.amounts, b.amounts, strict=True) if all(row)]
     equal = {code for code, first, second in rows if abs(first) == abs(second)}
     unequal = {code for code, first, second in rows if abs(first) != abs(second)}
+    if len(rows) < 0.8 * excerpt.size:
+        return None
     return equal.pop() if len(equal) == 1 and unequal and not equal & unequal else None
 
 
@@ -53,32 +57,54 @@ def _is_foreign(signing: Signing) -> bool:
     return any(currency_basis(column) == "foreign" for column in signing.columns)
 
 
+def _shares_a_word(signing: Signing, currencies: list[Column]) -> bool:
+    """As `Local amount` does with `Local currency`, whichever of the two that means."""
+
+    def telling(columns: Iterable[Column]) -> set[str]:
+        found = {word for column in columns for word in words(column.header).split()}
+        return {word for word in found if len(word) > 3 and "currency" not in meanings(word)}
+
+    return bool(telling(signing.columns) & telling(currencies))
+
+
 def _choose(
     table: SourceTable, codes: Column, home: str, both: tuple[Signing, Signing], fixed: bool
 ) -> SourceTable:
     """The arithmetic is the same either way round, so headers or the layout say which is which."""
     named, other = both
 
-    def distance(signing: Signing) -> int:
-        return min(
-            abs(table.columns.index(c) - table.columns.index(codes)) for c in signing.columns
-        )
+    def by_layout(signing: Signing) -> tuple[bool, int, int]:
+        """An amount stands beside its currency, and a foreign one before the home one."""
+        places = [table.columns.index(c) for role, c in signing.roles.items() if role != "side"]
+        beside = any(table.columns.index(column) - 1 in places for column in constant)
+        return beside, min(abs(place - table.columns.index(codes)) for place in places), places[0]
 
-    told = [s for s, rest in (both, both[::-1]) if _is_home(s, home) or _is_foreign(rest)]
-    if not told and table.basis.get("balance") == "proved":
-        told = [named]
-    chosen = told[0] if told else max(both, key=distance)
+    constant = [c for c in table.columns if {*map(str.upper, c.levels)} == {home.upper()}]
+    clues: tuple[Callable[[Signing, Signing], bool], ...] = (
+        lambda s, _: s is named and table.basis.get("balance") == "proved",
+        lambda s, rest: _shares_a_word(rest, [codes]) and not _shares_a_word(s, [codes]),
+        lambda s, rest: _shares_a_word(s, constant) and not _shares_a_word(rest, constant),
+        lambda s, rest: _is_home(s, home) or _is_foreign(rest),
+        lambda s, rest: "debit" in s.roles and "amount" in rest.roles,
+    )
+    told = [s for clue in clues for s, rest in (both, both[::-1]) if clue(s, rest)]
+    chosen = told[0] if told else max(both, key=by_layout)
     if chosen is other and fixed:
         return table
     foreign = named if chosen is other else other
+    if chosen.roles.keys() - named.roles.keys():
+        table = chosen.given_to(table)
     table = replace(_as_original(table, codes), currency=home.upper()).with_roles(**chosen.roles)
     if told or fixed:
         proof = (
             f"{chosen.wording} is in {home}, and equals {foreign.wording} on the rows in {home}."
         )
         return table.proving(proof, *chosen.roles)
-    doubt = f"{chosen.wording} is taken for the amount in {home}, not {foreign.wording}."
-    return table.guessing(f"{doubt} If that is wrong, give --map amount=COLUMN.", **chosen.roles)
+    doubt = (
+        f"The money under {chosen.wording} is read as {home.upper()}, and {foreign.wording} as "
+        "foreign. If that is wrong, give --map amount=COLUMN."
+    )
+    return table.guessing(doubt, **chosen.roles)
 
 
 def _as_original(table: SourceTable, codes: Column) -> SourceTable:

@@ -15,6 +15,7 @@ from .excerpt import ROWS, Excerpt, first_rows, whole_days
 from .home_currency import take_home_currency
 from .running_balance import BalanceProof, prove_by_balance
 from .signings import Signing, as_named, pairs, single, written_with_minus
+from .unsigned_amounts import sign_by_balance
 
 
 def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> SourceTable:
@@ -30,6 +31,8 @@ def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> So
         table = _by_entries(store, table, excerpt, fixed, given)
     if "balance" not in given or "balance" in roles:
         table = _by_balance(table, excerpt, fixed or table.balanced)
+    if "side" not in given:
+        table = sign_by_balance(store, table, excerpt)
     if not fixed and not table.proofs:
         table = take_line_amounts(_by_two_columns(table, excerpt), excerpt)
     return table if "currency" in given else take_home_currency(table, excerpt, fixed)
@@ -41,7 +44,8 @@ def _by_balance(table: SourceTable, excerpt: Excerpt, fixed: bool) -> SourceTabl
     if proof is None:
         return table
     signing = proof.signing
-    if signing is not named or (table.basis.get("debit") == "model" and not table.balanced):
+    is_new = signing is not named and "fee" not in signing.roles
+    if is_new or (table.basis.get("debit") == "model" and not table.balanced):
         table = _taking(table, excerpt, _lowering_the_balance(proof), "balance")
     table = table.without_roles(*(r for r, c in table.roles.items() if c == proof.balance))
     return table.with_roles(balance=proof.balance).proving(
@@ -90,6 +94,8 @@ def _with_accounts(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> S
     if not found:
         return table
     account, *rest = found
+    if account == table.roles.get("description"):
+        table = table.without_roles("description")
     cells = excerpt.cells
     names = [
         column
@@ -154,6 +160,10 @@ def _as_words_have_it(signing: Signing, excerpt: Excerpt, journal: bool) -> int:
     for role, sign in (("debit", 1), ("credit", -1)):
         if column := signing.roles.get(role):
             headed = meanings(column.header)
-            said += sign * (("debit" in headed) - ("credit" in headed))
+            worded = side_of(column.header.lower().removesuffix("s"), journal)
+            said += sign * ((("debit" in headed) - ("credit" in headed)) or worded)
             minus += sign * written_with_minus(single(excerpt, column).amounts)
-    return said or (-minus if journal else minus)
+    if said or journal:
+        return said or -minus
+    commoner = sum((amount > 0) - (amount < 0) for amount in signing.amounts)
+    return minus if minus * commoner > 0 else 0  # a card's statement writes refunds with a minus

@@ -85,7 +85,9 @@ def prove_by_balance(
             if balance in signing.columns:
                 continue
             run = best_run(signing.amounts, figures)
-            if not run.holds or (best and run.following <= best.run.following):
+            # Of a balance before and a balance after, the latter stands on the right.
+            tie = bool(best and best.signing.roles == signing.roles and best.balance != balance)
+            if not run.holds or (best and run.following + tie <= best.run.following):
                 continue
             if (headed and signing is named) or _is_no_accident(signing, figures, run):
                 best = BalanceProof(signing, balance, run)
@@ -108,10 +110,11 @@ def _signings(
     """In order of preference, should two explain as many rows."""
     if named:
         yield named
-    if named and named.roles.keys() == {"amount"} and (fee := table.roles.get("fee")):
+    if named and (fee := table.roles.get("fee")):
         fees = single(excerpt, fee).amounts
-        net = [amount - abs(fee) for amount, fee in zip(named.amounts, fees, strict=True)]
-        yield replace(named, roles={**named.roles, "fee": fee}, amounts=net)
+        for sign in (-1, 1):
+            net = [a + sign * abs(fee) for a, fee in zip(named.amounts, fees, strict=True)]
+            yield replace(named, roles={**named.roles, "fee": fee}, amounts=net)
     yield from pairs(table, excerpt)
     yield from singles(excerpt)
     for amount in unsigned(excerpt):

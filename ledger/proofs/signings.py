@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from ..columns.vocabulary import meanings
-from ..table import MONEY_ROLES, Column, SourceTable
+from ..table import Column, SourceTable
 from .excerpt import Excerpt
 
-SIGNING_ROLES = (*sorted(MONEY_ROLES), "side", "fee")
+LINKS = {"amount": "", "debit": "", "credit": " and ", "side": " signed by ", "fee": ", less "}
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,10 @@ class Signing:
 
     @property
     def wording(self) -> str:
-        first, *rest = (f"'{self.roles[r].header}'" for r in sorted(self.roles, key=_said_first))
-        link = "signed by" if "side" in self.roles else "and"
-        return f"{first} {link} {rest[0]}" if rest else first
+        named = [
+            LINKS[role] + f"'{self.roles[role].header}'" for role in LINKS if role in self.roles
+        ]
+        return "".join(named).removeprefix(" and ")
 
     def turned(self) -> "Signing":
         """With debits and credits exchanged."""
@@ -41,12 +42,8 @@ class Signing:
     def given_to(self, table: SourceTable) -> SourceTable:
         """The columns that it takes lose their other roles, but for a side that is also a type."""
         freed = [r for r, c in table.roles.items() if c in self.columns and r != "source"]
-        table = table.without_roles(*SIGNING_ROLES, *freed).with_roles(**self.roles)
+        table = table.without_roles(*LINKS, *freed).with_roles(**self.roles)
         return replace(table, sides=self.sides)
-
-
-def _said_first(role: str) -> int:
-    return ("amount", "debit", "credit", "side", "fee").index(role)
 
 
 def as_named(table: SourceTable, excerpt: Excerpt) -> Signing | None:

@@ -1,5 +1,6 @@
 """A table's money: its decimal mark, its sign and its currency."""
 
+import re
 from dataclasses import replace
 
 from ..cells.amounts import (
@@ -12,6 +13,7 @@ from ..cells.amounts import (
     written_with,
 )
 from ..cells.locales import currency_signs
+from ..columns.vocabulary import is_day_first_language
 from ..store import Store, quote_text
 from ..table import Column, SourceTable
 from ..wording import some_lines
@@ -27,7 +29,8 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     counts = {column: _count_marks(store, table, column) for column in columns}
     points = sum(point for point, _, _ in counts.values())
     commas = sum(comma for _, comma, _ in counts.values())
-    continental = commas > points or (commas == points and table.grid.delimiter == ";")
+    foreign = sum(is_day_first_language(column.header) for column in table.columns[:60]) > 1
+    continental = commas > points or (commas == points and (table.grid.delimiter == ";" or foreign))
     marks: dict[Column, Mark] = dict.fromkeys(table.columns, "," if continental else ".")
     for column, (point, comma, either) in counts.items():
         if point or comma:
@@ -117,6 +120,10 @@ def money_values(
         values |= _from_sides(store, table, sides, numbers)
     elif "side" in roles:
         table, values["amount"] = _directed(store, table, numbers[roles["amount"]])
+    elif "amount" in roles and roles["amount"].share(
+        lambda cell: re.search(r"(?i)\bdr\W*$|\ddr$", cell)
+    ):
+        table = replace(table, pays_out_negative=False)
     money = [roles[role] for role in ("amount", "debit", "credit") if role in roles]
     stated = next(filter(None, (currency_in(column.header) for column in money)), table.currency)
     if stated and "currency" in roles and roles["currency"].share(lambda v: v.upper() != stated):
