@@ -38,6 +38,9 @@ def test_a_folder_without_a_model_fails_in_one_line_and_announces_no_download(tm
     assert "Downloading" not in caplog.text
 
 
-def test_listing_the_tools_does_not_import_torch():
-    code = "import sys, crossfoot.tools as t; t.all_tools(); sys.exit('torch' in sys.modules)"
+def test_listing_the_tools_imports_no_heavy_library():
+    code = (
+        "import sys, crossfoot.tools as t; t.all_tools(); "
+        "sys.exit(bool({'torch', 'pyod', 'sklearn'} & sys.modules.keys()))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -76,9 +76,9 @@ def test_one_row_is_explained_on_request(book):
         risk.run(book, None, {"row": 0})
 
 
-def test_order_of_the_rows_changes_no_score():
-    frame = hidden(card_payments())
-    assert scores_by_line(frame).tolist() == scores_by_line(frame[::-1])[::-1].tolist()
+def test_order_of_the_rows_changes_no_score(book):
+    with read_frame(hidden(card_payments())[::-1]) as reversed_book:
+        assert risk_scores(reversed_book).tolist() == risk_scores(book).tolist()
 
 
 def test_outcomes_that_nothing_predicts_raise_nothing_likely():
