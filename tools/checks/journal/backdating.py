@@ -6,7 +6,7 @@ from ....ledger import Book, Row
 from ...contract import Result, check
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits, habit_rarity_sql, records, year_end_month
-from .entries.factors import RARITY
+from .entries.factors import MANY_ALIKE, RARITY
 from .entries.records import nouns
 
 LEAST_DAYS = {"journal": 10, "payments": 30}  # a bank or a supplier takes time of its own
@@ -15,6 +15,7 @@ CARD = Scorecard(
     "backdating",
     2,
     RARITY
+    | MANY_ALIKE
     | {
         "crosses": (1.5, "Keyed after its period had ended"),
         "lateness": (1, "Later than is usual in this book"),

@@ -5,7 +5,8 @@ from ...contract import Result, check
 from ...profiles.journal import entries, settling_entries
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits, habit_rarity_sql
-from .entries.factors import RARITY
+from .entries.factors import MANY_ALIKE, RARITY
+from .entries.hits import HABIT
 
 WITHIN_DAYS = 100
 BATCH = 8  # this many repeats of one kind in a month have one cause
@@ -14,6 +15,7 @@ CARD = Scorecard(
     "booked_twice",
     2,
     RARITY
+    | MANY_ALIKE
     | {
         "same_paper": (2, "Both carry one document number"),
         "other_paper": (-1, "Their document numbers differ"),
@@ -22,6 +24,7 @@ CARD = Scorecard(
         "soon_after": (1, "The second follows within days"),
         "month_apart": (-2, "They are a month or more apart"),
         "fixed_price": (-0.5, "The book has this entry often"),
+        "usual_batch": (-1.5, "Other months have as many such repeats"),
         "sale": (-0.5, "They are sales or receipts"),
     },
     money=1,
@@ -107,7 +110,10 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
                count(*) OVER (PARTITION BY likeness, last_day(date)) >= {BATCH} AS batch,
                IF(batch, hash(likeness, last_day(date)), hash(content, party)) AS cause
         FROM standing"""
-    striking = f"FROM ({sql}) WHERE same_paper OR rarity > IF(month_apart, 2, 0.3)"
+    striking = f"""
+        SELECT *, batch AND count(DISTINCT last_day(date)) FILTER (batch)
+                      OVER (PARTITION BY likeness) >= {HABIT} AS usual_batch
+        FROM ({sql}) QUALIFY same_paper OR rarity > IF(month_apart, 2, 0.3)"""
     return entry_hits(book, criteria, CARD, striking, _describe)
 
 

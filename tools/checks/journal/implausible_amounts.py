@@ -5,7 +5,7 @@ from ...contract import Result, check
 from ...profiles.journal import SETTLING, accounts, entries, postings, settling_entries
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits
-from .entries.factors import RARITY
+from .entries.factors import MANY_ALIKE, RARITY
 
 LEAST_PEERS = 5
 MOST_APART = 6  # more postings than this beyond the rest are a normal size of their own
@@ -14,6 +14,7 @@ CARD = Scorecard(
     "implausible_amounts",
     1,
     RARITY
+    | MANY_ALIKE
     | {
         "steady": (0.5, "The like postings hardly vary"),
         "same_digits": (1, "The same digits are posted with the point elsewhere"),

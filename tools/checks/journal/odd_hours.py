@@ -3,7 +3,7 @@ from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
 from .entries import entry_hit, entry_hits, habit_rarity_sql, records
-from .entries.factors import RARITY
+from .entries.factors import MANY_ALIKE, RARITY
 from .entries.records import nouns
 
 RARE = 0.03  # of a user's entries on other days
@@ -14,6 +14,7 @@ CARD = Scorecard(
     "odd_hours",
     2.5,
     RARITY
+    | MANY_ALIKE
     | {
         "at_night": (1, "It was keyed at night"),
         "in_daytime": (-1, "It is a working hour for others"),

@@ -4,13 +4,14 @@ from ...contract import Result, check
 from ...profiles.journal import accounts, entries
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits, habit_rarity_sql
-from .entries.factors import EVERYDAY, RARITY
+from .entries.factors import EVERYDAY, MANY_ALIKE, RARITY
 from .entries.usage import legs, seldom_in, usage
 
 CARD = Scorecard(
     "rare_accounts",
     2,
     RARITY
+    | MANY_ALIKE
     | EVERYDAY
     | {
         "repeated": (-1, "The account has several entries like this"),
@@ -53,14 +54,16 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
                own_account
         FROM noticed JOIN {entries(book)} AS e USING (entry_no)
         JOIN {accounts(book)} USING (account)"""
-    return entry_hits(book, criteria, CARD, sql, lambda entry: _describe(entry, total))
+    return entry_hits(book, criteria, CARD, sql, lambda entry: _describe(entry, seldom, total))
 
 
-def _describe(entry: Row, total: int) -> Hit:
+def _describe(entry: Row, seldom: int, total: int) -> Hit:
     return entry_hit(
         entry,
-        f"Seldom-used account {entry.account}",
-        f"{entry.account} appears in only {entry.times} of the book's {total:,} entries"
+        f"Account {entry.account} was used in one month only"
+        if entry.burst and entry.times > seldom
+        else f"Seldom-used account {entry.account}",
+        f"{entry.account} appears in {entry.times} of the book's {total:,} entries"
         + (", all within a month." if entry.burst and entry.times > 1 else "."),
         subject=entry.account,
     )

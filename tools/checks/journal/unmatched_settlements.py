@@ -17,6 +17,7 @@ CARD = Scorecard(
         "unexplained": (1.5, "It exceeds the bills that were open"),
         "never_billed": (1, "The party has no bill in the book"),
         "swapped": (3, "It is an open bill with two digits swapped"),
+        "slipped": (3, "It is an open bill with the decimal point moved"),
         "statement": (3, "It is the sum of bills that were already paid"),
         "anothers": (2.5, "It is the sum of another party's open bill"),
         "same_paper": (1, "It quotes a bill for another sum"),
@@ -60,7 +61,8 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
             SELECT entry_no, row_id AS telling, holder, personal, -owed AS settled, was_open, bills,
                    history, loose, relation, related, related_sum, related_holder,
                    settled > greatest(was_open, 0) AS unexplained, bills = 0 AS never_billed,
-                   CASE WHEN relation IN ('swapped', 'same_paper') THEN abs(settled - related_sum)
+                   CASE WHEN relation IN ('swapped', 'slipped', 'same_paper')
+                            THEN abs(settled - related_sum)
                         WHEN relation IS NULL AND unexplained THEN settled - greatest(was_open, 0)
                         ELSE settled END AS exposure,
                    hash(ledger, IF(relation IS NULL, NULL, row_id)) AS cause,
@@ -72,7 +74,8 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
             WHERE kind IN ('payment', 'receipt') AND owed < 0 AND NOT carried_over
               AND (relation IS NOT NULL OR NOT has_equal AND (unexplained OR rarity > {RARE}))
         )
-        SELECT *, relation = 'swapped' AS swapped, relation = 'statement' AS statement,
+        SELECT *, relation = 'swapped' AS swapped, relation = 'slipped' AS slipped,
+               relation = 'statement' AS statement,
                relation = 'anothers' AS anothers, relation = 'same_paper' AS same_paper,
                kind = 'receipt' AS receipt
         FROM loose JOIN {entries(book)} USING (entry_no)"""
@@ -101,11 +104,9 @@ def _describe(entry: Row) -> Hit:
 def _relation_in_words(entry: Row, bill: str) -> tuple[str, str]:
     """The end of the title, and a sentence."""
     billed = money(entry.related_sum or 0, entry.currency)
-    if entry.swapped:
-        return (
-            f"for {billed} billed",
-            f"An open {bill} is for {billed}, which is this sum with two digits swapped.",
-        )
+    if entry.swapped or entry.slipped:
+        slip = "two digits swapped" if entry.swapped else "the decimal point moved"
+        return f"for {billed} billed", f"An open {bill} is for {billed}: this sum with {slip}."
     if entry.statement:
         bills = count(len(entry.related), "item")
         return (

@@ -3,11 +3,11 @@ from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import Result, check
 from .entries import entry_hit, entry_hits
-from .entries.factors import RAISES_PROFIT
+from .entries.factors import MANY_ALIKE, RAISES_PROFIT
 from .entries.traits import FACTORS, traits, unusual_traits
 
 LEAST_RARITY = 1.7
-CARD = Scorecard("unsupported_entries", 1.5, FACTORS | RAISES_PROFIT, money=1)
+CARD = Scorecard("unsupported_entries", 1.5, FACTORS | MANY_ALIKE | RAISES_PROFIT, money=1)
 
 
 @check(needs=("journal", "date", "amount", "account"))

@@ -4,11 +4,13 @@ from ....ledger import Book, Row
 from ...contract import Result, check
 from ...profiles.journal import entries, postings
 from .entries import both_sql, entry_hit, entry_hits, habit_rarity_sql
-from .entries.factors import RARITY
+from .entries.factors import MANY_ALIKE, RARITY
 
 SELDOM = 6  # entries by this user to the account
 ESTABLISHED = 10  # entries by others to it
-CARD = Scorecard("user_accounts", 2.5, RARITY | {"newcomer": (0.5, "This user hardly ever posts")})
+CARD = Scorecard(
+    "user_accounts", 2.5, RARITY | MANY_ALIKE | {"newcomer": (0.5, "This user hardly ever posts")}
+)
 
 
 @check(needs=("journal", "date", "amount", "account", "user"))

@@ -87,7 +87,9 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
         ANTI JOIN ({cancelling(book)}) USING (entry_no),
              (SELECT sum(times) + 20 AS population FROM codings WHERE usual)
         -- Which bank pays a bill, or whether it is paid at once, is no matter of coding.
-        WHERE NOT (own.nature IN {SETTLING} AND usual.nature IN {SETTLING})"""
+        WHERE NOT (own.nature IN {SETTLING} AND usual.nature IN {SETTLING}
+                   AND (own.nature = usual.nature OR account = credit_account
+                        OR kind IN ('sale', 'receipt')))"""
     return entry_hits(book, criteria, CARD, sql, _describe)
 
 

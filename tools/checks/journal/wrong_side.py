@@ -5,6 +5,7 @@ from ...contract import Result, check
 from ...profiles.journal import entries
 from ..habit import chance_sql, rarity_sql
 from .entries import entry_hit, entry_hits
+from .entries.factors import MANY_ALIKE
 
 LEAST_USUAL = 4  # entries the usual way round
 MOST = 0.25  # of them, beyond which both ways are usual
@@ -13,7 +14,8 @@ CREDIT_WORDS = "credit|refund|return|rever|rebate|correct|avoir|rembours|gutschr
 CARD = Scorecard(
     "wrong_side",
     1.5,
-    {
+    MANY_ALIKE
+    | {
         "rarity": (1.5, "Few entries between these accounts go this way"),
         "odd_for_source": (1, "Its journal or type is that of the usual entries"),
         "same_words": (1, "It is described like the usual entries"),

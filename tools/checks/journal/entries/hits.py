@@ -42,7 +42,8 @@ def entry_hits(
     grouped = f"""
         WITH noticed AS MATERIALIZED (
             SELECT *, round({score_sql(book, criteria, card)}, 6) AS points
-            FROM (SELECT NULL::BIGINT AS telling, NULL::BIGINT[] AS related, NULL::DOUBLE AS rarity
+            FROM (SELECT NULL::BIGINT AS telling, NULL::BIGINT[] AS related,
+                         NULL::DOUBLE AS rarity, NULL::DOUBLE AS many_alike
                   WHERE false UNION ALL BY NAME ({sql})) AS candidate
             QUALIFY row_number() OVER (PARTITION BY entry_no
                                        ORDER BY points DESC, telling, candidate::TEXT) = 1
@@ -87,7 +88,8 @@ def entry_hits(
         -- In a batch, only the telling line's own name and words belong to the matter.
         SELECT * EXCLUDE (placed.exposure, told_row, own_party, own_words)
                  REPLACE (coalesce(own_party, party) AS party,
-                          coalesce(own_words, description) AS description)
+                          coalesce(own_words, description) AS description,
+                          log10(entry_count) AS many_alike)
         FROM placed JOIN totals USING (hit_key) JOIN listed USING (hit_key)
         LEFT JOIN (SELECT row_id AS told_row, party AS own_party, description AS own_words
                    FROM lines WHERE row_id IN (SELECT telling FROM placed)) ON told_row = telling

@@ -5,14 +5,15 @@ from ....profiles.journal import settlement
 from .digits import anagram_sql, digits_sql, swapped_sql
 
 WITHIN_DAYS = 120
+SLIP_WITHIN_DAYS = 365  # the same digits are seldom an accident, however late the payment
 MOST_ON_STATEMENT = 6
 
 
 def relations(book: Book) -> str:
     """SQL for such a `row_id`, its strongest `relation`, and the `related` entries and their sum.
 
-    It may be an open bill with digits `swapped`, a `statement` of settled bills, the open bill of
-    another party (`anothers`), or not the sum of the bill with the `same_paper`.
+    It may be an open bill with digits `swapped` or the point `slipped`, a `statement` of settled
+    bills, another party's open bill (`anothers`), or differ from the bill with the `same_paper`.
     """
     table = settlement(book)
     runs = ", ".join(
@@ -22,7 +23,7 @@ def relations(book: Book) -> str:
     return f"""
         WITH loose AS MATERIALIZED (
             SELECT row_id, date, ledger, nature, currency, paper, -owed AS settled,
-                   length(trim({digits_sql("owed")}, '0')) >= 4 AS distinctive
+                   trim({digits_sql("owed")}, '0') AS figures, length(figures) >= 4 AS distinctive
             FROM {table} WHERE NOT matched AND owed < 0 AND kind IN ('payment', 'receipt')
         ), open_bills AS MATERIALIZED (
             SELECT entry_no, date AS billed, ledger, nature, currency, holder, paper, owed
@@ -43,7 +44,12 @@ def relations(book: Book) -> str:
                    owed AS related_sum, holder AS related_holder
             FROM loose ASOF JOIN open_bills AS bill ON bill.ledger = loose.ledger
                 AND {anagram_sql("owed")} = {anagram_sql("settled")} AND billed <= date
-            WHERE date - billed <= {WITHIN_DAYS} AND {swapped_sql("owed", "settled")}
+            WHERE date - billed <= {SLIP_WITHIN_DAYS} AND {swapped_sql("owed", "settled")}
+            UNION ALL
+            SELECT row_id, 1.5, 'slipped', [entry_no], owed, holder
+            FROM loose ASOF JOIN open_bills AS bill ON bill.ledger = loose.ledger
+                AND trim({digits_sql("owed")}, '0') = figures AND billed <= date
+            WHERE date - billed <= {SLIP_WITHIN_DAYS} AND length(figures) >= 3 AND owed <> settled
             UNION ALL
             SELECT row_id, 2, 'statement', list(entry_no ORDER BY entry_no), total, NULL
             FROM (SELECT * EXCLUDE (place), unnest(range(place - length + 1, place + 1)) AS place

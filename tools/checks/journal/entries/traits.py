@@ -88,7 +88,7 @@ def _rarity_sql(trait: str, months: int) -> str:
     """A burst within fewer `months` is no habit. Any sum is round now and then by accident."""
     alike = f"IF({trait}_months >= {months}, {trait}_count - 1, 0)"
     rarity = habit_rarity_sql(alike, "history - 1", f"{trait}_rate")
-    unusual = f"{trait}_rate < 0.5 AND {alike} < greatest({HABIT}, {COMMON} * history)"
+    unusual = f"{trait}_rate < {COMMON} AND {alike} < greatest({HABIT}, {COMMON} * history)"
     return f"IF(is_{trait} AND {unusual}, least(1 + {rarity_sql(f'{trait}_rate')}, {rarity}, 3), 0)"
 
 
