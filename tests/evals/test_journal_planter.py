@@ -6,7 +6,7 @@ import pytest
 
 from crossfoot.evals.baselines.classic_journal import classic_journal_cases
 from crossfoot.evals.books.journal import write_journal
-from crossfoot.evals.books.journal_planter import SCHEMES, plant_in_journal
+from crossfoot.evals.books.journal_planter import FURTHER_SCHEMES, SCHEMES, plant_in_journal
 from crossfoot.findings import Criteria
 from crossfoot.findings.ranking.rank import rank
 from crossfoot.ledger import read
@@ -20,10 +20,10 @@ def findings_in(path):
         return rank(book, hits, Criteria())[0]
 
 
-def planted_in(folder, suffix):
+def planted_in(folder, suffix, **options):
     write_journal(folder / f"clean{suffix}", seed=3)
     with read([folder / f"clean{suffix}"]) as book:
-        return plant_in_journal(book, folder / "planted", seed=3)
+        return plant_in_journal(book, folder / "planted", seed=3, **options)
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +39,12 @@ def share_found(planted):
 def test_every_scheme_is_planted_and_found(planted):
     assert {scheme.name for scheme in planted.schemes} == set(SCHEMES)
     assert share_found(planted) >= 0.9
+
+
+def test_further_schemes_are_planted_and_found(tmp_path):
+    planted = planted_in(tmp_path, ".csv", each=1, schemes=FURTHER_SCHEMES)
+    assert len(planted.schemes) >= len(FURTHER_SCHEMES) - 2
+    assert share_found(planted) >= 0.8
 
 
 def test_schemes_are_found_in_beancount(tmp_path):

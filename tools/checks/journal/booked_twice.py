@@ -90,7 +90,8 @@ def booked_twice(book: Book, criteria: Criteria) -> Result:
         ), standing AS (
             SELECT counted.*, history, population FROM counted
             JOIN peers USING (peer) JOIN population USING (fixed_price)
-            ASOF LEFT JOIN (SELECT mirror AS undoes, date AS undone FROM {table})
+            ASOF LEFT JOIN (SELECT mirror AS undoes, date AS undone FROM {table}
+                            WHERE mirror IN (SELECT content FROM repeated))
                 ON undoes = content AND undone >= earlier
             WHERE NOT coalesce(undone <= date + {REVERSED_WITHIN}, false) AND gap <= {WITHIN_DAYS}
               AND NOT (entry_no IN (FROM settling) AND related IN (FROM settling))

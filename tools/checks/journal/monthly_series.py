@@ -15,10 +15,11 @@ LONGEST_PAUSE = 45  # days; a cycle of just over a month skips a calendar month 
 MANY = 4  # series that miss or double one month have one cause
 CARD = Scorecard(
     "monthly_series",
-    2,
+    2.5,
     {
         "regular": (1.5, "The series hardly ever misses or doubles a month"),
-        "steady": (1.5, "Its sums hardly vary"),
+        "steady": (1, "Its sums hardly vary"),
+        "fixed_sum": (1, "It is for one fixed sum"),
         "widespread": (1.5, "Several series break in the same month"),
         "doubled": (0, "The month is doubled, not missing"),
     },
@@ -36,11 +37,17 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
     Next step: agree the number of charges in the period to the contract or schedule.
     """
     sql = f"""
-        WITH months AS MATERIALIZED (
+        WITH ordinary AS NOT MATERIALIZED (
+            FROM {entries(book)} WHERE NOT carried_over
+        ), months AS MATERIALIZED (
             SELECT series, {MONTH} AS month, count(*) AS times,
                    sum(size) AS total, max(entry_no) AS last_entry, min(entry_no) AS first_entry,
                    min(date) AS first_day, max(date) AS last_day
-            FROM (SELECT *, unnest({SERIES}) AS series FROM {entries(book)} WHERE NOT carried_over)
+            FROM (SELECT entry_no, date, size, unnest({SERIES}) AS series FROM ordinary
+                  UNION ALL
+                  SELECT entry_no, date, size, hash(content, party) FROM ordinary
+                  SEMI JOIN (SELECT content FROM ordinary GROUP BY content
+                             HAVING count(*) >= {LEAST_MONTHS}) USING (content))
             GROUP BY ALL
         ), idle_months AS (
             -- A month that the whole book lacks is a finding of its own.
@@ -66,18 +73,20 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
             FROM (SELECT *, unnest(range(first_month, last_month + 1)) AS month FROM regular)
             LEFT JOIN months USING (series, month)
             WINDOW onward AS (PARTITION BY series ORDER BY month)
-        ), odd AS (
+        ), odd AS MATERIALIZED (
             SELECT series, month, usual, typical, span, regular_months, extra > 0 AS doubled,
                    IF(doubled, last_entry, entry_after) AS entry_no,
                    [IF(doubled, first_entry, entry_before)] AS related,
-                   IF(doubled, total - typical, typical) AS exposure, high < 1.5 * low AS steady
+                   IF(doubled, total - typical, typical) AS exposure, high < 1.5 * low AS steady,
+                   high = low AS fixed_sum
             FROM expected
             WHERE abs(extra) = usual AND -extra NOT IN (extra_before, extra_after) AND exposure > 0
               AND (doubled OR pause > {LONGEST_PAUSE})
               AND month NOT IN (FROM idle_months)
         ), charges AS MATERIALIZED (
             SELECT hash(debit_account, size) AS charge, {MONTH} AS month, count(*) AS charged
-            FROM {entries(book)} GROUP BY ALL
+            FROM {entries(book)}
+            WHERE size IN (SELECT size FROM odd JOIN {entries(book)} USING (entry_no)) GROUP BY ALL
         ), reworded AS (
             -- The month has the sum as often as the next does, under other words.
             SELECT series, odd.month FROM odd JOIN {entries(book)} USING (entry_no)

@@ -1,7 +1,7 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import accounts, entries
+from ...profiles.journal import entries, postings
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits, habit_rarity_sql
 from .entries.factors import EVERYDAY, MANY_ALIKE, RARITY
@@ -9,7 +9,7 @@ from .entries.usage import legs, seldom_in, usage
 
 CARD = Scorecard(
     "rare_accounts",
-    2,
+    2.5,
     RARITY
     | MANY_ALIKE
     | EVERYDAY
@@ -36,24 +36,24 @@ def rare_accounts(book: Book, criteria: Criteria) -> Result:
     used = usage(book)
     sql = f"""
         WITH noticed AS (
-            SELECT entry_no, row_id, own.account, amount, currency, own.history AS times,
+            SELECT entry_no, row_id, own.account, own.own_account, own.history AS times,
                    hash(own.account, partner.account) AS cause,
                    count(DISTINCT entry_no) OVER (PARTITION BY cause) AS with_partner,
                    own.burst, coalesce(partner.history, 0) AS history,
                    count(DISTINCT own.account) OVER (PARTITION BY partner.account) - 1 AS alike,
                    count(DISTINCT own.account) OVER () / {total} AS rate
-            FROM ({legs(book)}) JOIN {used} AS own USING (account)
-            LEFT JOIN {used} AS partner ON partner.account = IF(is_debit, credited, debited)
+            FROM {legs(book)} JOIN {used} AS own USING (coded)
+            LEFT JOIN {used} AS partner ON partner.coded = IF(is_debit, credited, debited)
             WHERE (own.history <= {seldom} OR own.burst) AND NOT own.yearly
         )
-        SELECT e.* REPLACE (noticed.currency AS currency), account, times, burst,
+        SELECT e.* REPLACE (p.currency AS currency), p.account, times, burst,
                row_id AS telling, abs(amount) AS exposure, cause,
                ({rarity_sql("rate")} + {habit_rarity_sql("alike", "noticed.history", "rate")}) / 2
                    AS rarity,
                IF(burst, 0, log2(with_partner)) AS repeated, abs(amount) < size / 4 AS minor_line,
                own_account
-        FROM noticed JOIN {entries(book)} AS e USING (entry_no)
-        JOIN {accounts(book)} USING (account)"""
+        FROM noticed JOIN {postings(book)} AS p USING (entry_no, row_id)
+        JOIN {entries(book)} AS e USING (entry_no)"""
     return entry_hits(book, criteria, CARD, sql, lambda entry: _describe(entry, seldom, total))
 
 

@@ -36,37 +36,45 @@ def reversals(book: Book, criteria: Criteria) -> Result:
     Next step: ask what the entry recorded and why it was undone, and test the cut-off.
     """
     table = entries(book)
+
+    def closing(relation: str) -> str:
+        return f"""
+            SELECT *, hash(debit_account, credit_account, currency) AS peer
+            FROM {relation} ASOF JOIN {closes(book, criteria)} ON close_date >= date
+            WHERE close_date - date < {DAYS_BEFORE} AND NOT carried_over"""
+
+    days_after = f"IF(ends_year, {DAYS_AFTER_YEAR}, {DAYS_AFTER})"
     sql = f"""
-        WITH closing AS NOT MATERIALIZED (
-            SELECT *, hash(debit_account, credit_account, currency) AS peer,
-                   IF(ends_year, {DAYS_AFTER_YEAR}, {DAYS_AFTER}) AS days_after
-            FROM {table} ASOF JOIN {closes(book, criteria)} ON close_date >= date
-            WHERE close_date - date < {DAYS_BEFORE} AND NOT carried_over
+        WITH opposed AS MATERIALIZED (
+            FROM {table} WHERE content <> mirror AND mirror IN (SELECT content FROM {table})
         ), mirrored AS MATERIALIZED (
             SELECT candidate.*, undone, related, size AS taken_back
-            FROM (FROM closing WHERE content <> mirror AND mirror IN (SELECT content FROM {table}))
-                AS candidate
+            FROM ({closing("opposed")}) AS candidate
             ASOF JOIN (SELECT content AS undoes, date AS undone, [min(entry_no)] AS related
-                       FROM {table} GROUP BY ALL) ON undoes = mirror AND undone >= date
-            ASOF LEFT JOIN (SELECT content AS made, date AS made_on FROM {table})
+                       FROM opposed GROUP BY ALL) ON undoes = mirror AND undone >= date
+            ASOF LEFT JOIN (SELECT content AS made, date AS made_on FROM opposed)
                 ON made = mirror AND made_on < date
-            WHERE undone - close_date BETWEEN 1 AND days_after
+            WHERE undone - close_date BETWEEN 1 AND {days_after}
               -- With its mirror just before it too, the entry is the undoing and not the undone.
               AND NOT coalesce(date - made_on <= {DAYS_AFTER}, false)
         ), notes AS MATERIALIZED (
             SELECT hash(party, credit_account, currency) AS customer, close_date,
                    sum(size) AS taken_back, max(date) AS undone,
                    list(entry_no ORDER BY entry_no) AS related
-            FROM {table} JOIN {closes(book, criteria)} ON date - close_date
-                BETWEEN 1 AND IF(ends_year, {DAYS_AFTER_YEAR}, {DAYS_AFTER})
+            FROM {table} JOIN {closes(book, criteria)}
+                ON date > close_date AND date <= close_date + {days_after}
             WHERE debit_nature IN ('revenue', 'write_off') AND NOT carried_over
               AND entry_no NOT IN (SELECT related[1] FROM mirrored)
             GROUP BY ALL
+        ), sales AS (
+            FROM {table} WHERE kind = 'sale'
+                AND hash(party, debit_account, currency) IN (SELECT customer FROM notes)
         ), credited AS (
             SELECT closing.*, undone, related, taken_back
-            FROM closing JOIN notes ON customer = hash(party, debit_account, currency)
+            FROM ({closing("sales")}) AS closing
+            JOIN notes ON customer = hash(party, debit_account, currency)
                 AND notes.close_date = closing.close_date
-            WHERE kind = 'sale' AND entry_no NOT IN (SELECT entry_no FROM mirrored)
+            WHERE entry_no NOT IN (SELECT entry_no FROM mirrored)
               AND taken_back / size BETWEEN IF(party IS NULL, 0.999, {LEAST_SHARE}) AND 1.001
             QUALIFY row_number() OVER (PARTITION BY customer, closing.close_date
                                        ORDER BY size, entry_no) = 1

@@ -1,7 +1,7 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import RESULT, SETTLING, accounts, cancelling, entries, postings
+from ...profiles.journal import RESULT, SETTLING, accounts, entries, opposites, postings
 from .entries import entry_hit, entry_hits, habit_rarity_sql
 from .entries.factors import RARITY
 
@@ -34,61 +34,66 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
     Next step: read the invoice or voucher, and agree the account to what it describes.
     """
     sql = f"""
-        WITH lines_in_context AS (
+        WITH headers AS (
+            SELECT entry_no, size, wording AS entry_wording,
+                   hash(source, credit_account) AS if_debit,
+                   hash(debit_account, source, 'credit') AS if_credit,
+                   IF(party IS NULL, NULL, hash(party)) AS payee
+            FROM {entries(book)} WHERE NOT carried_over AND NOT many_parties
+        ), in_context AS MATERIALIZED (
             -- A bill and its payment name one payee, so the other side is part of the context.
-            SELECT p.*, party, size, e.wording AS entry_wording,
-                   hash(source, is_debit, IF(is_debit, credit_account, debit_account)) AS side
-            FROM {postings(book)} AS p JOIN {entries(book)} AS e USING (entry_no)
-            WHERE NOT carried_over AND NOT many_parties
+            SELECT row_id, entry_no, hash(account) AS coded, amount, size, by_party,
+                   hash(IF(by_party, payee, coalesce(wording, entry_wording)), currency,
+                        IF(is_debit, if_debit, if_credit)) AS context
+            FROM {postings(book)} JOIN headers USING (entry_no),
+                 (VALUES (true), (false)) AS bases(by_party)
+            WHERE IF(by_party, payee, entry_wording) IS NOT NULL
         ), uses AS MATERIALIZED (
-            SELECT by_party, context, entry_no, account, min(row_id) AS telling,
-                   abs(sum(amount)) AS exposure, currency AS line_currency,
-                   exposure / any_value(size) AS share
-            FROM (SELECT *, true AS by_party, hash(party, side) AS context
-                  FROM lines_in_context WHERE party IS NOT NULL
-                  UNION ALL
-                  SELECT *, false, hash(coalesce(wording, entry_wording), side)
-                  FROM lines_in_context WHERE entry_wording IS NOT NULL)
-            GROUP BY by_party, context, entry_no, account, currency
+            SELECT by_party, context, entry_no, coded, min(row_id) AS telling,
+                   abs(sum(amount)) AS exposure, exposure / any_value(size) AS share
+            FROM in_context
+            SEMI JOIN (SELECT context FROM in_context GROUP BY context
+                       HAVING min(coded) < max(coded)) USING (context)
+            GROUP BY by_party, context, entry_no, coded
         ), contexts AS (
             SELECT context, count(DISTINCT entry_no) AS history FROM uses GROUP BY context
         ), codings AS MATERIALIZED (
-            SELECT context, account, history, count(*) AS times, avg(share) AS usual_share,
+            SELECT context, coded, history, count(*) AS times, avg(share) AS usual_share,
                    times >= {LEAST_HISTORY} AND times >= {USUAL} * history AS usual,
                    times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
-            FROM uses JOIN contexts USING (context) GROUP BY context, account, history
+            FROM uses JOIN contexts USING (context) GROUP BY context, coded, history
         ), strayed AS MATERIALIZED (
-            SELECT * FROM uses JOIN codings USING (context, account) WHERE stray
+            SELECT * FROM uses JOIN codings USING (context, coded) WHERE stray
         ), displaced AS (
-            SELECT context, entry_no, arg_max(account, (times, account)) AS usual_account,
+            SELECT context, entry_no, arg_max(coded, (times, coded)) AS usual_coded,
                    max(times) AS usual_times
             FROM (SELECT context, entry_no, max(share) AS share FROM strayed GROUP BY ALL)
             JOIN (FROM codings WHERE usual) USING (context)
-            ANTI JOIN uses USING (context, entry_no, account)
+            ANTI JOIN uses USING (context, entry_no, coded)
             WHERE share / usual_share BETWEEN 0.25 AND 4  -- a sale does not stand in for its tax
             GROUP BY ALL
         ), switches AS MATERIALIZED (
-            SELECT *, count(DISTINCT context) OVER (PARTITION BY by_party, usual_account, account)
+            SELECT *, count(DISTINCT context) OVER (PARTITION BY by_party, usual_coded, coded)
                        AS peers
             FROM strayed JOIN displaced USING (context, entry_no) QUALIFY peers <= {COMMON}
         )
-        SELECT e.* REPLACE (line_currency AS currency), by_party, account, telling, exposure,
-               usual_account, usual_times, history, hash(context, account) AS cause,
-               count(DISTINCT account) OVER (PARTITION BY context) - 1 AS alike,
+        SELECT e.* REPLACE (p.currency AS currency), by_party, own.account, telling, exposure,
+               usual.account AS usual_account, usual_times, history, hash(context, coded) AS cause,
+               count(DISTINCT coded) OVER (PARTITION BY context) - 1 AS alike,
                count(DISTINCT context) OVER () / population AS rate,
                {habit_rarity_sql("alike", "history - times", "rate")} AS rarity,
                log10(peers) AS shared_switch, usual_times >= 0.9 * history AS consistent,
                (own.nature IN {RESULT}) <> (usual.nature IN {RESULT}) AS other_nature,
                own.nature = 'revenue' AND usual.nature = 'revenue' AS other_product
         FROM switches JOIN {entries(book)} AS e USING (entry_no)
-        JOIN (SELECT account, nature FROM {accounts(book)}) AS own USING (account)
-        JOIN (SELECT account AS usual_account, nature FROM {accounts(book)}) AS usual
-            USING (usual_account)
-        ANTI JOIN ({cancelling(book)}) USING (entry_no),
-             (SELECT sum(times) + 20 AS population FROM codings WHERE usual)
+        JOIN (SELECT row_id AS telling, currency FROM {postings(book)}) AS p USING (telling)
+        JOIN {accounts(book)} AS own ON hash(own.account) = coded
+        JOIN {accounts(book)} AS usual ON hash(usual.account) = usual_coded
+        ANTI JOIN {opposites(book)} USING (entry_no),
+             (SELECT count(*) + 20 AS population FROM in_context)
         -- Which bank pays a bill, or whether it is paid at once, is no matter of coding.
         WHERE NOT (own.nature IN {SETTLING} AND usual.nature IN {SETTLING}
-                   AND (own.nature = usual.nature OR account = credit_account
+                   AND (own.nature = usual.nature OR own.account = credit_account
                         OR kind IN ('sale', 'receipt')))"""
     return entry_hits(book, criteria, CARD, sql, _describe)
 

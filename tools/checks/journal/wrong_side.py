@@ -2,10 +2,11 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row
 from ...contract import Result, check
-from ...profiles.journal import entries
+from ...profiles.journal import entries, opposites
 from ..habit import chance_sql, rarity_sql
 from .entries import entry_hit, entry_hits
 from .entries.factors import MANY_ALIKE
+from .entries.flows import VOIDED_WITHIN
 
 LEAST_USUAL = 4  # entries the usual way round
 MOST = 0.25  # of them, beyond which both ways are usual
@@ -47,7 +48,7 @@ def wrong_side(book: Book, criteria: Criteria) -> Result:
         ), ways AS MATERIALIZED (
             SELECT pair, count(*) AS times FROM sided GROUP BY pair
         ), against AS MATERIALIZED (
-            SELECT sided.*, own.times, usual.times AS usual_times, hash(content, party) AS posted
+            SELECT sided.*, own.times, usual.times AS usual_times
             FROM sided JOIN ways AS own USING (pair) JOIN ways AS usual ON usual.pair = opposite
             WHERE usual.times >= {LEAST_USUAL} AND own.times <= {MOST} * usual.times
         ), sources AS (
@@ -65,9 +66,8 @@ def wrong_side(book: Book, criteria: Criteria) -> Result:
                    AS says_credit,
                coalesce(date - original_date <= {UNDOES_WITHIN}, false) AS undoes
         FROM against JOIN sources ON source_key = hash(source)
-        ASOF LEFT JOIN (SELECT hash(mirror, party) AS voided, date AS original_date FROM {table})
-            ON voided = posted AND original_date <= date
-        WHERE coalesce(date - original_date > 7, true)"""
+        LEFT JOIN {opposites(book)} USING (entry_no)
+        WHERE coalesce(date - original_date > {VOIDED_WITHIN}, true)"""
     return entry_hits(book, criteria, CARD, sql, _describe)
 
 

@@ -1,7 +1,7 @@
 """What is known of a journal before any check runs: postings, accounts, entries, settlement."""
 
 from .accounts import RESULT, SETTLING, accounts
-from .entries import SERIES, cancelling, entries
+from .entries import SERIES, entries, opposites
 from .items import journal_items
 from .postings import has_written_ids, is_beancount, postings
 from .settlement import settlement, settling_entries
@@ -11,11 +11,11 @@ __all__ = [
     "SERIES",
     "SETTLING",
     "accounts",
-    "cancelling",
     "entries",
     "has_written_ids",
     "is_beancount",
     "journal_items",
+    "opposites",
     "postings",
     "settlement",
     "settling_entries",

@@ -79,7 +79,7 @@ def accounts(book: Book) -> str:
     """A row per account, with its `nature`: a key of `FRENCH_CHART`, `control` or `other`.
 
     Where nothing names it, the nature is `guessed` from the account's use. A guess may weigh, but
-    no sentence may state it. `history` counts entries, and `partners` the accounts that it faces.
+    no sentence may state it. `partners` counts the accounts that it faces.
     Some charts give each supplier or customer its `own_account`.
     """
     by_number = " ".join(
@@ -95,7 +95,7 @@ def accounts(book: Book) -> str:
     return book.derive(
         "journal_accounts",
         f"""WITH used AS MATERIALIZED (
-            SELECT account, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share
+            SELECT account, avg(is_debit::INT) AS debit_share
             FROM {postings(book)} GROUP BY account
         ), faced AS (
             SELECT unnest([debited, credited]) AS name FROM (
@@ -122,7 +122,7 @@ def accounts(book: Book) -> str:
                        AS named
             FROM described, chart
         )
-        SELECT account, history, debit_share, partners, named IS NULL AS guessed,
+        SELECT account, debit_share, partners, named IS NULL AS guessed,
                coalesce(named IN ('payable', 'receivable')
                         AND count(*) OVER (PARTITION BY named) >= {HUB}
                         AND NOT regexp_matches(words, '{POOLED}'), false) AS own_account,

@@ -100,11 +100,18 @@ def _totals(book: Book) -> str:
     )
 
 
-def cancelling(book: Book) -> str:
-    """SQL for the entries that void an earlier one, or one of the same day, for the same party."""
-    return f"""
-        SELECT entry_no FROM {entries(book)}
-        JOIN (SELECT hash(mirror, party) AS voided, min(date) AS since FROM {entries(book)}
-            GROUP BY ALL)
-            ON voided = hash(content, party)
-        WHERE since <= date AND content <> mirror"""
+def opposites(book: Book) -> str:
+    """A row per entry that is the exact opposite of an earlier one, or one of the same day, for
+    the same party. `original_date` is that of the latest."""
+    return book.derive(
+        "journal_opposites",
+        f"""WITH keyed AS MATERIALIZED (
+            SELECT entry_no, date, hash(content, party) AS posted, hash(mirror, party) AS voided
+            FROM {entries(book)}
+            WHERE content <> mirror AND mirror IN (SELECT content FROM {entries(book)})
+        )
+        SELECT own.entry_no, original.date AS original_date
+        FROM keyed AS own
+        ASOF JOIN keyed AS original
+            ON original.voided = own.posted AND original.date <= own.date""",
+    )

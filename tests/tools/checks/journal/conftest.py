@@ -23,10 +23,12 @@ class Journal:
         self.rows.append(shared | {"Account": credit, "Credit": f"{amount:.2f}"})
         return self.number
 
-    def trade(self, debit="Supplies", credit="Bank", *, at=None, weekends=False, **columns):
+    def trade(
+        self, debit="Supplies", credit="Bank", *, at=None, weekends=False, every=1, **columns
+    ):
         """An ordinary entry on each working day of 2024, keyed that day at the time `at`."""
         random = Random(debit + credit)
-        for day in (date(2024, 1, 1) + timedelta(days=count) for count in range(366)):
+        for day in (date(2024, 1, 1) + timedelta(days=count) for count in range(0, 366, every)):
             if weekends or day.weekday() < 5:
                 keyed = {"entered_at": f"{day} {at}"} if at else {}
                 self.post(day, random.uniform(200, 900), debit, credit, **columns, **keyed)
@@ -49,6 +51,9 @@ class Journal:
 
     def run(self, check, without=(), **criteria):
         return find_tool(check).run(self.read(without), Criteria(**criteria))
+
+    def hits_in(self, book, check):
+        return find_tool(check).run(book).hits
 
     def numbers(self, hit):
         """The entries in a hit, in its order."""

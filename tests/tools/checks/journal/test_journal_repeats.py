@@ -107,3 +107,24 @@ def test_number_used_again_on_another_day_leaves_no_gap(journal):
     journal.trade()
     journal.rows += [row | {"Date": "2024-12-31"} for row in journal.rows[20:22]]
     assert journal.found("number_gaps") == []
+
+
+@pytest.mark.parametrize("stamp", ["%Y", "%y", "%Y%m"])
+def test_counter_that_starts_again_each_period_leaves_no_gap(journal, stamp):
+    for year in (2023, 2024):
+        for counter in range(1, 9):
+            day = date(year, 12 if year == 2023 else 1, counter)
+            journal.number = int(f"{day:{stamp}}{counter}") - 1
+            journal.post(day, 40 + counter)
+    del journal.rows[6:8]
+    [hit] = journal.run("number_gaps").hits
+    assert hit.title == f"1 entry number missing: {date(2023, 12, 1):{stamp}}4"
+
+
+def test_three_copies_are_not_called_twice(journal):
+    journal.trade(every=4)
+    for _ in range(3):
+        journal.post("2024-03-04", 1842.10, "Printing", vendor="Alder")
+    [hit] = journal.run("booked_twice").hits
+    assert (len(journal.numbers(hit)), hit.exposure) == (3, Decimal("3684.20"))
+    assert "twice" not in hit.title

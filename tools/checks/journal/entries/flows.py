@@ -3,7 +3,7 @@
 from .....findings import Criteria
 from .....findings.wording import count
 from .....ledger import Book, Row
-from ....profiles.journal import entries
+from ....profiles.journal import entries, opposites
 from ...habit import chance_sql, rarity_sql
 from .closes import closes
 
@@ -29,7 +29,6 @@ def flows(book: Book, criteria: Criteria) -> str:
         "journal_flows",
         f"""WITH unusual AS MATERIALIZED (
             SELECT entry_no, date, size, {flow} AS flow, hash(source) AS book_part,
-                   hash(content, party) AS posted,
                    hash(debit_account, credit_account, currency) AS pair
             FROM {table} WHERE kind = 'other' AND NOT carried_over
         ), pairs AS (
@@ -47,9 +46,7 @@ def flows(book: Book, criteria: Criteria) -> str:
                    count(DISTINCT (pair, last_day(date))) OVER (PARTITION BY flow) AS occasions,
                    count(DISTINCT (pair, last_day(date))) OVER (PARTITION BY flow, book_part) - 1
                        AS in_part
-            FROM unusual
-            ASOF LEFT JOIN (SELECT hash(mirror, party) AS voided, date AS original_date FROM {table}
-                            WHERE content <> mirror) ON voided = posted AND original_date <= date
+            FROM unusual LEFT JOIN {opposites(book)} USING (entry_no)
         )
         SELECT entry_no, pair, pair_entries, pair_months, pair_usual, book_months, original_date,
                original_date IS NOT NULL AS undoes, date - first_day < {OPENING_DAYS} AS opens_book,

@@ -17,17 +17,23 @@ def seldom_in(book: Book) -> tuple[int, int]:
 
 
 def legs(book: Book) -> str:
-    """SQL for each posting, paired with the largest on the other side of its entry.
+    """A table of each posting, paired with the largest on the other side of its entry.
 
-    Tax beside other lines is left out, since it only follows them.
+    Accounts are held as hashes, to keep it small. Tax beside other lines only follows them, and is
+    left out.
     """
-    return f"""
-        SELECT entry_no, row_id, account, is_debit, amount, p.currency, date, size,
-               IF(is_debit, account, debit_account) AS debited,
-               IF(is_debit, credit_account, account) AS credited
-        FROM {postings(book)} AS p JOIN {entries(book)} USING (entry_no)
-        WHERE NOT carried_over AND (line_count = 2 OR account NOT IN (
-            SELECT account FROM {accounts(book)} WHERE nature = 'tax'))"""
+    return book.derive(
+        "journal_legs",
+        f"""SELECT entry_no, row_id, hash(account) AS coded, is_debit, date,
+                   IF(is_debit, coded, debit_key) AS debited,
+                   IF(is_debit, credit_key, coded) AS credited
+        FROM {postings(book)}
+        JOIN (SELECT entry_no, date, line_count, hash(debit_account) AS debit_key,
+                     hash(credit_account) AS credit_key
+              FROM {entries(book)} WHERE NOT carried_over) USING (entry_no)
+        WHERE line_count = 2
+           OR coded NOT IN (SELECT hash(account) FROM {accounts(book)} WHERE nature = 'tax')""",
+    )
 
 
 def burst_sql(book: Book) -> str:
@@ -40,9 +46,10 @@ def usage(book: Book) -> str:
     """A table of each account's `history` in entries, and whether that is `yearly` or a `burst`."""
     return book.derive(
         "journal_usage",
-        f"""SELECT account, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share,
-                   history > 1 AND count(DISTINCT year(date)) = history
+        f"""SELECT account, own_account, used.* FROM {accounts(book)} JOIN (
+            SELECT coded, count(DISTINCT entry_no) AS history, avg(is_debit::INT) AS debit_share,
+                   history > 1 AND year(max(date)) - year(min(date)) = history - 1
                        AND min(month(date)) = max(month(date)) AS yearly,
                    {burst_sql(book)} AS burst
-            FROM ({legs(book)}) GROUP BY account""",
+            FROM {legs(book)} GROUP BY coded) AS used ON coded = hash(account)""",
     )

@@ -2,9 +2,9 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
-from .entries import entry_hit, entry_hits, habit_rarity_sql, records
-from .entries.factors import MANY_ALIKE, RARITY
-from .entries.records import nouns
+from ..journal.entries import entry_hit, entry_hits, habit_rarity_sql, records
+from ..journal.entries.factors import MANY_ALIKE, RARITY
+from ..journal.entries.records import nouns
 
 RARE = 0.03  # of a user's entries on other days
 LEAST_ENTRIES = 20

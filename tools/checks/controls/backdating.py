@@ -5,9 +5,9 @@ from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ..habit import rarity_sql
-from .entries import entry_hit, entry_hits, habit_rarity_sql, records, year_end_month
-from .entries.factors import MANY_ALIKE, RARITY
-from .entries.records import nouns
+from ..journal.entries import entry_hit, entry_hits, habit_rarity_sql, records, year_end_month
+from ..journal.entries.factors import MANY_ALIKE, RARITY
+from ..journal.entries.records import nouns
 
 LEAST_DAYS = {"journal": 10, "payments": 30}  # a bank or a supplier takes time of its own
 ALWAYS_LATE = 45
@@ -66,7 +66,7 @@ def backdating(book: Book, criteria: Criteria) -> Result:
         closed = "true" if criteria.period_end else f"period_end >= DATE '{usual.last_date}'"
         grace = f"IF({closed}, 0, {max(usual.long_delay, 5)})"
     sql = f"""
-        WITH timed AS MATERIALIZED ({timed}), noticed AS MATERIALIZED (
+        WITH timed AS NOT MATERIALIZED ({timed}), noticed AS MATERIALIZED (
             SELECT *, after_close AND NOT {mostly_after} AND delay > {grace} AS crosses,
                    hash("user", keyed, crosses, delay < 0) AS cause
             FROM timed WHERE crosses OR delay > {late} OR delay < -{ALWAYS_LATE}

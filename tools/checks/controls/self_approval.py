@@ -5,9 +5,9 @@ from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ..habit import rarity_sql
-from .entries import entry_hit, entry_hits, records
-from .entries.factors import RARITY
-from .entries.records import nouns
+from ..journal.entries import entry_hit, entry_hits, records
+from ..journal.entries.factors import RARITY
+from ..journal.entries.records import nouns
 
 AUTOMATIC = "batch|system|auto|interface|^(sys|svc|job|api)([^a-z]|$)"
 CARD = Scorecard("self_approval", 2.5, RARITY | {"own": (3, "Its maker approved it")})
@@ -23,19 +23,24 @@ def self_approval(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for evidence of an independent review, and why the system allowed this.
     """
-    judged = f"""
-        SELECT *, coalesce(lower("user") = lower(approver), false) AS own,
-               count(*) OVER person AS history,
-               count(*) OVER (PARTITION BY lower("user"), own, approver IS NULL) AS times
-        FROM {records(book)} WHERE "user" IS NOT NULL WINDOW person AS (PARTITION BY lower("user"))
-        QUALIFY NOT (regexp_matches(lower("user"), '{AUTOMATIC}') AND times > 0.9 * history)"""
-    [found] = book.query(f"SELECT count(*) AS total, count(*) FILTER (own) AS own FROM ({judged})")
+    work = """lower("user") AS person, coalesce(lower("user") = lower(approver), false) AS own,
+        approver IS NULL AS unapproved"""
+    habits = f"""
+        SELECT *, sum(times) OVER (PARTITION BY person) AS history
+        FROM (SELECT {work}, count(*) AS times FROM {records(book)} WHERE "user" IS NOT NULL
+              GROUP BY person, own, unapproved)
+        QUALIFY NOT (regexp_matches(person, '{AUTOMATIC}') AND times > 0.9 * history)"""
+    [found] = book.query(
+        f"""SELECT coalesce(sum(times), 0) AS total, coalesce(sum(times) FILTER (own), 0) AS own
+        FROM ({habits})"""
+    )
     mostly = found.total >= 10 and found.own > found.total / 2
     sql = f"""
-        SELECT *, size AS exposure, hash(lower("user"), own) AS cause,
+        SELECT *, size AS exposure, hash(person, own) AS cause,
                least({rarity_sql("times / (history + 10)")}, 2) AS rarity
-        FROM ({judged})
-        WHERE own AND NOT {mostly} OR approver IS NULL AND times <= 0.05 * history"""
+        FROM (SELECT *, {work} FROM {records(book)})
+        JOIN (FROM ({habits}) WHERE own AND NOT {mostly} OR unapproved AND times <= 0.05 * history)
+            USING (person, own, unapproved)"""
     noun = nouns(book)
     note = f"{found.own:,} of {found.total:,} {noun[1]} were approved by the user who made them."
     result = entry_hits(book, criteria, CARD, sql, lambda entry: _describe(entry, noun))

@@ -1,0 +1,1 @@
+"""Who keyed and approved a record, and when: for journals and payments alike."""
