@@ -60,6 +60,8 @@ def _is_statement(
     headers = [column.written for column in table.columns]
     if not {"date", "amount"} <= table.values or CARD.search(table.source.file.rpartition("/")[2]):
         return False
+    if table.balanced or not table.roles.keys() & {"vendor", "description", "balance"}:
+        return table.grid.statement or "bank" in named(table)
     if any(headers == [column.written for column in other.columns] for other in books):
         return False
     if table.grid.statement or "balance" in table.roles or any(map(IN_AND_OUT.search, headers)):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .....ledger import Book
@@ -113,16 +114,18 @@ def _shared_keys(book: Book) -> Iterator[tuple[str, list[Holding]]]:
         ]
     if "staff" in book.references:
         selects += _staff_only_keys(book)
-    shared = book.query(
-        f"""SELECT kind, key, list((owner, row_id))
-        FROM ({" UNION ALL ".join(selects)}) AS held(owner, row_id, kind, key)
-        WHERE key IS NOT NULL GROUP BY kind, key
-        HAVING min(owner) < max(owner) AND min(owner) < {_first_of_staff(book)}
-            AND (kind NOT IN ('name', 'initial') OR max(owner) >= {_first_of_staff(book)})
-        ORDER BY kind, key"""
+    held = book.derive(
+        "details_held", f"FROM ({' UNION ALL '.join(selects)}) AS held(owner, row_id, kind, key)"
     )
-    for kind, key, held in shared:
-        yield kind, [Holding(owner, row_id, Detail(kind, key)) for owner, row_id in held]
+    shared = book.query(
+        f"""FROM {held} SEMI JOIN (
+            SELECT kind, key FROM {held} GROUP BY kind, key
+            HAVING min(owner) < max(owner) AND min(owner) < {_first_of_staff(book)}
+                AND (kind NOT IN ('name', 'initial') OR max(owner) >= {_first_of_staff(book)})
+        ) USING (kind, key) ORDER BY kind, key"""
+    )
+    for detail, rows in groupby(shared, lambda row: Detail(row.kind, row.key)):
+        yield detail.kind, [Holding(row.owner, row.row_id, detail) for row in rows]
 
 
 def _first_of_staff(book: Book) -> int:

@@ -80,13 +80,15 @@ def payees(book: Book) -> str:
             LEFT JOIN names AS grouped ON grouped.name_key = party_key),
         nearly AS (
             SELECT own_key, min(names.record) AS record
-            FROM (SELECT DISTINCT own_key FROM by_name WHERE record IS NULL ORDER BY 1 LIMIT 5000)
+            FROM (SELECT DISTINCT own_key FROM by_name WHERE record IS NULL AND vendor_id IS NULL
+                AND (is_supplier OR {not book.has("vendor_id")}) ORDER BY 1 LIMIT 2000)
             JOIN names ON own_key[:4] = name_key[:4]
             WHERE length(own_key) > 7 AND (
                     least(length(own_key), length(name_key)) > 14
                         AND (own_key ^@ name_key OR name_key ^@ own_key)
                     OR abs(length(own_key) - length(name_key)) < 2
-                        AND damerau_levenshtein(own_key, name_key) < 2)
+                        AND if(jaro_similarity(own_key, name_key) > 0.9,
+                            damerau_levenshtein(own_key, name_key) < 2, false))
                 AND regexp_replace(own_key, '\\D', '', 'g') = regexp_replace(name_key, '\\D',
                     '', 'g')
             GROUP BY own_key HAVING count(DISTINCT names.record) = 1),
