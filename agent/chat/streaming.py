@@ -17,7 +17,7 @@ Say = Callable[[str, bool], None]  # a piece of text, and whether the evidence s
 class Speech:
     def __init__(self, book: Book, evidence: Evidence, say: Say) -> None:
         self.book, self.evidence, self.say = book, evidence, say
-        self.text, self.shown = "", 0
+        self.text, self.shown = "", 0  # what is still held back, and how much of it is now shown
 
     def hear(self, piece: str) -> None:
         self.text += piece
@@ -41,6 +41,7 @@ class Speech:
                 self.say(self.text[self.shown : stop] + MARK, False)
                 self.shown = stop
         self._show_supported(end)
+        self.text, self.shown = self.text[self.shown :], 0
 
     def _show_supported(self, end: int) -> None:
         if end > self.shown:

@@ -1,7 +1,10 @@
+import inspect
+
 import pytest
 
 from crossfoot.agent.context import Context
 from crossfoot.agent.graph import run_audit
+from crossfoot.ledger import read
 
 # Row ids run in order of date, so row N is on line N + 2.
 PAYMENTS = """date,vendor,invoice,amount,description
@@ -15,26 +18,35 @@ PAYMENTS = """date,vendor,invoice,amount,description
     2025-03-25,Alder Printing,C-9034,-842.10,Credit
     2025-03-28,Cedar Garage,G-7745,458.65,Tyres"""
 
+UNREFUNDED = PAYMENTS.replace("-842.10,Credit", "64.20,Cards")
+
+
+def shared_book(text, folder):
+    """Read once for all tests, so none may change it."""
+    (folder / "book.csv").write_text(inspect.cleandoc(text) + "\n")
+    with read([folder / "book.csv"]) as book:
+        yield book
+
 
 @pytest.fixture
 def payments():
     return PAYMENTS
 
 
-@pytest.fixture
-def refunded(book_from):
-    return book_from(PAYMENTS)
+@pytest.fixture(scope="session")
+def refunded(tmp_path_factory):
+    yield from shared_book(PAYMENTS, tmp_path_factory.mktemp("refunded"))
 
 
 @pytest.fixture
 def unrefunded_payments():
-    return PAYMENTS.replace("-842.10,Credit", "64.20,Cards")
+    return UNREFUNDED
 
 
-@pytest.fixture
-def paid_twice(book_from, unrefunded_payments):
+@pytest.fixture(scope="session")
+def paid_twice(tmp_path_factory):
     """Two findings: rows 3 and 2 for 842.10, and then rows 6 and 5 for 273.90."""
-    return book_from(unrefunded_payments)
+    yield from shared_book(UNREFUNDED, tmp_path_factory.mktemp("paid_twice"))
 
 
 @pytest.fixture

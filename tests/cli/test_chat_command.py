@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 TOP_VENDOR = "SELECT party, sum(spend) AS paid FROM lines GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
+ONLY = ("--only", "duplicates")
 
 
 def calling(tool, **arguments):
@@ -30,7 +31,7 @@ def chat(crossfoot, paid_twice_file):
 
 
 def test_without_a_model_commands_work_and_questions_get_a_note(chat):
-    screen = chat("who did we pay most?", f"/sql {TOP_VENDOR}", "/findings", "/help")
+    screen = chat("who did we pay most?", f"/sql {TOP_VENDOR}", "/findings", "/help", flags=ONLY)
     assert "62 rows" in screen
     assert "--model NAME" in screen
     assert "16,840.20" in screen
@@ -42,6 +43,7 @@ def test_errors_do_not_end_the_chat_but_quit_does(chat):
     screen = chat(
         "/sql DROP TABLE lines", "/sql SELECT nothing", "/fndings", "/show F-zz", "/show",
         "/history colour=red", "/export", "/sql SELECT 6 * 7 AS n", "/quit", "/sql SELECT 11 * 11",
+        flags=ONLY,
     )  # fmt: skip
     assert screen.count("\nError:") == 7
     assert "try /findings" in screen
@@ -58,10 +60,12 @@ def test_tools_take_names_lines_and_slices(chat):
 
 
 def test_decision_is_saved_at_once_and_reaches_the_next_audit(chat, crossfoot, saved):
-    crossfoot("audit", "book.csv")
+    crossfoot("audit", "book.csv", *ONLY)
     short_id = saved()["findings"][0]["id"][:7]
-    assert "book.csv" in chat(f"/show {short_id}", f"/confirm {short_id} it's with the bank")
-    crossfoot("audit", "book.csv")
+    assert "book.csv" in chat(
+        f"/show {short_id}", f"/confirm {short_id} it's with the bank", flags=ONLY
+    )
+    crossfoot("audit", "book.csv", *ONLY)
     decision = saved()["findings"][0]["decision"]
     assert decision == {"status": "confirmed", "note": "it's with the bank"}
 
@@ -185,9 +189,9 @@ def test_report_from_chat_keeps_the_verdicts_of_an_earlier_audit(
     chat, crossfoot, model_server, saved
 ):
     server = model_server()
-    crossfoot("audit", "book.csv", "--model", "m", "--base-url", server.url, "--review", "1")
+    crossfoot("audit", "book.csv", "--model", "m", "--base-url", server.url, "--review", "1", *ONLY)
     paid_for = len(server.requests)
-    chat("/report", server=server)
+    chat("/report", server=server, flags=ONLY)
     assert saved()["findings"][0]["verdict"] == "unclear"
     assert len(server.requests) == paid_for
 
@@ -237,9 +241,8 @@ def test_on_a_terminal_tab_completes_and_ctrl_c_stops_only_the_answer(
 def test_findings_are_filtered_and_several_are_cleared_at_once(chat, paid_twice_file, saved):
     again = "".join(f"2025-04-{day},Birch Catering,B-22316,6273.90,Roads\n" for day in (14, 17))
     paid_twice_file.write_text(paid_twice_file.read_text() + again)
-    only = ["--only", "duplicates"]
     lines = ("/findings vendor=birch", "/findings duplicates", "/findings check=benford", "/report")
-    _, birch, both, neither, _ = chat(*lines, flags=only).split("crossfoot>")
+    _, birch, both, neither, _ = chat(*lines, flags=ONLY).split("crossfoot>")
     assert "Birch" in birch and "Alder" not in birch and "Alder" in both and "Birch" in both
     assert "No finding matches" in neither
     first, second = (finding["id"][:8] for finding in saved()["findings"])
@@ -249,7 +252,7 @@ def test_findings_are_filtered_and_several_are_cleared_at_once(chat, paid_twice_
         f"/clear {first}, {second} 2025 order",
         "/report",
     )
-    assert "is confirmed" not in chat(*lines, flags=only)
+    assert "is confirmed" not in chat(*lines, flags=ONLY)
     cleared = {"status": "cleared", "note": "2025 order"}
     assert [finding["decision"] for finding in saved()["findings"]] == [cleared, cleared]
 

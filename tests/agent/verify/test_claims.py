@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -124,9 +125,9 @@ def test_words_that_every_bill_has_explain_no_large_one(book_from):
 @pytest.mark.parametrize(("quote", "is_there"), [("two halves", True), ("three parts", False)])
 def test_a_clause_is_checked_against_its_document(paid_twice, script, word, quote, is_there):
     passage = Passage(file="policy.pdf", page=2, text="Printing is billed in two halves of 842.10.")
-    paid_twice.documents.append(Document("policy.pdf", (passage,)))
+    book = replace(paid_twice, documents=[Document("policy.pdf", (passage,))])
     said = script.verdict(word, claims=[script.claim("clause", quote=f"is billed in {quote}")])
     model = script.Model(conclude=[said, said])
-    judged = investigate(model, paid_twice, Case([3, 2], passages=(passage,)), tools=())
+    judged = investigate(model, book, Case([3, 2], passages=(passage,)), tools=())
     assert judged.verdict == (word if is_there else "not_reviewed")
     assert f'"policy.pdf, page 2": "{passage.text}"' in model.requests[0].messages[1]["content"]

@@ -65,14 +65,15 @@ def test_a_real_refund_explains_only_once_it_has_been_seen(refunded, script, loo
         ("paid 7319.55 on 2031-04-01", {}),
     ],
 )
-@pytest.mark.parametrize("reason", ["It paid 7319.55.", "It was paid on 2031-04-01.", "Unknown."])
 def test_a_figure_is_not_evidence_for_having_been_through_a_tool(
-    paid_twice, audit, script, tool, arguments, reason
+    paid_twice, audit, script, tool, arguments
 ):
-    said = script.verdict("suspicious", reason)
-    model = script.Model(investigate=[script.call(tool, **arguments)], conclude=[said, said])
-    report = audit(paid_twice, model).model_dump_json()
-    assert "7319.55" not in report and "2031-04-01" not in report
+    reasons = ["It paid 7319.55.", "It was paid on 2031-04-01."]
+    for answers in (reasons, ["Unknown."]):  # two attempts that fail; one that shows the steps
+        said = [script.verdict("suspicious", reason) for reason in answers]
+        model = script.Model(investigate=[script.call(tool, **arguments)], conclude=said)
+        report = audit(paid_twice, model).model_dump_json()
+        assert "7319.55" not in report and "2031-04-01" not in report
 
 
 def test_a_figure_that_was_searched_for_and_found_is_evidence(paid_twice, audit, script):
