@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -54,24 +53,35 @@ class Auditor:
         self.talks = Conversations(model, context.limits, context.folder)
         self.toolbox = Toolbox(book, context.criteria)
         self.saved = context.folder and Checkpoints(context.folder, book, context.criteria, model)
-
-    @cached_property
-    def batches(self) -> list[list[Oddity]]:
-        return batches(self.book) if self.context.sweep else []
+        self.batches: list[list[Oddity]] = []
 
     def survey(self, state: State) -> Update:
         self.context.progress(f"Surveying the book with {self.model.name}")
         runs, talk = self.screened.checks, self.talks.start("survey")
         try:
             found = survey(self.toolbox, runs, self.context.focus, talk, self.saved)
+            leads = self._raised(found.findings, "in its survey")
         except Exception as error:
             return {"problems": [f"The book was not surveyed: {_cause(error)}."]}
         notes = [f"The survey noted: {cite_lines(self.book, note)}" for note in found.notes]
         return {
             "notes": found.notes,
             "plan": notes or ["The survey noted nothing."],
-            "leads": self._raised(found.findings, "in its survey"),
+            "leads": leads,
         }
+
+    def deal(self, state: State) -> Update:
+        """Cut the long tail into the sweep's batches."""
+        if not self.context.sweep:
+            return {}
+        try:
+            self.batches = batches(self.book)
+        except Exception as error:
+            return {"problems": [f"The book was not swept: {_cause(error)}."]}
+        if not self.batches:
+            return {"plan": ["Nothing was swept, since the book has no vendors or descriptions."]}
+        groups = count(sum(map(len, self.batches)), "rarest group")
+        return {"plan": [f"Sweep the book's {groups} of rows."]}
 
     def to_sweep(self, state: State) -> list[Send] | str:
         briefing = self._briefing(state)
@@ -83,9 +93,9 @@ class Auditor:
         talk = self.talks.start(f"sweep-{state.number}")
         try:
             leads = sweep(self.book, state.batch, state.briefing, talk, self.saved)
+            return {"leads": self._raised(leads, "in its sweep")}
         except Exception as error:
             return {"sweep_faults": [_cause(error)]}
-        return {"leads": self._raised(leads, "in its sweep")}
 
     def gather(self, state: State) -> Update:
         findings = with_leads(state.findings, state.leads[state.leads_listed :], state.reviews)
@@ -104,10 +114,10 @@ class Auditor:
         finding, talk = state.finding, self.talks.start(state.finding.id)
         try:
             review = investigate(Case.of(finding), self.toolbox, talk, state.briefing, self.saved)
+            raised = review.conclusion.new_findings if review.conclusion else []
+            leads = self._raised(raised, f"while reviewing {finding.id}")
         except Exception as error:
             return {"reviews": {finding.id: Review(fault=_cause(error))}}
-        raised = review.conclusion.new_findings if review.conclusion else []
-        leads = self._raised(raised, f"while reviewing {finding.id}")
         return {"reviews": {finding.id: review}, "leads": leads}
 
     def write(self, state: State) -> Update:
@@ -128,8 +138,7 @@ class Auditor:
                 summary += f" In its words: {words}"
             except Exception as error:
                 problems.insert(0, f"The model wrote no summary: {_cause(error)}.")
-        update = {"findings": findings, "summary": summary, "plan": self._swept()}
-        return update | {"problems": problems + self._unsaved()}
+        return {"findings": findings, "summary": summary, "problems": problems + self._unsaved()}
 
     def audit(self, state: State) -> Audit:
         budget = self.talks.budget
@@ -154,13 +163,6 @@ class Auditor:
     def _raised(self, leads: list[Lead], when: str) -> list[Finding]:
         by = f"Raised by {self.model.name} {when}, and not investigated."
         return as_findings(self.book, leads, self.context.criteria, by)
-
-    def _swept(self) -> list[str]:
-        if not self.context.sweep:
-            return []
-        if not self.batches:
-            return ["There was nothing to sweep, since the book has no vendors or descriptions."]
-        return [f"Sweep the book's {count(sum(map(len, self.batches)), 'rarest group')} of rows."]
 
     def _unfinished(self, state: State) -> list[str]:
         swept = count(len(self.batches), "batch", "batches")

@@ -13,16 +13,16 @@ def disclosure(book: Book, model: Model, review: int, sweep: bool) -> str:
     """With no cases and no sweep, it is a chat's, which sends only what its questions need."""
     sent = ["the book's column names"]
     if review or sweep:
-        sent += ["its largest vendors, accounts, units and users with their totals"]
-        sent += [f"the rows of up to {count(review, 'finding')}"] if review else []
-    lines = min(book.size, MOST_LINES) if sweep else 0
-    if lines:
-        sent.append(f"a line for each of up to {lines:,} rare merchants, items or entries")
+        sent.append("its largest totals")
+    if review:
+        sent.append(f"the rows of up to {count(review, 'finding')}")
+    if lines := min(book.size, MOST_LINES) if sweep else 0:
+        sent.append(f"a line for each of up to {lines:,} rare merchants or entries")
     if book.documents:
         sent.append("passages of your documents")
-    tables = f", in {', '.join(book.tables)}" if book.references else ""
+    tables = f" ({', '.join(book.tables)})" if book.references else ""
     said = (
-        f"Ledger rows will be sent to {model.host} (model {model.name}): {'; '.join(sent)}; "
+        f"Ledger rows will be sent to {model.host} (model {model.name}): {', '.join(sent)}, "
         f"and any rows that it looks up{tables}."
     )
     if not (review or sweep):

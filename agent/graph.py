@@ -24,7 +24,8 @@ def run_audit(book: Book, context: Context) -> Audit:
     from .state import State
 
     start = State(screened.findings, plan=screened.plan, problems=screened.problems)
-    config = {"max_concurrency": context.limits.parallel, "recursion_limit": 10 + context.review}
+    steps = 10 + 2 * context.review  # a wave takes two, and may hold a single case
+    config = {"max_concurrency": context.limits.parallel, "recursion_limit": steps}
     auditor = Auditor(book, screened, context.model, context)
     # LangGraph waits for its running nodes before it lets Ctrl-C through, so it runs aside.
     with closing(auditor), ThreadPoolExecutor(1) as aside:
@@ -42,10 +43,10 @@ def _graph(auditor: "Auditor") -> Any:
     from .state import State
 
     graph: Any = StateGraph(State)
-    for node in (auditor.survey, auditor.sweep, auditor.gather, auditor.case, auditor.write):
+    graph.add_sequence([auditor.survey, auditor.deal]).add_edge(START, "survey")
+    for node in (auditor.sweep, auditor.gather, auditor.case, auditor.write):
         graph.add_node(node)
-    graph.add_edge(START, "survey")
-    graph.add_conditional_edges("survey", auditor.to_sweep)
+    graph.add_conditional_edges("deal", auditor.to_sweep)
     graph.add_edge("sweep", "gather")
     graph.add_conditional_edges("gather", auditor.to_cases)
     graph.add_edge("case", "gather")

@@ -14,6 +14,7 @@ from ..agent.llm.messages import Call
 from ..agent.toolbox.calls import Toolbox
 from ..agent.toolbox.profile import outline
 from ..agent.verify.evidence import Evidence
+from ..findings.file_names import short_names
 from ..prompts import prompt
 from .session import Session
 
@@ -23,7 +24,7 @@ FINDINGS_LISTED = 25
 
 def server_for(session: Session) -> Server[Any]:
     findings = FindingTools(session, session.criteria, FINDINGS_LISTED)
-    toolbox = Toolbox(session.book, session.criteria, show_lines=True, further=[findings.reader])
+    toolbox = Toolbox(session.book, session.criteria, further=[findings.reader])
     about = outline(session.book)
     reads_only = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
     tools = [
@@ -43,9 +44,7 @@ def server_for(session: Session) -> Server[Any]:
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         call = Call(id="", name=params.name, arguments=params.arguments or {})
-        outcome = await run_sync(toolbox.run, call, Evidence(), ROOM, limiter=one_at_a_time)
-        text = types.TextContent(text=outcome.text)
-        return types.CallToolResult(content=[text], is_error=outcome.result is None)
+        return await run_sync(_answer, toolbox, call, limiter=one_at_a_time)
 
     return Server(
         "crossfoot",
@@ -54,6 +53,20 @@ def server_for(session: Session) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def _answer(toolbox: Toolbox, call: Call) -> types.CallToolResult:
+    shown, book = Evidence(), toolbox.book
+    outcome = toolbox.run(call, shown, ROOM)
+    names = short_names(source.file for source in book.sources)
+    places = [
+        f"{row.row_id} is {names.get(row.file, row.file)}{f' [{row.sheet}]' if row.sheet else ''}"
+        f":{row.line}"
+        for row in book.rows(sorted(shown.rows), "row_id, file, sheet, line")
+    ]
+    legend = f"\nThe file and line of each row_id: {'; '.join(places)}" if places else ""
+    text = types.TextContent(text=outcome.text + legend)
+    return types.CallToolResult(content=[text], is_error=outcome.result is None)
 
 
 def serve(session: Session) -> None:

@@ -66,9 +66,10 @@ def _is_a_line(book: Book, typed: str) -> bool:
 def _rows_at(book: Book, place: str) -> list[int]:
     """`88`, or `march:88` with any part of a file's or sheet's name."""
     file, _, line = place.rpartition(":")
-    for table in ("lines", *book.references):
-        if rows := book.query(
-            f"""SELECT row_id FROM main.{table} WHERE line = TRY_CAST($line AS BIGINT)
+    tables = [(book.audited, "lines"), *((book, name) for name in ("lines", *book.references))]
+    for part, table in tables:  # a bare line is one of the period under audit, if it can be
+        if rows := part.query(
+            f"""SELECT row_id FROM {table} WHERE line = TRY_CAST($line AS BIGINT)
             AND contains(lower(concat_ws(' ', file, sheet)), lower($file)) ORDER BY file, row_id""",
             {"line": line, "file": file},
         ):

@@ -69,7 +69,7 @@ class Checkpoints(SqliteSaver):
 
 
 def _contents(book: Book) -> str:
-    rows = "SELECT sum(hash(t)) FROM (SELECT * EXCLUDE (file) FROM main.{}) t"
+    rows = "SELECT sum(hash(*COLUMNS(* EXCLUDE (file)))) FROM main.{}"
     tables = [book.value(rows.format(name)) for name in ("lines", *book.references)]
     passages = [(p.place, p.text) for document in book.documents for p in document.passages]
     return hashlib.sha256(repr([tables, book.history_size, passages]).encode()).hexdigest()

@@ -37,6 +37,9 @@ def _rarity(value: str, among: str = "") -> str:
 WORDS = "trim(regexp_replace(lower(description), '[^\\pL]+', ' ', 'g'))"
 ONLINE = r"(?i)www|\.[a-z]{2,4}\b|\*|paypal|online"  # in a merchant's name
 USUAL_CURRENCY = "(SELECT mode(original_currency ORDER BY original_currency) FROM lines)"
+# Without the file's own columns, whose names could hide those that the queries give.
+ROLES = """(SELECT row_id, date, amount, spend, currency, original_currency, party, vendor, unit,
+    category, account, description, entry, source, "user" FROM lines)"""
 PURCHASES = f"""
     WITH groups AS (
         SELECT party, unit, {WORDS} AS words, date_trunc('month', date) AS month, currency,
@@ -47,7 +50,7 @@ PURCHASES = f"""
                bool_or(isodow(date) > 5) AS at_weekend, count(DISTINCT spend) < size AS is_repeated,
                bool_or(regexp_matches(vendor, '{ONLINE}')) AS is_online,
                list(row_id ORDER BY spend DESC, row_id) AS rows
-        FROM lines WHERE coalesce(spend, 1) > 0 AND coalesce(party, description) IS NOT NULL
+        FROM {ROLES} WHERE coalesce(spend, 1) > 0 AND coalesce(party, description) IS NOT NULL
         GROUP BY party, unit, words, month, currency
     ), scored AS (
         SELECT *, sum(size) OVER (PARTITION BY party) AS party_rows,
@@ -70,7 +73,7 @@ ENTRIES = f"""
                arg_max(account, (amount, row_id)) AS debited,
                arg_min(account, (amount, row_id)) AS credited,
                list(row_id ORDER BY abs(amount) DESC, row_id) AS rows
-        FROM lines WHERE amount <> 0 GROUP BY coalesce(entry, row_id::VARCHAR)
+        FROM {ROLES} WHERE amount <> 0 GROUP BY coalesce(entry, row_id::VARCHAR)
     ), scored AS (
         SELECT *, count(*) OVER (PARTITION BY debited, credited) AS alike,
                {_rarity("debited, credited")} + {_rarity("words")} + {_rarity("party")} / 2
@@ -104,8 +107,10 @@ def _purchase(group: Row) -> Oddity:
     ]
     name = clip(one_line(group.party or group.description), 60)
     what = f"{count(group.size, 'payment')} totalling {total}" if group.size > 1 else total
-    title = f"{name}: {what} may not belong" if total else f"{name} may not belong"
-    return Oddity(tuple(group.rows), title, " | ".join(filter(None, facts)))
+    title = f"{what} to {name}" if total and group.party else f"{name} {total}".strip()
+    return Oddity(
+        tuple(group.rows), f"{title} may not belong here", " | ".join(filter(None, facts))
+    )
 
 
 def _entry(entry: Row) -> Oddity:
@@ -120,8 +125,12 @@ def _entry(entry: Row) -> Oddity:
         f"{entry.first:%a %Y-%m-%d}" if entry.first else "",
         f"{entry.alike:,} on these accounts" if entry.alike > 1 else "",
     ]
-    title = f"An entry of {total} to {clip(one_line(entry.debited or ''), 60)} may not belong"
-    return Oddity(tuple(entry.rows[:MOST_ROWS]), title, " | ".join(filter(None, facts)))
+    title = f"An entry of {total} to {clip(one_line(entry.debited or ''), 60)}"
+    return Oddity(
+        tuple(entry.rows[:MOST_ROWS]),
+        f"{title} may not belong here",
+        " | ".join(filter(None, facts)),
+    )
 
 
 def _named(label: str, text: str | None, length: int) -> str:

@@ -55,13 +55,11 @@ class Toolbox:
         book: Book,
         criteria: Criteria | None = None,
         offered: Collection[str] | None = None,
-        show_lines: bool = False,
         further: Sequence[SessionTool] = (),
     ):
-        """`offered` narrows the tools by name. `show_lines` adds each row's file and line."""
+        """`offered` narrows the tools by name."""
         self.further = {tool.name: tool for tool in further}
         self.book, self.criteria = book, criteria or Criteria()
-        self.hidden = () if show_lines else PLACE
         tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
         usable = {tool.name: tool for tool in tools if not tool.unmet(book)}
         named = {n: tool for n, tool in usable.items() if not tool.is_check or n in ANALYTIC}
@@ -179,7 +177,7 @@ class Toolbox:
     def show_table(
         self, table: Table, evidence: Evidence, room: int, echo: str = "", total: int | None = None
     ) -> str:
-        hidden = () if echo else self.hidden
+        hidden = () if echo else PLACE
         text, ids = render_table(table, room, hidden, total)
         evidence.add_ledger_text(value for row in table.rows for value in row)
         self._admit(text, ids, evidence, echo)

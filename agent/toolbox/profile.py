@@ -32,9 +32,9 @@ def outline(book: Book, focus: str = "") -> str:
         earlier = count(book.history_size, "row")
         lines.append(f"The SQL table history has {earlier} of other periods, in the same columns.")
     for table, reference in book.references.items():
-        fields = [name for name in filled_columns(book, table) if name not in PLACE]
+        fields = [name for name in filled_columns(book, table) if name in reference.fields]
         size = count(len(reference.ids), "row")
-        lines.append(f"The SQL table {table} has {size}: {_listed(fields, 200)}")
+        lines.append(f"The SQL table {table} has {size}: {_listed(fields, 250)}")
     if book.documents:
         files = ", ".join(quoted(PurePath(each.file).name, 60) for each in book.documents)
         lines.append(f"Documents: {clip(files, 300)}")

@@ -33,7 +33,7 @@ def test_the_official_client_can_read_everything_and_decide_nothing(paid_twice_f
 
             [first] = re.findall(r"F-\w+", await call("findings", vendor="alder"))
             shown = await call("findings", id=first)
-            assert "INV-88417" in shown and "book.csv" in shown
+            assert "INV-88417" in shown and "is book.csv:3" in shown
             assert "16840.20" in await call(
                 "sql", query="SELECT sum(amount) FROM lines WHERE line < 4"
             )

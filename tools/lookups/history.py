@@ -101,6 +101,8 @@ def _habits(part: Book) -> list[str]:
     dates = f" on {count(span.days, 'day')} from {span.first} to {span.last}" if span.days else ""
     parties = f", for {count(span.parties, 'vendor')}" if span.parties > 1 else ""
     notes = [f"{count(part.size, 'row')}{dates}{parties}."]
+    if part.history_size:
+        notes.append(f"{part.history_size:,} of them are outside the period under audit.")
     signed = "amount" if part.kind == "journal" else "spend"
     sides = part.query(
         f"""SELECT currency, {signed} < 0 AS is_credit, count(*) AS size, abs(sum(amount)) AS total,

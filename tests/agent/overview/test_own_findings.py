@@ -115,8 +115,8 @@ def test_a_batch_that_fails_is_a_problem_and_costs_no_case(paid_twice, audit, sc
 
 
 def test_the_tail_starts_with_the_stranger(book_from):
-    usual = [f"2025-{n % 12 + 1:02}-15,Supplier {'AB'[n % 2]},{90 + n},Paper" for n in range(48)]
-    rows = ["date,vendor,amount,description", *usual, "2025-05-17,Lucky Casino,40,Chips"]
+    usual = [f"2025-{n % 12 + 1:02}-15,Supplier {'AB'[n % 2]},{90 + n},Paper,x" for n in range(48)]
+    rows = ["date,vendor,amount,description,words", *usual, "2025-05-17,Lucky Casino,40,Chips,x"]
     [odd] = long_tail(book_from("\n".join(rows)), 1)
     assert odd.line == '"Lucky Casino" | for "Chips" | 40.00 | Sat 2025-05-17'
 
