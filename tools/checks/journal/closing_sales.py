@@ -4,6 +4,7 @@ from ....ledger import Book, Row
 from ...contract import Result, check
 from ...profiles.journal import entries, settlement
 from .entries import closes, entry_hit, entry_hits
+from .entries.records import need_whole_book
 
 CLOSING_DAYS = 15
 LEAST_SALES, LEAST_DAYS = 10, 90  # before them, to tell what is new and what is large
@@ -31,6 +32,7 @@ def closing_sales(book: Book, criteria: Criteria) -> Result:
 
     Next step: see the order and the proof of delivery, and confirm the terms with the customer.
     """
+    need_whole_book(book)
     sql = f"""
         WITH sales AS MATERIALIZED (
             SELECT entry_no, date, ledger, hash(currency) AS money_unit, owed, matched, holder,

@@ -5,6 +5,7 @@ from ...contract import Result, check
 from ...profiles.journal import entries, settlement
 from ..habit import rarity_sql
 from .entries import entry_hit, entry_hits
+from .entries.records import need_whole_book
 
 OLD_DAYS = 90
 LEAST_OLD = 20  # invoices and bills of that age, to tell how many are usually left open
@@ -31,6 +32,7 @@ def open_items(book: Book, criteria: Criteria) -> Result:
 
     Next step: confirm the balance with the party, and look for the money after the book's end.
     """
+    need_whole_book(book)
     table = settlement(book)
     sql = f"""
         WITH old AS MATERIALIZED (

@@ -32,7 +32,8 @@ def profit_adjustments(book: Book, criteria: Criteria) -> Result:
         FROM ({flows(book, criteria)})
         WHERE credit_nature IN ('revenue', 'expense', 'write_off')
               AND debit_nature IN {ASSETS + DEBTS}
-           OR credit_nature = 'revenue' AND debit_nature = 'payable'"""
+           OR credit_nature = 'revenue' AND debit_nature = 'payable'
+           OR credit_nature = 'expense' AND NOT credit_guessed AND debit_nature = 'other'"""
     return entry_hits(book, criteria, CARD, sql, _describe)
 
 

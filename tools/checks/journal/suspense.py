@@ -4,6 +4,7 @@ from ....ledger import Book, Row
 from ...contract import Result, check
 from ...profiles.journal import accounts, entries, postings
 from .entries import entry_hit, entry_hits
+from .entries.records import need_whole_book
 
 CARD = Scorecard(
     "suspense",
@@ -26,6 +27,7 @@ def suspense(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask what each sum is and where it belongs, oldest first.
     """
+    need_whole_book(book)
     sql = f"""
         WITH parked AS (
             SELECT entry_no, row_id, date, account, amount, is_debit, p.currency,

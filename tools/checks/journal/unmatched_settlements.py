@@ -5,6 +5,7 @@ from ...contract import Result, check
 from ...profiles.journal import entries, settlement
 from ..habit import chance_sql, rarity_sql
 from .entries import entry_hit, entry_hits
+from .entries.records import need_whole_book
 from .entries.relations import relations
 
 RARE = 1.3  # where fewer than one in twenty fail to match, even a part payment stands out
@@ -39,6 +40,7 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for the remittance advice, and agree the account to the party's own statement.
     """
+    need_whole_book(book)
     table = settlement(book)
     habit = chance_sql("IF(never_billed, 0, loose - 1)", "history - loose", "rate")
     sql = f"""

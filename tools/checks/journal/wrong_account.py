@@ -42,19 +42,19 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
             FROM {entries(book)} WHERE NOT carried_over AND NOT many_parties
         ), in_context AS MATERIALIZED (
             -- A bill and its payment name one payee, so the other side is part of the context.
-            SELECT row_id, entry_no, hash(account) AS coded, amount, size, by_party,
+            SELECT row_id, entry_no, hash(account) AS coded, amount, size, by_party, payee,
                    hash(IF(by_party, payee, coalesce(wording, entry_wording)), currency,
                         IF(is_debit, if_debit, if_credit)) AS context
             FROM {postings(book)} JOIN headers USING (entry_no),
                  (VALUES (true), (false)) AS bases(by_party)
             WHERE IF(by_party, payee, entry_wording) IS NOT NULL
         ), uses AS MATERIALIZED (
-            SELECT by_party, context, entry_no, coded, min(row_id) AS telling,
+            SELECT by_party, context, entry_no, coded, payee, min(row_id) AS telling,
                    abs(sum(amount)) AS exposure, exposure / any_value(size) AS share
             FROM in_context
             SEMI JOIN (SELECT context FROM in_context GROUP BY context
                        HAVING min(coded) < max(coded)) USING (context)
-            GROUP BY by_party, context, entry_no, coded
+            GROUP BY by_party, context, entry_no, coded, payee
         ), contexts AS (
             SELECT context, count(DISTINCT entry_no) AS history FROM uses GROUP BY context
         ), codings AS MATERIALIZED (
@@ -63,7 +63,11 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
                    times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
             FROM uses JOIN contexts USING (context) GROUP BY context, coded, history
         ), strayed AS MATERIALIZED (
-            SELECT * FROM uses JOIN codings USING (context, coded) WHERE stray
+            SELECT * FROM uses JOIN codings USING (context, coded)
+            -- A narration says nothing against an account that is this payee's usual one.
+            WHERE stray AND (by_party OR hash(payee, coded) NOT IN (
+                SELECT hash(payee, coded) AS use FROM in_context WHERE by_party
+                GROUP BY use HAVING count(*) >= {LEAST_HISTORY}))
         ), displaced AS (
             SELECT context, entry_no, arg_max(coded, (times, coded)) AS usual_coded,
                    max(times) AS usual_times

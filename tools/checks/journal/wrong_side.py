@@ -11,6 +11,7 @@ from .entries.flows import VOIDED_WITHIN
 LEAST_USUAL = 4  # entries the usual way round
 MOST = 0.25  # of them, beyond which both ways are usual
 UNDOES_WITHIN = 120  # days
+ONE_WAY = ("revenue", "expense", "write_off", "payable", "receivable", "payroll")
 CREDIT_WORDS = "credit|refund|return|rever|rebate|correct|avoir|rembours|gutschrift|storno|abono"
 CARD = Scorecard(
     "wrong_side",
@@ -21,6 +22,7 @@ CARD = Scorecard(
         "odd_for_source": (1, "Its journal or type is that of the usual entries"),
         "same_words": (1, "It is described like the usual entries"),
         "says_credit": (-2, "It is described as a credit note, refund or correction"),
+        "two_way": (-2, "Such accounts go both ways by nature"),
         "undoes": (-2.5, "It reverses an earlier entry"),
     },
     money=1,
@@ -64,6 +66,7 @@ def wrong_side(book: Book, criteria: Criteria) -> Result:
                                            WHERE wording IS NOT NULL) AS same_words,
                regexp_matches(lower(concat_ws(' ', description, source)), '{CREDIT_WORDS}')
                    AS says_credit,
+               debit_nature NOT IN {ONE_WAY} AND credit_nature NOT IN {ONE_WAY} AS two_way,
                coalesce(date - original_date <= {UNDOES_WITHIN}, false) AS undoes
         FROM against JOIN sources ON source_key = hash(source)
         LEFT JOIN {opposites(book)} USING (entry_no)

@@ -22,6 +22,8 @@ FRENCH_CHART = {
     "fixed": "2",
     "stock": "3",
 }
+# By the first digit, from 1. Higher numbers may be income or expense.
+AMERICAN_CHART = ("asset", "liability", "equity", "income", "expense", "expense")
 _SHEET = ("asset", "liability")
 _RESULT = ("income", "expense")
 # Nature, the types that it may have, and its words. The first that fits decides.
@@ -91,6 +93,7 @@ def accounts(book: Book) -> str:
         f" THEN '{nature}'"
         for nature, types, words in WORDS
     )
+    by_digit = f"{list(AMERICAN_CHART)}[try_cast(account[1] AS INT)]"
     by_type = " ".join(f"WHEN type = '{kind}' THEN '{nature}'" for kind, nature in BY_TYPE.items())
     return book.derive(
         "journal_accounts",
@@ -102,25 +105,30 @@ def accounts(book: Book) -> str:
                 SELECT DISTINCT arg_max(hash(account), (amount, hash(account))) AS debited,
                        arg_min(hash(account), (amount, hash(account))) AS credited
                 FROM {postings(book)} GROUP BY entry_no)
-        ), described AS (
-            SELECT used.*, type, coalesce(partners, 0) AS partners,
-                   strip_accents(lower(regexp_replace(account, '([a-z])([A-Z])', '\\1 \\2', 'g')))
-                       AS words
-            FROM used
-            LEFT JOIN (SELECT name, count(*) AS partners FROM faced GROUP BY name)
-                ON name = hash(account)
-            LEFT JOIN (SELECT account, min(account_type) AS type FROM lines GROUP BY account)
-                USING (account)
         ), chart AS (
             SELECT bool_or(account ^@ '401' OR account ^@ '411') AND bool_or(account ^@ '51')
                    AND avg(debit_share) FILTER (account ^@ '6') > 0.5
                    AND coalesce(avg(debit_share) FILTER (account ^@ '7') < 0.5, true)
-                   AND avg(debit_share) FILTER (account ^@ '4') > 0.2 AS french
+                   AND avg(debit_share) FILTER (account ^@ '4') > 0.2 AS french,
+                   avg(debit_share) FILTER (regexp_matches(account, '^4\\d\\d')) < 0.3
+                   AND avg(debit_share) FILTER (regexp_matches(account, '^[56]\\d\\d')) > 0.7
+                   AND bool_or(account ^@ '1') AND NOT french AS american
             FROM used
+        ), described AS (
+            SELECT used.*, french,
+                   coalesce(stated, IF(american, {by_digit}, NULL)) AS type,
+                   coalesce(partners, 0) AS partners,
+                   strip_accents(lower(regexp_replace(account, '([a-z])([A-Z])', '\\1 \\2', 'g')))
+                       AS words
+            FROM used CROSS JOIN chart
+            LEFT JOIN (SELECT name, count(*) AS partners FROM faced GROUP BY name)
+                ON name = hash(account)
+            LEFT JOIN (SELECT account, min(account_type) AS stated FROM lines GROUP BY account)
+                USING (account)
         ), named AS (
             SELECT described.*, IF(french, CASE {by_number} END, CASE {by_words} {by_type} END)
                        AS named
-            FROM described, chart
+            FROM described
         )
         SELECT account, debit_share, partners, named IS NULL AS guessed,
                coalesce(named IN ('payable', 'receivable')
@@ -128,7 +136,7 @@ def accounts(book: Book) -> str:
                         AND NOT regexp_matches(words, '{POOLED}'), false) AS own_account,
                coalesce(IF(named = 'loan' AND partners >= {HUB}, 'control', named), CASE
                    WHEN partners >= greatest({HUB}, (SELECT max(partners) / 5 FROM named))
-                        OR type = 'liability' AND partners >= {HUB} / 2 AND debit_share < 0.25
+                        OR type IN {_SHEET} AND partners >= {HUB} / 2 AND debit_share < 0.25
                        THEN 'control'
                    WHEN type IS NOT NULL THEN 'other'
                    WHEN debit_share >= {ONE_SIDED} THEN 'expense'

@@ -128,3 +128,18 @@ def test_three_copies_are_not_called_twice(journal):
     [hit] = journal.run("booked_twice").hits
     assert (len(journal.numbers(hit)), hit.exposure) == (3, Decimal("3684.20"))
     assert "twice" not in hit.title
+
+
+def test_voided_entry_leaves_no_gap(journal):
+    journal.monthly(10, "Fees", status="Posted")
+    journal.post("2024-12-02", 20, status="Void")
+    journal.post("2024-12-03", 30, status="Posted")
+    assert journal.found("number_gaps") == []
+
+
+def test_gap_in_sales_invoices_but_not_in_a_suppliers(journal):
+    for month in [1, 2, 3, 4, 6, 7, 8, 9]:
+        journal.post(date(2024, month, 3), 90, "Receivables", "Sales", invoice=f"S{700 + month}")
+        journal.post(date(2024, month, 4), 50, "Supplies", "Payables", invoice=f"B{300 + month}")
+    [hit] = journal.run("invoice_gaps").hits
+    assert hit.title == "1 sales invoice number missing: 705"

@@ -130,8 +130,10 @@ def _known_as(*labels: str | None) -> str:
     return f" ({', '.join(filter(None, labels))})" if any(labels) else ""
 
 
-def _quoted(description: str | None) -> str | None:
-    return description and f'"{description[:80]}"'
+def _words(record: Row) -> str | None:
+    if record.description in (None, record.party):
+        return None
+    return f'"{record.description[:80]}"'
 
 
 def _entry_summary(entry: Row) -> str:
@@ -144,7 +146,7 @@ def _entry_summary(entry: Row) -> str:
     ]
     return (
         f"The entry of {entry.date} for {money(entry.size, entry.size_currency)}"
-        f"{_known_as(number, entry.party, _quoted(entry.description))} "
+        f"{_known_as(number, entry.party, _words(entry))} "
         f"{'chiefly ' if entry.line_count > 2 else ''}{' and '.join(moves)}."
     )
 
@@ -152,6 +154,6 @@ def _entry_summary(entry: Row) -> str:
 def _payment_summary(payment: Row) -> str:
     return (
         f"The {'credit' if payment.is_credit else 'payment'} of {payment.date}"
-        f"{_known_as(payment.party, _quoted(payment.description))} is for "
+        f"{_known_as(payment.party, _words(payment))} is for "
         f"{money(payment.size, payment.currency)}."
     )

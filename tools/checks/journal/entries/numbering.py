@@ -1,8 +1,9 @@
-"""The ranges in which a journal numbers its entries."""
+"""The ranges in which a journal numbers its entries and its invoices."""
 
 from .....ledger import Book
 from ....contract import NotApplicable
-from ....profiles.journal import has_written_ids
+from ....profiles.journal import accounts, has_written_ids
+from .records import need_whole_book
 
 NEW_RANGE = 500  # a longer jump between two numbers starts another range
 # A number may begin with its year or month, after which a counter starts again.
@@ -19,21 +20,34 @@ _RESTARTS = f"coalesce({' OR '.join([*_STAMPED, _FISCAL])}, false)"
 
 
 def numbered(book: Book) -> str:
-    """A row per entry whose id ends in a number, with its `range_no` and the number before it.
-
-    Entries of no value count too, since they use up a number.
-    """
+    """The ranges of entry numbers. Voided entries and those of no value use up a number too."""
     if not has_written_ids(book):
         raise NotApplicable("needs numbered entries")
-    if book.schema != "main":
-        raise NotApplicable("needs the whole book, since any part of it has gaps")
+    tables = ["lines", "main.voided"] if "voided" in book.tables else ["lines"]
+    rows = " UNION ALL ".join(f"SELECT row_id, entry AS label, date FROM {name}" for name in tables)
+    return _ranges(book, "journal_numbers", rows)
+
+
+def numbered_invoices(book: Book) -> str:
+    """The ranges of the numbers on sales invoices, which credit notes may share."""
+    rows = f"""
+        SELECT row_id, invoice AS label, date FROM lines WHERE invoice_key IS NOT NULL
+            AND account IN (SELECT account FROM {accounts(book)} WHERE nature = 'revenue')"""
+    if "voided" in book.tables:
+        rows += " UNION ALL SELECT row_id, invoice, date FROM main.voided"
+    return _ranges(book, "journal_invoice_numbers", rows)
+
+
+def _ranges(book: Book, table: str, rows: str) -> str:
+    """A row per label that ends in a number, with its `range_no` and the number before it."""
+    need_whole_book(book)
     return book.derive(
-        "journal_numbers",
+        table,
         f"""WITH parsed AS (
             SELECT min(row_id) AS row_id, min(date) AS date,
-                   regexp_replace(entry, '[0-9]+$', '') AS prefix,
-                   try_cast(regexp_extract(entry, '[0-9]+$') AS BIGINT) AS number
-            FROM (SELECT row_id, entry, date FROM lines) GROUP BY entry HAVING number IS NOT NULL
+                   regexp_replace(label, '[0-9]+$', '') AS prefix,
+                   try_cast(regexp_extract(label, '[0-9]+$') AS BIGINT) AS number
+            FROM ({rows}) GROUP BY label HAVING number IS NOT NULL
         ), in_series AS (
             -- Where hardly a number comes twice, journals and files share one counter.
             SELECT row_id, number, date,

@@ -1,6 +1,7 @@
 """What a user keys and an approver signs: a journal's entries, or else single payments."""
 
 from .....ledger import Book
+from ....contract import NotApplicable
 from ....profiles.journal import entries, postings
 
 
@@ -23,3 +24,9 @@ def lines_of_records(book: Book) -> str:
 
 def nouns(book: Book) -> tuple[str, str]:
     return ("entry", "entries") if book.kind == "journal" else ("payment", "payments")
+
+
+def need_whole_book(book: Book) -> None:
+    """For a check that reports what a book lacks."""
+    if book.cut_from:
+        raise NotApplicable("needs the whole book, since any part of it has gaps")
