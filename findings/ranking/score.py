@@ -15,7 +15,7 @@ from .weights import Weights, weights_of
 LEAST_CHANCE = 1e-7
 MEDIUM, HIGH = 4.0, 5.5  # the lowest score of each priority
 MONEY_RANGE = 3  # powers of ten either side of a large amount, beyond which money adds nothing
-BY_CHANCE = Scorecard("stated_chance", 1.5, {"rarity": (1, "Rare in honest business")})
+BY_CHANCE = Scorecard("stated_chance", 1.5, {"rarity": (1, "Rare in honest business")}, crowding=-2)
 
 
 def weighed(book: Book, hits: Iterable[Hit], weights: Weights) -> list[Hit]:

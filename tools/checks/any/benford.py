@@ -8,7 +8,7 @@ from ....findings import Bars
 from ....findings.wording import money
 from ....ledger import Book
 from ...contract import NotApplicable, Result, check
-from ..payments.limits import main_currency
+from ..families.limits import main_currency
 
 # Nigrini, Benford's Law (2012): the test, the values it needs, and the upper ends of its bands.
 _TESTS = (

@@ -1,11 +1,12 @@
 """A payment to another bank account than the vendor's own."""
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
-from .charges import PAYMENTS
-from .hits import Candidate, payment_hits
-from .settled import departure_reasons, departures_sql
+from ..candidates import PAYMENTS, Candidate, payment_hits
+from ..families.settled import DEPARTURE_FACTORS, departure_reasons, departures_sql
+
+DIVERTED = Scorecard("changed_bank_account", base=2, factors=DEPARTURE_FACTORS)
 
 
 @check(needs=(*PAYMENTS, "party", "bank_account"))
@@ -16,9 +17,8 @@ def changed_bank_account(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for the change request, and confirm it by calling a number already on file.
     """
-    departures = departures_sql(book, "bank_account", prior=1e-4, least_history=3)
-    sql = f"SELECT * REPLACE (chance * if(resumed, 0.05, 0.3) AS chance) FROM ({departures})"
-    return payment_hits(book, criteria, sql, _describe)
+    sql = departures_sql(book, "bank_account", usual_rate=1e-4, least_history=3)
+    return payment_hits(book, criteria, sql, _describe, scorecard=DIVERTED)
 
 
 def _describe(case: Candidate) -> Hit:

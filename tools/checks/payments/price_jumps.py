@@ -1,14 +1,25 @@
 """A unit price far above what the same item cost before."""
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import times
 from ....ledger import Book
 from ...contract import Result, check
-from .charges import PAYMENTS, charges
-from .hits import Candidate, on, payment_hits
+from ...profiles.bills import bills
+from ..candidates import PAYMENTS, Candidate, on, payment_hits
 
 _RECENT = 8  # purchases that set the going price
 _LEAST_RISE = 1.2
+JUMPED = Scorecard(
+    "price_jump",
+    base=0.5,
+    factors={
+        "leap": (4, "The rise is far beyond how this price has varied"),
+        "history": (1, "The item has a long history to judge by"),
+        "habit": (-2, "This item's price often jumps"),
+        "fell_back": (1, "The price fell back on the next purchase"),
+    },
+    matter="size",
+)
 
 
 @check(needs=(*PAYMENTS, "party", "unit_price|quantity"))
@@ -21,10 +32,10 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH priced AS (
-            SELECT row_id, hash(payee, description) AS item, charges.spend, quantity,
-                   coalesce(unit_price::DOUBLE, charges.spend::DOUBLE / nullif(quantity, 0))
+            SELECT row_id, hash(payee, description) AS item, bills.spend, quantity,
+                   coalesce(unit_price::DOUBLE, bills.spend::DOUBLE / nullif(quantity, 0))
                        AS price
-            FROM {charges(book)} JOIN lines USING (row_id)
+            FROM {bills(book)} JOIN lines USING (row_id)
             WHERE payee IS NOT NULL AND refunds = 0 AND price > 0
         ), compared AS (
             SELECT *, count(*) OVER recent AS known, max(price) OVER recent AS highest,
@@ -38,12 +49,11 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
         )
         SELECT [row_id] AS rows, (spend * (1 - highest / price))::DECIMAL(18, 2) AS exposure,
                price, highest, lowest, known, next_price < price / {_LEAST_RISE} AS fell_back,
-               rises / (purchases + 5) * if(fell_back, 0.3, 1)
-                   * (1 + ln(price / highest) / (0.15 + ln(highest / lowest))) ** -(2 + known / 3)
-                   AS chance
+               least(log10(1 + ln(price / highest) / (0.15 + ln(highest / lowest))), 1) AS leap,
+               log10(least(purchases, 30)) AS history, log10(rises) AS habit
         FROM compared JOIN habits USING (item)
-        WHERE known >= 3 AND price >= {_LEAST_RISE} * highest AND chance < 0.02"""
-    return payment_hits(book, criteria, sql, _describe)
+        WHERE known >= 3 AND price >= {_LEAST_RISE} * highest AND leap > 0.15"""
+    return payment_hits(book, criteria, sql, _describe, scorecard=JUMPED)
 
 
 def _describe(case: Candidate) -> Hit:

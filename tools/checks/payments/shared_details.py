@@ -1,17 +1,27 @@
 """Vendors with one bank account or address between them."""
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book
 from ...contract import Result, check
-from ..habit import chance_sql
-from .hits import Candidate, payment_hits
+from ..candidates import PAYMENTS, Candidate, payment_hits
+from ..habit import chance_sql, rarity_sql
 
 _MOST_VENDORS = 8  # more is a factoring house, an office block or a placeholder
-_PRIORS = {"bank_account": 1e-5, "address": 1e-4}
+SHARED = Scorecard(
+    "shared_details",
+    base=3.5,
+    factors={
+        "rarity": (1, "Vendors in this book seldom share details"),
+        "bank": (1.5, "It is a bank account that they share"),
+        "many": (-3, "Several vendors share it, as at a factor or an office block"),
+    },
+    money=0.25,
+    matter="party",
+)
 
 
-@check(needs=("party", "amount", "bank_account|address"))
+@check(needs=(*PAYMENTS, "party", "bank_account|address"))
 def shared_details(book: Book, criteria: Criteria) -> Result:
     """Find different vendors that share a bank account or an address.
 
@@ -19,13 +29,14 @@ def shared_details(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for each vendor's set-up form, and confirm the details with a known contact.
     """
-    sql = " UNION ALL ".join(f"FROM ({_sharing(role)})" for role in _PRIORS if book.has(role))
-    return payment_hits(book, criteria, sql, _describe)
+    roles = filter(book.has, ("bank_account", "address"))
+    sql = " UNION ALL ".join(f"FROM ({_sharing(role)})" for role in roles)
+    return payment_hits(book, criteria, sql, _describe, scorecard=SHARED)
 
 
 def _sharing(role: str) -> str:
     """The smaller vendors' payments come first, then one to the vendor that was paid most often."""
-    book_rate = chance_sql("count_if(vendors > 1) OVER () - 1", "count(*) OVER ()", "0", 100)
+    book_rate = chance_sql("count_if(vendors > 1) OVER () - 1", "count(*) OVER ()", "0.005", 100)
     return rf"""
         WITH written AS MATERIALIZED (
             SELECT party, {role} AS written, count(*) AS payments, max(row_id) AS latest,
@@ -43,7 +54,8 @@ def _sharing(role: str) -> str:
                    || list(row_id ORDER BY turn, spend DESC, row_id)[10:] AS rows,
                if(count(DISTINCT coalesce(currency, '')) = 1, sum(spend), NULL) AS exposure,
                list_sort(list_distinct(list(party))) || [main[2]] AS parties, '{role}' AS role,
-               ({_PRIORS[role]} + rate / 100) * (vendors - 1) ** 2 AS chance
+               least({rarity_sql("rate")}, 3) AS rarity, role = 'bank_account' AS bank,
+               log10(vendors - 1) AS many
         FROM (SELECT row_id, spend, currency, lines.party, detail, vendors, main, rate,
                      row_number() OVER (PARTITION BY detail, lines.party ORDER BY row_id) AS turn
               FROM shared JOIN written USING (detail)

@@ -4,22 +4,46 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ....findings import Criteria, Hit
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book
 from ...contract import Options, Result, check
-from ..habit import chance_sql
-from .charges import PAYMENTS, charges, payees
-from .hits import Candidate, payment_hits
-from .limits import ROUND_FIGURES, ApprovalLimits, approval_limits, limits_sql
+from ...profiles.bills import bills
+from ...profiles.parties import payees
+from ..candidates import BILLS, Candidate, in_any_book, payment_hits
+from ..habit import chance_sql, rarity_sql
+from .limits import ROUNDNESS, ApprovalLimits, approval_limits, limits_sql, round_figures
 
 _MOST_PARTS = 6  # more is a payment run
 _IN_TURN = "PARTITION BY payee, buyer, search ORDER BY row_id"
-# Least for three or four like parts near a known limit, on one day and account, and on their own.
-_DOUBT = """(1.1 - least::DOUBLE / ceiling::DOUBLE) ** least(parts - 0.5, 3)
-    * [1, 1, 0.2, 0.1, 0.2, 2][parts] * (1 + (until - since) / 2) * sqrt(charged / parts)
-    * (most / least) ** 2 * (spent / exposure) ** 2 * if(most % 50 = 0, 2, 1)
-    * if(set_price, 5, 1) * if(mixed, 5, 1) * if(known, 0.3, if(parts = 2, 100, 10))"""
+# How often charges are of this size, and how often those bunch: vendor, account, then book.
+_BOOK_LARGE = chance_sql("book_as_large", "book_charges", "0.05", lean=100)
+_PURPOSE_LARGE = chance_sql("purpose_as_large", "purpose_charges - parts", _BOOK_LARGE, lean=20)
+_LARGE = chance_sql("as_large", "history", _PURPOSE_LARGE, lean=3)
+_BOOK_BUNCHED = chance_sql("book_alike", "book_as_large", "0.02", lean=100)
+_PURPOSE_BUNCHED = chance_sql("purpose_alike", "purpose_as_large", _BOOK_BUNCHED, lean=20)
+_BUNCHED = chance_sql("alike", "as_large", _PURPOSE_BUNCHED, lean=5)
+SPLIT = in_any_book(
+    Scorecard(
+        "split_purchase",
+        base=0.5,
+        factors={
+            "rarity": (1, "This vendor's charges of this size seldom bunch"),
+            "rare_size": (0.5, "Charges of this size are rare for this vendor"),
+            "known_limit": (2, "The ceiling is an approval limit"),
+            "roundness": (1, "The ceiling is a figure often used as a limit"),
+            "near_limit": (1.5, "Even the smallest part is near the ceiling"),
+            "several": (1, "There are more than two parts"),
+            "uneven": (-1, "The parts differ in size"),
+            "apart": (-1, "The time between them"),
+            "among_others": (-2, "The vendor has other charges on those days"),
+            "set_price": (-1.5, "A part is a price that recurs"),
+            "mixed": (-1.5, "The parts are coded differently"),
+            "above": (-1, "The vendor has bills above the ceiling"),
+        },
+        matter="limit",
+    )
+)
 
 
 class Splits(Options):
@@ -31,11 +55,11 @@ class Splits(Options):
     )
 
 
-@check(needs=(*PAYMENTS, "party", "date"))
+@check(needs=(*BILLS, "party", "date"))
 def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
     """Find a purchase split to stay under an approval limit. That is a few charges by one buyer at
     one vendor, close together, each within the limit and together over it. Where no limit is known,
-    find like-sized charges that are bunched together and large for their vendor.
+    round figures stand in for one.
 
     Innocent explanation: separate needs that fell due together, or one order sent in parts.
 
@@ -59,33 +83,39 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
             SELECT rows, search, sum(charged) AS charged, sum(spent) AS spent
             FROM (SELECT rows, search, payee, buyer, unnest(range(since, until + 1)) AS day
                   FROM bunches)
-            JOIN (SELECT payee, buyer, day, count(*) AS charged, sum(spend) AS spent FROM charges
+            JOIN (SELECT payee, buyer, day, count(*) AS charged, sum(spend) AS spent FROM bills
                   SEMI JOIN bunches USING (payee) GROUP BY ALL) USING (payee, buyer, day)
             GROUP BY ALL
         ), purposes AS (
             SELECT purpose AS main_purpose, count(*) AS purpose_charges,
                    sum(count(*)) OVER () AS book_charges
-            FROM charges GROUP BY purpose
+            FROM bills GROUP BY purpose
         )
-        SELECT rows, exposure, ceiling, known, parts, least, most, alike, as_large,
-               payments - parts AS history, {_habit_sql()} * {_DOUBT} AS chance
+        SELECT rows, exposure, ceiling, known AS known_limit, parts, least, most, alike, as_large,
+               payments - parts AS history, least({rarity_sql(_BUNCHED)}, 3) AS rarity,
+               least({rarity_sql(_LARGE)}, 3) AS rare_size, {ROUNDNESS} AS roundness,
+               least(-log10(1.01 - least / ceiling), 1.5) AS near_limit, parts > 2 AS several,
+               log2(most / least) AS uneven, log10(1 + until - since) AS apart, set_price, mixed,
+               log10(spent / exposure * sqrt(charged / parts)) AS among_others,
+               payees.largest > ceiling AS above
         FROM bunches JOIN surroundings USING (rows, search) JOIN purposes USING (main_purpose)
         JOIN {payees(book)} USING (payee)
-        WHERE if(known, chance < 0.2, chance < 0.005 AND history >= 3 AND least > usual)
+        WHERE (known OR history >= 3 AND least > usual AND rarity + rare_size > 2 OR least >= 0.8 * ceiling)
           -- Among many charges, the parts must stand out from the rest.
-          AND (charged <= {_MOST_PARTS + 2}
-               OR known AND least > 2 * usual AND spent < 2.5 * exposure)
-        QUALIFY row_number() OVER (PARTITION BY largest ORDER BY chance, rows, search) = 1"""
+          AND (charged <= {_MOST_PARTS + 2} OR least > 2 * usual AND spent < 2.5 * exposure)
+        QUALIFY row_number() OVER (PARTITION BY bunches.largest
+            ORDER BY known DESC, parts DESC, near_limit + roundness DESC, rows, search) = 1"""
     parameters = {"currency": limits.currency}
-    result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters)
+    result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters, SPLIT)
     return replace(result, notes=limits.notes)
 
 
 def _occasions_sql(book: Book, limits: ApprovalLimits, days: int) -> str:
     """Each run of one buyer's sizeable charges at one vendor, for each limit and way of looking."""
-    known = f"ceiling IN {limits_sql(limits.amounts)}" if limits.amounts else "false"
-    ceilings = limits.amounts if limits.given else tuple({*limits.amounts, *ROUND_FIGURES})
-    ways = ", ".join(map(str, {(0.5, days), (0.25, days), (0.8, 2 * days), (0.5, 0)}))
+    known = limits.known_sql()
+    figures = [] if limits.given else round_figures(book, 0.85, ("1", "2", "2.5", "3", "5"))
+    ceilings = [*limits.amounts, *figures]
+    ways = ", ".join(map(str, sorted({(0.5, days), (0.25, days), (0.8, 2 * days), (0.5, 0)})))
     return f"""
         WITH searches AS (
             -- Several, since a vendor's ordinary small bills can hide the parts among them.
@@ -96,8 +126,9 @@ def _occasions_sql(book: Book, limits: ApprovalLimits, days: int) -> str:
         ), sizeable AS (
             SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts,
                    starts AND coalesce(lead(day) OVER in_turn - day > pause, true) AS alone
-            FROM {charges(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
-            WHERE payee IS NOT NULL AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency
+            FROM {bills(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
+            WHERE bought AND payee IS NOT NULL AND refunds = 0
+              AND currency IS NOT DISTINCT FROM $currency
             WINDOW in_turn AS ({_IN_TURN})
         )
         SELECT payee, buyer, search, ceiling, known, count(*) AS parts, sum(spend) AS exposure,
@@ -107,20 +138,11 @@ def _occasions_sql(book: Book, limits: ApprovalLimits, days: int) -> str:
                min(purpose) AS main_purpose, min(purpose) <> max(purpose) AS mixed,
                max(times) > parts AS set_price, parts > 1 AND exposure > ceiling AS over,
                count(invoice_key) = parts AND min(hash(invoice_key)) = max(hash(invoice_key))
+                   OR count(document) = parts AND min(document) = max(document)
+                       AND count(invoice_key) = 0
                    AS one_invoice
         FROM (SELECT *, sum(starts::INT) OVER ({_IN_TURN}) AS occasion FROM sizeable)
         GROUP BY payee, buyer, search, ceiling, known, occasion"""
-
-
-def _habit_sql() -> str:
-    """How often charges are of this size, and how often those bunch: vendor, account, then book."""
-    large = chance_sql("book_as_large", "book_charges", "0.05", lean=100)
-    large = chance_sql("purpose_as_large", "purpose_charges - parts", large, lean=20)
-    large = chance_sql("as_large", "history", large, lean=3)
-    bunched = chance_sql("book_alike", "book_as_large", "0.02", lean=100)
-    bunched = chance_sql("purpose_alike", "purpose_as_large", bunched, lean=20)
-    bunched = chance_sql("alike", "as_large", bunched, lean=5)
-    return f"(0.005 + {large}) * {bunched}"
 
 
 def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
@@ -129,13 +151,12 @@ def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
     when = f"on {first.date}" if first.date == last.date else f"from {first.date} to {last.date}"
     sizes = " to ".join(dict.fromkeys(map(case.money, (facts.least, facts.most))))
     return case.hit(
-        f"{total} to {case.payee} in {facts.parts} parts"
-        + (f", each within {case.money(facts.ceiling)}" if facts.known else " of like size"),
+        f"{total} {case.to} in {facts.parts} parts, each within {case.money(facts.ceiling)}",
         f"{facts.parts} charges of {sizes} were made {when}{f' by {buyer}' if buyer else ''}.",
-        f"None exceeds {limits.name(facts.ceiling)}, but together they come to {total}."
-        if facts.known
-        else "They may be one purchase. No approval limit is known at this level.",
+        f"None exceeds {limits.name(facts.ceiling)}, but together they come to {total}.",
+        "" if facts.known_limit else "No approval limit is known at this level.",
         _habit(facts.history, facts.as_large, facts.alike),
+        limit=facts.ceiling,
         pattern=True,
     )
 

@@ -1,0 +1,1 @@
+"""Families of trouble, each written once for payments and journals."""

@@ -1,0 +1,16 @@
+"""The bills exact enough that a relation with another means something."""
+
+from ....ledger import Book
+from ...profiles.bills import bills, coins_sql
+
+MOST_BILLS = 40_000  # the largest; among more, small coincidences would swamp any real match
+
+
+def exact_bills(book: Book) -> str:
+    """A table of bills that do not recur and have four digits or more, with their `coins`."""
+    return book.derive(
+        "exact_bills",
+        f"""SELECT *, {coins_sql(book)} AS coins FROM {bills(book)}
+            WHERE times = 1 AND credits = 0 AND digits >= 4 AND payee IS NOT NULL
+            ORDER BY spend DESC, row_id LIMIT {MOST_BILLS}""",
+    )

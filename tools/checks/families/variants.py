@@ -1,0 +1,72 @@
+"""Pairs of one payee's bills in which one amount is the other reworked: taxed, or miskeyed."""
+
+from ....ledger import Book
+from ...profiles.bills import coins_sql
+from ..habit import rarity_sql
+from .exact_bills import exact_bills
+
+TAX_RATES = (5, 6, 7, 7.7, 8, 8.1, 10, 12, 13, 15, 16, 17.5, 18, 19, 20, 21, 22, 23, 24, 25)
+_DIGIT = "(coins // place % 10)"
+_NEXT = "(coins // (10 * place) % 10)"
+# Each way gives the smaller amount, in coins, from the larger, and how many such ways were tried.
+_WAYS = {
+    "swapped": (f"coins - 9 * place * ({_NEXT} - {_DIGIT})", "digits - 1"),
+    "dropped": ("coins // (10 * place) * place + coins % place", "digits"),
+}
+
+
+def variants(book: Book) -> str:
+    """A table with the `larger` bill, the `other`, their `way` and the factors of the match."""
+    return book.derive(
+        "variants",
+        f"""WITH guesses AS ({_guesses_sql(book)}), others AS MATERIALIZED (
+            SELECT row_id, payee, day, details, reference, document, times, digits, size,
+                   {coins_sql(book)} AS coins
+            FROM bills WHERE refunds = 0 AND payee IN (SELECT payee FROM exact_bills)
+        ), matched AS (
+            SELECT larger.row_id AS larger, other.row_id AS other, payee, way, rate, tries,
+                   larger.spend, larger.day, larger.credits, larger.digits, other.times,
+                   abs(larger.day - other.day) AS gap, larger.details <> other.details AS other_details,
+                   coalesce(larger.reference = other.reference, false) AS same_invoice,
+                   coalesce(larger.reference <> other.reference, false) AS other_invoice,
+                   coalesce(larger.document = other.document, false) AS one_document,
+                   other.digits AS other_digits, other.coins, round(2 * other.size) AS band,
+                   other.coins / larger.coins AS share
+            FROM guesses JOIN others AS other USING (payee, coins)
+            JOIN exact_bills AS larger ON larger.row_id = guesses.row_id
+            WHERE other.row_id <> larger.row_id AND other.digits >= 3
+            QUALIFY row_number() OVER (PARTITION BY larger.row_id, way = 'shifted'
+                ORDER BY same_invoice DESC, other_details, gap, tries, other.row_id, way, rate) = 1
+        ), bands AS (
+            SELECT payee, round(2 * size) AS band, count(*) AS like_sized,
+                   max(day) - min(day) AS days
+            FROM others SEMI JOIN matched USING (payee) GROUP BY ALL
+        )
+        SELECT *, count(*) OVER (PARTITION BY payee, way) - 1 AS alike, log10(1 + alike) AS habit,
+               {rarity_sql("tries * like_sized / 10 ** (least(digits, other_digits + 1, 7) - 1)")}
+                   AS rarity,
+               log10(1 + gap) AS apart, gap = 0 AS same_day, log10(times) AS recurs
+        FROM matched JOIN bands USING (payee, band)""",
+    )
+
+
+def _guesses_sql(book: Book) -> str:
+    rates = ", ".join(map(str, TAX_RATES))
+    places = f"""{exact_bills(book)}, (SELECT (10 ** unnest(range(10)))::BIGINT AS place)
+                 WHERE place <= coins"""
+    ways = [
+        f"""SELECT row_id, payee, round(coins / (1 + rate / 100))::BIGINT AS coins, 'taxed' AS way,
+                   rate::DOUBLE AS rate, {len(TAX_RATES)} AS tries
+            FROM exact_bills, (SELECT unnest([{rates}]) AS rate)""",
+        """SELECT row_id, payee, coins // rate, 'shifted', rate, 2
+           FROM exact_bills, (VALUES (10), (100)) AS shifts(rate) WHERE coins % rate = 0""",
+        f"""SELECT row_id, payee, coins - place * less, 'changed', NULL, 9 * digits
+            FROM (SELECT row_id, payee, coins, digits, place,
+                         unnest(range(1, {_DIGIT} + 1)) AS less FROM {places})""",
+        *(
+            f"""SELECT row_id, payee, {smaller} AS smaller, '{way}', NULL, {tries}
+                FROM {places} AND smaller < coins"""
+            for way, (smaller, tries) in _WAYS.items()
+        ),
+    ]
+    return " UNION ALL ".join(ways)
