@@ -25,6 +25,12 @@ def rarity_sql(chance: str) -> str:
     return f"(-log10(least(greatest({chance}, {LEAST_CHANCE}), 1)))"
 
 
+def levelled_sql(rarity: str) -> str:
+    """A rarity that a model gives, as a factor. No model of business is right about the extremes,
+    so each doubling counts the same, and beyond one in a hundred million nothing does."""
+    return f"round(log2(1 + least(greatest({rarity}, 0), 8)), 6)"
+
+
 def best_hits(
     book: Book,
     criteria: Criteria,
@@ -60,7 +66,7 @@ def best_candidates(
     """The rows of the query that survive the cut, best first, and how many did not."""
     decided = f"list_has_any(rows, {sorted(criteria.decided_rows)}::BIGINT[])"
     audited = "list_max(rows) NOT IN (FROM main.history_rows)" if book.history_size else "true"
-    points = _score_sql(book, criteria, scorecard)
+    points = score_sql(book, criteria, scorecard)
     kept = book.query(
         f"""SELECT *, count(*) OVER () AS candidates,
                    row_number() OVER (ORDER BY round({points}, 6) DESC, rows) AS place
@@ -71,7 +77,7 @@ def best_candidates(
     return kept, kept[0].candidates - len(kept) if kept else 0
 
 
-def _score_sql(book: Book, criteria: Criteria, scorecard: Scorecard | None) -> str:
+def score_sql(book: Book, criteria: Criteria, scorecard: Scorecard | None) -> str:
     """The score but for its constant. The cut judges all currencies by the smallest."""
     large = min(large_amounts(book).values(), default=1)
     money = f"log10(greatest(abs(coalesce(exposure::DOUBLE, {large})) / {large}, 1e-{MONEY_RANGE}))"

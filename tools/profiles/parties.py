@@ -33,11 +33,12 @@ def calendar(book: Book) -> str:
             SELECT day, count(DISTINCT payee) + 1 AS busy,
                    sum(count(*)) OVER (PARTITION BY day // 7) AS in_week
             FROM {bills(book)} GROUP BY day
+        ), marked AS (
+            SELECT *, in_week >= quantile_disc(in_week, 0.9) OVER () / 10 AS covered FROM days
         ), steps AS (
-            SELECT *, in_week >= (SELECT quantile_disc(in_week, 0.9) / 10 FROM days) AS covered,
-                   day - lag(day) OVER (PARTITION BY covered ORDER BY day) AS step,
+            SELECT *, day - lag(day) OVER (PARTITION BY covered ORDER BY day) AS step,
                    covered AND coalesce(step > {_BREAK_IN_COVER}, true) AS resumes
-            FROM days
+            FROM marked
         )
         SELECT day, covered, if(covered, day - max(day) FILTER (resumes) OVER so_far, 0) AS unbroken,
                sum(if(covered AND NOT resumes, step, 0)) OVER so_far::INTEGER AS elapsed,

@@ -20,7 +20,8 @@ def either_side_sql(changes: str) -> str:
                    {date_sql("max(day) FILTER (NOT after)")} AS last_before,
                    avg((NOT known_coding)::INT) FILTER (after) AS new_coding,
                    avg((times > 1)::INT) FILTER (after) AS set_prices,
-                   count(DISTINCT day) FILTER (after) AS days_after
+                   count(DISTINCT day) FILTER (after) AS days_after,
+                   greatest(log10(count_if(after) / 12 + 1e-9), 0) AS trade
             FROM sided GROUP BY payee
         )
         SELECT *, {date_sql("since")} AS began, {date_sql("until")} AS ended
@@ -30,4 +31,5 @@ def either_side_sql(changes: str) -> str:
 CHANGE_FACTORS = {
     "new_coding": (-1, "The later bills are coded differently, as new work would be"),
     "set_prices": (-1, "The later bills are amounts that recur"),
+    "trade": (-1.5, "There are so many that the change is likely one of business"),
 }

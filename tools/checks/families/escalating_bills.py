@@ -6,6 +6,7 @@ from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.parties import pay_days
 from ..candidates import BILLS, Candidate, in_any_book, on, payment_hits
+from ..habit import levelled_sql
 
 _LEAST_GROWTH = 1.3
 ESCALATING = in_any_book(
@@ -42,7 +43,7 @@ def escalating_bills(book: Book, criteria: Criteria) -> Result:
             HAVING climb >= ln({_LEAST_GROWTH}) AND rises >= 0.7 * (days - 1) AND fit > 0.8
         )
         SELECT list(row_id ORDER BY row_id DESC) AS rows, sum(spend) AS exposure, days, rises,
-               round(log2(1 - (days - 2) / 2 * log10(1.02 - fit ** 2)), 6) AS rarity,
+               {levelled_sql("(2 - days) / 2 * log10(1.02 - fit ** 2)")} AS rarity,
                rises = days - 1 AS every_step, least(climb / ln(10), 1) AS growth,
                unbroken, unbroken >= 60 AS new, avg((times > 1)::INT) AS set_prices
         FROM trends JOIN bill_calendar USING (day) JOIN bills USING (payee) WHERE refunds < times

@@ -5,6 +5,7 @@ from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.parties import pay_days
 from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
+from ..habit import levelled_sql
 from .changes import CHANGE_FACTORS, either_side_sql
 
 _SPELLS = (4, 7, 11, 16)  # pay days in a spell that ends before the book does
@@ -46,7 +47,7 @@ def quickened_pace(book: Book, criteria: Criteria) -> Result:
             FROM {pay_days(book)} WHERE days >= 7
             WINDOW in_turn AS (PARTITION BY payee ORDER BY turn),
                 earlier AS (in_turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-            QUALIFY turn > 3 AND turn < days - 2 AND progress - opens >= 0.2
+            QUALIFY turn > 3 AND turn < days - 2 AND progress - opens >= 0.25
         ), spells AS (
             SELECT *, spell[1] AS inside, turn - 1 AS before,
                    (spell[2] - progress + 0.01) * inside / (inside - 1) AS length,
@@ -59,10 +60,11 @@ def quickened_pace(book: Book, criteria: Criteria) -> Result:
         SELECT payee, day AS since, spell[3] AS until, spell[2] = 1 AS lasting, before,
                1 - before * length / inside / (progress - opens) AS excess,
                1 / longest_pause AS steady,
-               round(log2(1 + inside * log10(seen / expected)
-                          + before * log10((1 - seen) / (1 - expected))), 6) AS rarity
-        FROM spells WHERE rarity > 1.3
-        QUALIFY row_number() OVER (PARTITION BY payee ORDER BY rarity DESC, day, until) = 1"""
+               round(inside * log10(seen / expected)
+                     + before * log10((1 - seen) / (1 - expected)), 6) AS surprise,
+               {levelled_sql("surprise")} AS rarity
+        FROM spells WHERE surprise > 1.2
+        QUALIFY row_number() OVER (PARTITION BY payee ORDER BY surprise DESC, day, until) = 1"""
     sql = f"""
         SELECT sides.* REPLACE ({date_sql("least(until, last_day)")} AS ended),
                total * excess AS exposure, {date_sql("first_day")} AS first_paid,

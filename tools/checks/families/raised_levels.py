@@ -6,6 +6,7 @@ from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.parties import pay_days
 from ..candidates import BILLS, Candidate, in_any_book, payment_hits
+from ..habit import levelled_sql
 from .changes import CHANGE_FACTORS, either_side_sql
 
 _LEAST_RISE = 1.25
@@ -48,12 +49,13 @@ def raised_levels(book: Book, criteria: Criteria) -> Result:
         )
         -- Bills wander by a few percent at least, however fixed they have been.
         SELECT payee, day AS since, until, least(step / ln(2), 2) AS step,
-               round(log2(1 + (days - 2) / 2 * log10(
-                   (spread + days * 0.01) / (spread - explained + days * 0.01))), 6) AS rarity,
+               round((days - 2) / 2 * log10(
+                   (spread + days * 0.01) / (spread - explained + days * 0.01)), 6) AS surprise,
+               {levelled_sql("surprise")} AS rarity,
                greatest(log2(((closes - progress) / (after - 1) + 1e-3)
                              / ((progress - opens) / before + 1e-3)), 0) AS slower
-        FROM cuts WHERE rarity > 1.5
-        QUALIFY row_number() OVER (PARTITION BY payee ORDER BY rarity DESC, day) = 1"""
+        FROM cuts WHERE surprise > 1.5
+        QUALIFY row_number() OVER (PARTITION BY payee ORDER BY surprise DESC, day) = 1"""
     sql = f"""
         SELECT *, total * (1 - usual_before / usual_after) AS exposure,
                usual_after > largest_before AS beyond

@@ -8,6 +8,7 @@ from ...contract import Result, check
 from ...profiles.parties import payees
 from ...profiles.series import scheduled
 from ..candidates import BILLS, Candidate, in_any_book, payment_hits
+from ..habit import levelled_sql
 from .limits import (
     COMMON_STEPS,
     ROUNDNESS,
@@ -27,7 +28,9 @@ CROWDED = in_any_book(
             "rarity": (1.5, "So many amounts so near the ceiling are unlikely by chance"),
             "known_limit": (2, "The ceiling is an approval limit"),
             "roundness": (1.5, "The ceiling is a figure often used as a limit"),
-            "hugs": (0.5, "The largest comes very close to the ceiling"),
+            "stands_off": (-3, "They cluster by themselves, short of the ceiling"),
+            "spills": (-2, "Some amounts lie just above the ceiling"),
+            "trade": (-1, "There are so many that this is the payee's ordinary size"),
             "above": (-3, "The payee has larger bills too"),
             "regular": (-3, "They are one regular bill"),
             "set_prices": (-1.5, "They are a few prices, paid again and again"),
@@ -53,7 +56,8 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH crowds AS MATERIALIZED ({_crowds_sql(book, limits)}), members AS (
             SELECT crowds.*, list(row_id ORDER BY spend DESC, row_id) AS rows,
-                   sum(spend) AS exposure, max(spend) AS most, count(DISTINCT spend) AS prices,
+                   sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
+                   count(DISTINCT spend) AS prices,
                    count(DISTINCT day) AS days, count(DISTINCT payee) AS vendors,
                    count(due) / count(*) AS regular, min(payee) AS vendor
             FROM crowds JOIN ({_sides_sql(book, limits)}) AS sides USING (who, by_buyer)
@@ -65,7 +69,8 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
             JOIN bills ON payee = vendor WHERE spend > ceiling GROUP BY ALL
         )
         SELECT *, {limits.known_sql()} AS known_limit, {ROUNDNESS} AS roundness,
-               least(-log10(1.001 - most / ceiling), 2) AS hugs,
+               (ceiling - most) / (ceiling - least + ceiling / 100) AS stands_off,
+               least(3 * just_over / len(rows), 1) AS spills, greatest(log2(days / 12), 0) AS trade,
                coalesce(over_ceiling / (over_ceiling + len(rows)), 0) AS above,
                log10(greatest(days / prices, 1)) AS set_prices,
                if({book.has("date")}, log10(len(rows) / days), 0) AS bunched
@@ -74,7 +79,7 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
           AND (prices >= 3 OR prices = 2 AND margin = {_MARGINS[0]} AND known_limit
                OR len(rows) >= 6 AND len(rows) >= 3 * days AND margin <= 0.05 AND {book.has("date")})
         QUALIFY row_number() OVER (
-            PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, rarity DESC, ceiling) = 1"""
+            PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, surprise DESC, ceiling) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(
         book, criteria, sql, lambda case: _describe(case, limits), parameters, CROWDED
@@ -132,11 +137,12 @@ def _crowds_sql(book: Book, limits: ApprovalLimits) -> str:
               AND (margin < 0.2 OR known OR {ROUNDNESS} > 0.5)
         )
         SELECT who, by_buyer, ceiling, margin, just_over,
-               round(log2(1 + amounts / ln(10) * (seen * ln(seen / expected)
-                   + (1 - seen) * ln((1 - seen) / (1 - expected)))), 6) AS rarity
-        FROM shares WHERE rarity > 1.3
+               round(amounts * (seen * log10(seen / expected)
+                   + (1 - seen) * log10((1 - seen) / (1 - expected))), 6) AS surprise,
+               {levelled_sql("surprise")} AS rarity
+        FROM shares WHERE surprise > 1.5
         QUALIFY row_number() OVER (PARTITION BY who, by_buyer, ceiling
-                                   ORDER BY rarity DESC, margin) = 1"""
+                                   ORDER BY surprise DESC, margin) = 1"""
 
 
 def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:

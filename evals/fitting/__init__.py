@@ -1,0 +1,1 @@
+"""Fit the weights of every scorecard, on real outcomes and planted schemes."""
