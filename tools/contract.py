@@ -86,6 +86,7 @@ class Tool:
     picture: Picture | None  # for a finding's rows, in place of the usual timeline
     runs_last: bool  # what it loads stays in memory, and should not add to other checks' peaks
     aliases: tuple[str, ...] = ()  # other names that it answers to
+    on_request: bool = False  # too slow for every audit, so it runs only when named
 
     @property
     def name(self) -> str:
@@ -184,11 +185,12 @@ def tool(
     is_check: bool = False,
     runs_last: bool = False,
     aliases: tuple[str, ...] = (),
+    on_request: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declare a tool that runs when the model or the user asks for it."""
 
     def declare(function: Function) -> Tool:
-        declared = Tool(function, needs, is_check, picture, runs_last, aliases)
+        declared = Tool(function, needs, is_check, picture, runs_last, aliases, on_request)
         DECLARED[declared.name] = declared
         return declared
 

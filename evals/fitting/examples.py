@@ -68,7 +68,5 @@ def _labelled(lesson: Measured) -> Iterator[tuple[Hit, int | None]]:
         shown = [number for row in read for number in matters_of.get(row, ())]
         if not shown:
             yield hit, None
-        elif 3 * shown.count(shown[0]) >= len(read) or len(read) <= 4:
-            yield hit, shown[0]
-        elif read[0] in matters_of and lesson.source.startswith(("planted", "further")):
+        elif len(read) <= 4 or read[0] in matters_of or 3 * shown.count(shown[0]) >= len(read):
             yield hit, shown[0]

@@ -54,19 +54,27 @@ def lessons(
                 }
                 for source, (schemes, each) in kinds.items():
                     plant = partial(journal_planter.plant_in_journal, each=each, schemes=schemes)
-                    yield Lesson(path.stem, source, seed, partial(_journal, path, target, seed, plant))
+                    yield Lesson(
+                        path.stem, source, seed, partial(_journal, path, target, seed, plant)
+                    )
                 continue
             # Odd seeds give no limit, so that the weights serve either way.
             usual = NO_LIMIT if seed % 2 else "planted"
             for source, schemes in ((usual, planter.SCHEMES), (FURTHER, planter.FURTHER_SCHEMES)):
-                yield Lesson(path.stem, source, seed, partial(_payments, path, target, seed, schemes))
+                yield Lesson(
+                    path.stem, source, seed, partial(_payments, path, target, seed, schemes)
+                )
 
 
 @contextmanager
 def _labelled(labelled: LabelledBook) -> Opened:
     with read(labelled.files) as book:
-        ids = {place(*row[1:]): row[0] for row in book.query("SELECT row_id, file, line FROM lines")}
-        known = [(each.label, [ids[at] for at in each.places if at in ids]) for each in labelled.matters]
+        ids = {
+            place(*row[1:]): row[0] for row in book.query("SELECT row_id, file, line FROM lines")
+        }
+        known = [
+            (each.label, [ids[at] for at in each.places if at in ids]) for each in labelled.matters
+        ]
         yield book, Criteria(approval_limits=tuple(labelled.approval_limit)), known
 
 

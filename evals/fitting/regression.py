@@ -10,11 +10,13 @@ from ...findings import Scorecard
 from ...findings.ranking.score import HIGH
 from ...findings.ranking.weights import Weights, priors
 from .examples import Examples
+from .lessons import FURTHER
 
 # How far a weight is expected to lie from its prior: by itself, and with all others of its name.
-_SPREAD = {"base": (1.0, 0.3), "money": (0.05, 0.05), "crowding": (0.15, 0.15)}
-_FACTOR_SPREAD = (0.45, 0.3)
-_TRUST = {"reviewed": 4, "corrected": 0.3}  # what one label counts for, against a planted scheme
+_SPREAD = {"base": (0.8, 0.01), "money": (0.1, 0.05), "crowding": (0.15, 0.15)}
+_FACTOR_SPREAD = (0.5, 0.3)
+# What one label counts for, against one of the usual planted schemes.
+_TRUST = {"reviewed": 4, "corrected": 0.3, FURTHER: 0.5}
 _LEAST_EXAMPLES = 4  # of trouble, without which a scorecard keeps its priors
 _LOWEST = 400  # of a crowd; hits below that teach nothing about the top of a list
 _ROUNDS = 2
@@ -48,7 +50,9 @@ def _refit(examples: Examples, prior: Any, weights: Any, allowed: Any) -> Any:
     if not len(used):
         return prior
     design = _design(examples, used, better)
-    return _solve(design, examples.target[used], counts[used], prior, examples.names)
+    best = _solve(design, examples.target[used], counts[used], prior, examples.names)
+    taught = {examples.names[column][0] for column in np.unique(examples.card[used])}
+    return np.where([card in taught for card, _ in examples.names], best, prior)
 
 
 def _places(crowd: Any, scores: Any) -> Any:
@@ -71,8 +75,7 @@ def _shares(examples: Examples, scores: Any) -> Any:
 def _design(examples: Examples, used: Any, better: Any) -> Any:
     """The factors, then crowding, then columns that take up what is peculiar to a source.
 
-    How much trouble a source holds, and how a planter sizes it, says nothing of real books. Only
-    the reviews have no such columns, so they set the scale.
+    How much trouble a lesson holds, and how a planter sizes it, says nothing of other books.
     """
     columns = {name: number for number, name in enumerate(examples.names)}
     crowding_of = np.array([columns[card, "crowding"] for card, _ in examples.names])
@@ -81,9 +84,12 @@ def _design(examples: Examples, used: Any, better: Any) -> Any:
         shape=(len(used), len(columns)),
     )
     source = examples.source[used]
-    own = (source[:, None] == np.unique(source)) & (source != "reviewed")[:, None]
-    peculiar: Any = sparse.csr_array(np.hstack([own, own * examples.money[used, None]]))
-    return sparse.hstack([examples.values[used] + crowding, peculiar], format="csr")
+    _, lesson = np.unique(np.char.add(source, examples.book[used]), return_inverse=True)
+    _, kind = np.unique(source, return_inverse=True)
+    rows, sized = np.arange(len(used)), examples.money[used] * (source != "reviewed")
+    levels: Any = sparse.csr_array((np.ones(len(used)), (rows, lesson)))
+    slopes: Any = sparse.csr_array((sized, (rows, kind)))
+    return sparse.hstack([examples.values[used] + crowding, levels, slopes], format="csr")
 
 
 def _precision(names: list[tuple[str, str]]) -> Any:
@@ -114,6 +120,11 @@ def _solve(design: Any, target: Any, counts: Any, prior: Any, names: list[tuple[
         np.where(signed & (start > 0), zero, -np.inf), np.where(signed & (start < 0), zero, np.inf)
     )
     best: Any = optimize.minimize(
-        loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
+        loss,
+        np.zeros(len(start)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=bounds,
+        options={"ftol": 1e-7},
     )
     return (start + best.x * unit)[:size]

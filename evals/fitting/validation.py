@@ -10,12 +10,12 @@ from ...findings.ranking.score import score
 from ...findings.ranking.weights import Weights, weights_of
 from .candidates import Measured, scorecards
 
-_LISTED = 800  # the best hits, which are enough to settle the first hundred findings
+_LISTED = 1200  # the best hits, which are enough to settle the first hundred findings
 _REVIEWS = {"A": ("good", 50), "B": ("good", 50), "C": ("innocent", 25), "D": ("innocent", 25)}
 
 
 def listed(lesson: Measured, weights: Weights) -> list[Matter]:
-    resolved = {name: weights_of(card, weights) for name, card in scorecards().items()}
+    resolved = {name: weights_of(card, weights) for name, card in scorecards([lesson]).items()}
     hits = [
         replace(hit, weights=resolved.get(hit.scorecard.name, hit.weights))
         for hit in lesson.hits
@@ -25,8 +25,8 @@ def listed(lesson: Measured, weights: Weights) -> list[Matter]:
     of_kind = Counter[str]()
     kept = []
     for hit in hits:
-        of_kind[hit.check] += 1
-        if of_kind[hit.check] <= 150:
+        of_kind[hit.scorecard.name] += 1
+        if of_kind[hit.scorecard.name] <= 110:
             kept.append(hit)
     return in_order(kept[:_LISTED], weights)
 

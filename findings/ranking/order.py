@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from ..models.finding import Priority
 from ..models.hit import Hit, Scorecard
 from .merging import ROWS_READ, merge
-from .score import MEDIUM, held_to, raised_to, score
+from .score import held_to, raised_to, score
 from .weights import Weights, weights_of
 
 IN_THE_LIST = Scorecard(
     "in_the_list",
     base=0,
     factors={
-        "second_opinion": (0.25, "Another check points at these rows"),
+        "second_opinion": (1, "Another check points at these rows"),
         "same_subject": (-1.5, "Better findings concern the same party"),
         "shown": (-1.5, "Better findings show these rows"),
     },
@@ -75,17 +75,17 @@ def _is_weighed(hit: Hit) -> bool:
 
 
 def _joined(group: list[Matter], worth: dict[str, float]) -> Matter:
-    """The best hit sets the score. Other checks can only add to it, so none is averaged away."""
+    """The best hit sets the score. Another check adds its odds, so none is averaged away."""
     best = group[0]
     others = [
-        each.points - MEDIUM
+        math.exp(min(each.points - best.points, 0))
         for each in group
         if each.lead.check != best.lead.check
         and _is_weighed(each.lead)
         and each.lead.at_most != "low"
     ]
     if _is_weighed(best.lead):
-        best.add("second_opinion", max([0, *others]), worth["second_opinion"])
+        best.add("second_opinion", math.log1p(max(others, default=0)), worth["second_opinion"])
     best.hits = [each.lead for each in group]
     return best
 

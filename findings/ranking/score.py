@@ -71,6 +71,3 @@ def held_to(priority: Priority, points: float) -> float:
 def raised_to(priority: Priority, points: float) -> float:
     floor = {"low": -math.inf, "medium": MEDIUM, "high": HIGH}[priority]
     return floor + 1 / (floor + 2 - points) if points < floor + 1 else points
-
-
-SCORE_SQL = f"-log10(greatest(chance, {LEAST_CHANCE})) + log10(1 + abs(coalesce(exposure, 0))) / 2"

@@ -72,7 +72,6 @@ class Candidate:
     ) -> Hit:
         return Hit(
             rows=tuple(self.facts.rows),
-            chance=min(getattr(self.facts, "chance", 1), 1),
             title=title,
             reasons=tuple(reason for reason in reasons if reason),
             exposure=None if self.facts.exposure is None else _exact(self.facts.exposure),

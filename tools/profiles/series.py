@@ -1,4 +1,4 @@
-"""Recurring series: rents, fees and block payments, through drift, rate changes and late payment."""
+"""Recurring series: rents and fees, through drift, rate changes and late payment."""
 
 from ...ledger import Book
 from .bills import bills
@@ -29,7 +29,8 @@ def instalments(book: Book) -> str:
             FROM members WINDOW in_turn AS (PARTITION BY series ORDER BY row_id)
         ), rhythms AS (
             SELECT series, count(*) AS members, min(day) AS since, max(day) AS until,
-                   quantile_disc(gap, 0.6) AS usual_gap, count_if(gap IN (27, 28, 29)) AS four_weeks,
+                   quantile_disc(gap, 0.6) AS usual_gap,
+                   count_if(gap IN (27, 28, 29)) AS four_weeks,
                    count_if(gap BETWEEN 31 AND 36) AS five_weeks, ({_PERIOD})::DOUBLE AS period,
                    min(spend) AS least, max(spend) AS most, max(refunds) AS refunded
             FROM spaced GROUP BY series
@@ -50,19 +51,22 @@ def instalments(book: Book) -> str:
                    AS ahead,
                floor((until - since) / period + 1.3)::INTEGER AS room,
                -- Twelve payments in a book of twelve months are no more than are due.
-               since < opens + 2 * period AND until > closes - 2 * period
+               period >= 28 AND since < opens + 2 * period AND until > closes - 2 * period
                    AND members = round((closes - opens) / period) AS fills_book
-        FROM timed, (SELECT min(day) AS opens, max(day) AS closes FROM {calendar(book)} WHERE covered)
+        FROM timed, (SELECT min(day) AS opens,
+            max(day) AS closes FROM {calendar(book)} WHERE covered)
         WHERE on_time >= greatest(2, 0.6 * (members - 3)) OR period = {MONTH} AND members >= 6
             AND kind <> 'bill' AND (until - since) / (members - 1) >= 26""",
     )
 
 
 def scheduled(book: Book) -> str:
-    """A relation of the bills in a series. One is `due` when a fee or rate accounts for it."""
+    """A relation of the bills in a series. One is `due` when a fee or rate accounts for it,
+    and `regular` when its series keeps good time."""
     return book.derive(
         "scheduled",
-        f"""SELECT row_id, bool_or(kind <> 'bill' AND (NOT ahead OR fills_book)) AS due
+        f"""SELECT row_id, bool_or(kind <> 'bill' AND NOT ahead) AS due,
+                   bool_or(on_time >= greatest(3, 0.6 * (members - 1))) AS regular
             FROM {instalments(book)} GROUP BY row_id""",
     )
 

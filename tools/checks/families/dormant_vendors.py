@@ -7,7 +7,7 @@ from ...profiles.parties import pay_days
 from ..candidates import BILLS, Candidate, in_any_book, payment_hits
 from .changes import CHANGE_FACTORS, either_side_sql
 
-_LEAST_SILENCE = 90  # days that the book covers
+_LEAST_SILENCE = 45  # days that the book covers
 DORMANT = in_any_book(
     Scorecard(
         "dormant_vendor",
@@ -20,6 +20,8 @@ DORMANT = in_any_book(
             "yearly": (-1.5, "The silence is about a year, as for an annual bill"),
             **CHANGE_FACTORS,
         },
+        money=0.25,
+        crowding=-2.5,
         matter="party",
     )
 )
@@ -36,12 +38,13 @@ def dormant_vendors(book: Book, criteria: Criteria) -> Result:
     """
     wakings = f"""
         WITH silences AS (
-            SELECT payee, max((pause, day, turn, elapsed)) AS longest, min(elapsed) AS opens,
+            SELECT payee, max((pause, day, turn, elapsed)) FILTER (turn > 1) AS longest,
+                   min(elapsed) AS opens,
                    max(day) AS until
             FROM {pay_days(book)} SEMI JOIN (FROM payees WHERE is_vendor) USING (payee)
             GROUP BY payee HAVING max(pause) >= {_LEAST_SILENCE}
         )
-        SELECT payee, longest[2] AS since, least(until, since + longest[1]) AS until,
+        SELECT payee, longest[2] AS since, least(until, since + greatest(longest[1], 120)) AS until,
                longest[1] AS pause, least(pause / least(cover, 730), 1) AS silence,
                if(longest[3] > 2, least(log10(
                    pause / (7 + (longest[4] - pause - opens) / (longest[3] - 2))), 1.5), 0)
@@ -49,20 +52,22 @@ def dormant_vendors(book: Book, criteria: Criteria) -> Result:
         FROM silences, (SELECT max(elapsed) AS cover FROM bill_calendar)
         WHERE silence >= 0.3"""
     sql = f"""
-        SELECT *, total AS exposure, greatest(least(log2(usual_after / largest_before) / 2, 2), -1) AS larger,
-               log10(least(days_after, 5)) AS several, began - last_before BETWEEN 335 AND 395 AS yearly
+        SELECT *, total AS exposure, greatest(least(log2(usual_after / largest_before) / 2, 2), -1)
+               AS larger,
+               log10(least(days_after, 5)) AS several,
+               began - last_before BETWEEN 335 AND 395 AS yearly
         FROM ({either_side_sql(wakings)})
-        WHERE usual_after > 1.2 * usual_before AND (days_after > 1 OR larger > 0.5)
-           OR days_after > 1 AND earlier > 2"""
+        WHERE began - last_before >= {2 * _LEAST_SILENCE} AND (days_after > 1 AND earlier > 2
+            OR usual_after > 1.2 * usual_before AND (days_after > 1 OR larger > 0.5))"""
     return payment_hits(book, criteria, sql, _describe, scorecard=DORMANT)
 
 
 def _describe(case: Candidate) -> Hit:
     facts = case.facts
     return case.hit(
-        f"{case.payee} was {case.paid} {case.money(facts.total)} after {facts.pause:,} silent days",
+        f"{case.money(facts.total)} {case.to} after a silence since {facts.last_before}",
         f"The book shows nothing for it between {facts.last_before} and {facts.began}. "
-        f"Then it has {case.payments(len(facts.rows))}, the largest {case.money(case.first.spend)}.",
+        f"Next come {case.payments(len(facts.rows))}, of up to {case.money(case.first.spend)}.",
         f"Before that it had {case.payments(facts.earlier)}, the largest "
         f"{case.money(facts.largest_before)}.",
         pattern=True,

@@ -12,15 +12,15 @@ from .repeat_cases import repeat_cases
 _LONGEST_GAP = 100  # days, with no invoice number to match
 _ANY_REPEAT = {
     "rarity": (1, "This payee's amounts seldom repeat in this way"),
-    "exact": (0.5, "The number of digits that match"),
+    "habit": (-0.5, "The payee has other repeats"),
     "other_details": (-1, "The two are coded or described differently"),
     "recurs": (-2, "The payee is often paid this amount"),
     "tariff": (-1, "Other payees charge this amount too"),
     "whole_months": (-1.5, "They are whole months apart"),
 }
 _NO_NUMBER = {
-    "apart": (-0.5, "The time between them"),
-    "same_day": (0, "They are on one day"),
+    "exact": (0.5, "The number of digits that match"),
+    "apart": (-1, "The time between them"),
     "other_invoice": (-3, "Their invoice numbers differ"),
     "rerun": (-1, "Other amounts repeat on the same dates"),
 }
@@ -34,23 +34,28 @@ SAME_INVOICE = in_any_book(
             "similar": (-1, "The invoice numbers differ in a digit"),
             "vague": (-1, "The invoice number is a date or a standing reference"),
             "renamed": (0, "They went to two vendor records"),
-            "same_day": (0, "They are on one day"),
-            "due": (-2.5, "The payment was due in a series"),
+            "due": (-2, "The payment was due in a series"),
+            "whole_months": (-1, "They are whole months apart"),
+            "recurs": (-1, "The payee is often paid this amount"),
+            "tariff": (-0.5, "Other payees charge this amount too"),
         },
+        money=0.75,
         matter="repeat",
     )
 )
 SAME_AMOUNT = in_any_book(
     Scorecard(
         "same_amount",
-        base=3,
+        base=3.5,
         factors=_ANY_REPEAT
         | _NO_NUMBER
         | {
+            "same_day": (-0.5, "They are on one day, as two like items often are"),
+            "thrice": (1, "There are more than two"),
             "busy_day": (-1, "The payee has many bills that day"),
-            "usual_pause": (-0.5, "They are closer together than this payee's bills usually are"),
             "one_document": (-2, "They are lines of one document"),
         },
+        money=0.25,
         matter="repeat",
     )
 )
@@ -97,12 +102,12 @@ def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
 
     Next step: ask for the invoice behind each payment, and for the vendor's statement.
     """
-    near = f"""NOT by_invoice AND (later_days <= 1 OR renamed AND record_in_use = 0) AND (
+    near = f"""NOT by_invoice AND (days <= 1 OR renamed AND record_in_use = 0) AND (
         gap <= {options.within_days} OR gap <= {_LONGEST_GAP} AND (
             amounts >= 8 OR renamed OR times = 2 AND digits > 3 AND NOT whole_months))"""
     kinds = [
         (SAME_INVOICE, "by_invoice AND NOT astray", _describe),
-        (SAME_AMOUNT, f"{near} AND NOT renamed AND (times <= 4 OR gap = 0)", _describe),
+        (SAME_AMOUNT, f"{near} AND NOT renamed AND (times <= 6 OR gap = 0)", _describe),
         (SECOND_RECORD, f"{near} AND renamed AND NOT astray", _describe),
         (OTHER_VENDOR, "astray AND NOT other_invoice", _describe_astray),
     ]

@@ -20,6 +20,8 @@ ESCALATING = in_any_book(
             "new": (1, "The vendor is new"),
             "set_prices": (-2, "The bills are amounts that recur"),
         },
+        money=0.25,
+        crowding=-2.5,
         matter="party",
     )
 )

@@ -7,10 +7,10 @@ MOST_BILLS = 40_000  # the largest; among more, small coincidences would swamp a
 
 
 def exact_bills(book: Book) -> str:
-    """A table of bills that do not recur and have four digits or more, with their `coins`."""
+    """A table of bills that seldom recur and have three digits or more, with their `coins`."""
     return book.derive(
         "exact_bills",
         f"""SELECT *, {coins_sql(book)} AS coins FROM {bills(book)}
-            WHERE times = 1 AND credits = 0 AND digits >= 4 AND payee IS NOT NULL
+            WHERE times <= 12 AND refunds = 0 AND digits >= 3 AND payee IS NOT NULL
             ORDER BY spend DESC, row_id LIMIT {MOST_BILLS}""",
     )

@@ -9,14 +9,15 @@ from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 EXTRA = in_any_book(
     Scorecard(
         "extra_instalment",
-        base=3.5,
+        base=4,
         factors={
-            "regular": (3, "The series otherwise keeps time"),
+            "steady": (3, "The series otherwise keeps time"),
             "off_schedule": (-3, "Other instalments are off schedule too"),
             "varies": (-3, "The amount varies"),
             "weekly": (-1, "Weekly payments often slip"),
             "has_break": (-1.5, "The series also has a break"),
             "at_edge": (-1, "It may be arrears from before the book, or paid ahead of its end"),
+            "fills_book": (-2, "There are no more than the book has periods"),
             "rerun": (-3, "The payee's other series were paid on the same dates"),
         },
         matter="repeat",
@@ -37,16 +38,16 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
         WITH extras AS (
             SELECT *, count(DISTINCT series) OVER (PARTITION BY payee, day, gap, kind) AS together
             FROM {instalments(book)} JOIN {scheduled(book)} USING (row_id) JOIN bills USING (row_id)
-            WHERE ahead AND NOT due AND NOT fills_book AND refunded = 0
+            WHERE ahead AND NOT due AND refunded = 0
               AND early <= 2 + members // 12 AND on_time >= if(period < 28, 6, 2)
               AND (kind = 'fee' OR members >= 7)
         )
         SELECT [row_id, previous] AS rows, spend AS exposure, gap, period, members, room, credits,
                least, most, {date_sql("since")} AS since, {date_sql("until")} AS until,
-               log10(least(on_time, 20)) AS regular, kind <> 'fee' AS varies, period < 28 AS weekly,
+               log10(least(on_time, 20)) AS steady, kind <> 'fee' AS varies, period < 28 AS weekly,
                greatest(members - 3 - on_time, 0) / members AS off_schedule,
                members <= room AS has_break, turn IN (2, members) AS at_edge,
-               log10(together) AS rerun
+               log10(together) AS rerun, fills_book
         FROM (FROM extras QUALIFY row_number() OVER (PARTITION BY series ORDER BY gap, row_id) = 1)
         QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY varies, members, series) = 1"""
     return payment_hits(book, criteria, sql, _describe, scorecard=EXTRA)
@@ -60,7 +61,11 @@ def _describe(case: Candidate) -> Hit:
     return case.hit(
         f"Extra {case.payment} of {case.money(later.spend)} in a {rhythm} series {case.to}",
         f"A sum of {sizes} is {case.paid} about every {period}, but was {case.paid} "
-        + (f"on {earlier.date} and again on {later.date}." if facts.gap else f"twice on {later.date}."),
+        + (
+            f"on {earlier.date} and again on {later.date}."
+            if facts.gap
+            else f"twice on {later.date}."
+        ),
         "The series also has a break, which this may make up for."
         if facts.has_break
         else f"There are {case.payments(facts.members)} where the dates leave room for "

@@ -21,6 +21,7 @@ NEWCOMER = in_any_book(
             "round_sums": (1, "The amounts are round sums"),
             "rush": (1, "Many large bills came in a short time"),
         },
+        crowding=-2.5,
         matter="party",
     )
 )
@@ -38,7 +39,8 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH newcomers AS MATERIALIZED (
             SELECT payees.*, unbroken FROM {payees(book)} JOIN {calendar(book)} ON day = first_day
-            WHERE is_vendor AND largest >= {amount_at(book, 0.95)} AND total >= {amount_at(book, 0.98)}
+            WHERE is_vendor AND largest >= {amount_at(book, 0.95)}
+                AND total >= {amount_at(book, 0.98)}
               AND (payments <= {_FEW} OR payments <= 60 AND last_day - first_day <= {_BRIEF}
                    AND (SELECT max(elapsed) FROM bill_calendar) >= {3 * _BRIEF})
         ), paid AS (
@@ -58,17 +60,22 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
         SELECT rows, total AS exposure, round_sums, rush, unbroken, unbroken >= 60 AS new,
                {date_sql("first_day")} AS began, {date_sql("last_day")} AS ended,
                least(log10(in_book / as_large), 4) AS rarity, coalesce(peers, 0) < 5 AS own_account,
-               if(own_account, 0, greatest(least(log10(largest / peers_largest), 1.5), -1))
+               if(own_account OR peers > in_book / 2, 0, greatest(least(log10(largest / peers_largest), 1.5), -1))
                    AS beyond_account
         FROM newcomers JOIN paid USING (payee) LEFT JOIN accounts USING (purpose)
-        ASOF JOIN sizes ON sizes.currency IS NOT DISTINCT FROM paid.currency AND total >= sizes.spend
+        ASOF JOIN sizes ON sizes.currency IS NOT DISTINCT FROM paid.currency
+            AND total >= sizes.spend
         WHERE in_book >= {_LEAST_BILLS} AND rarity >= 1.5"""
     return payment_hits(book, criteria, sql, _describe, scorecard=NEWCOMER)
 
 
 def _describe(case: Candidate) -> Hit:
     facts, payments = case.facts, case.payments(len(case.facts.rows))
-    when = f" on {facts.began}" if facts.began == facts.ended else f" from {facts.began} to {facts.ended}"
+    when = (
+        f" on {facts.began}"
+        if facts.began == facts.ended
+        else f" from {facts.began} to {facts.ended}"
+    )
     return case.hit(
         f"{case.money(facts.exposure)} {case.to}, which has little history",
         f"The book holds {payments} for it{when if case.first.date else ''}, and no others.",

@@ -47,7 +47,7 @@ def limits_sql(amounts: Iterable[Decimal]) -> str:
 
 
 def round_figures(book: Book, share: float, steps: Sequence[str] = COMMON_STEPS) -> list[Decimal]:
-    """Those that could be a limit in this book: above this share of its bills, and within reach."""
+    """Those that could be a limit: above this share of the book's bills, and within reach."""
     least, most = amount_at(book, share), 2 * amount_at(book, 1)
     figures = (Decimal(step) * 10**power for power in range(15) for step in steps)
     return [figure for figure in figures if least <= figure <= most]
@@ -78,7 +78,8 @@ def _inferred(book: Book, currency: str | None) -> tuple[Decimal, ...]:
                    count(DISTINCT payee) FILTER (spend >= 1.005 * ceiling) AS above
             FROM {bills(book)} JOIN {limits_sql(round_figures(book, 0.5))}
                 ON spend BETWEEN 0.9 * ceiling AND 1.11 * ceiling
-            WHERE bought AND currency IS NOT DISTINCT FROM $currency GROUP BY ceiling ORDER BY ceiling""",
+            WHERE bought AND currency IS NOT DISTINCT FROM $currency GROUP BY ceiling
+                ORDER BY ceiling""",
         {"currency": currency},
     )
     return tuple(

@@ -8,7 +8,9 @@ from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 
 _NEIGHBOURS = 3  # each name is compared with so many in each sort order
 _MOST_BILLS = 15
-_LEGAL_FORM = r"\b(ltd|limited|inc|llc|llp|plc|corp|corporation|co|company|gmbh|sa|sas|sarl|the|and)\b"
+_LEGAL_FORM = (
+    r"\b(ltd|limited|inc|llc|llp|plc|corp|corporation|co|company|gmbh|sa|sas|sarl|the|and)\b"
+)
 LOOKALIKE = in_any_book(
     Scorecard(
         "lookalike_vendor",
@@ -27,6 +29,8 @@ LOOKALIKE = in_any_book(
             "other_number": (1, "It has another vendor number"),
             "new_coding": (-1, "It is coded unlike the established vendor"),
         },
+        money=0.25,
+        crowding=-2.5,
         matter="party",
     )
 )
@@ -43,11 +47,13 @@ def lookalike_vendors(book: Book, criteria: Criteria) -> Result:
     """
     sql = f"""
         WITH pairs AS MATERIALIZED ({_pairs_sql(book)}), theirs AS MATERIALIZED (
-            SELECT spelling, spend, details FROM bills WHERE spelling IN (SELECT original FROM pairs)
+            SELECT spelling, spend, details FROM bills
+            WHERE spelling IN (SELECT original FROM pairs)
         ), paid AS (
         SELECT pairs.*, list(row_id ORDER BY spend DESC, row_id) AS own, sum(spend) AS exposure,
                log10(least(count(DISTINCT day), 4)) AS several,
-               avg(((original, spend) IN (SELECT (spelling, spend) FROM theirs))::INT) AS same_prices,
+               avg(((original, spend) IN (SELECT (spelling, spend) FROM theirs))::INT)
+                   AS same_prices,
                avg(((original, details) NOT IN (SELECT (spelling, details) FROM theirs))::INT)
                    AS new_coding
         FROM pairs JOIN bills USING (spelling)
@@ -73,7 +79,7 @@ def _pairs_sql(book: Book) -> str:
                    trim(regexp_replace(regexp_replace(lower(strip_accents(vendor[:80])),
                        '{_LEGAL_FORM}', '', 'g'), '[^\pL\pN]+', ' ', 'g')) AS words,
                    replace(words, ' ', '') AS key, regexp_replace(key, '\d', '', 'g') AS letters,
-                   count(*) OVER (PARTITION BY split_part(words, ' ', 1)) AS namesakes
+                   count(*) OVER (PARTITION BY string_split(words, ' ')[:2]) AS namesakes
             FROM used JOIN {items(book)} USING (row_id) WHERE length(letters) >= 5
         ), neighbours AS MATERIALIZED (
             SELECT spelling AS one, unnest(near) AS other
@@ -81,16 +87,18 @@ def _pairs_sql(book: Book) -> str:
         ), compared AS (
             SELECT new.spelling, old.spelling AS original, old.row_id AS example,
                    old.vendor AS original_name, old.payments AS original_payments,
-                   {date_sql("old.first_day")} AS original_since, {date_sql("new.first_day")} AS began,
+                   {date_sql("old.first_day")} AS original_since,
+                   {date_sql("new.first_day")} AS began,
                    new.currency AS paid_in, new.key = old.key AS same_words,
                    starts_with(old.key, new.key) AND NOT same_words AS cut_short,
                    starts_with(new.words, old.words || ' ')
                        AND NOT contains(new.words[length(old.words) + 2:], ' ') AS extended,
                    CASE WHEN same_words OR cut_short OR abs(length(new.key) - length(old.key)) > 2
                        OR jaro_similarity(new.key, old.key) < 0.8 THEN false
-                       ELSE damerau_levenshtein(new.key, old.key) <= 1 + (length(old.key) >= 12)::INT
-                       END AS misspelt,
-                   old.last_day > new.first_day AS alongside, log10(least(old.payments, 30)) AS established,
+                       ELSE damerau_levenshtein(new.key, old.key)
+                           <= 1 + (length(old.key) >= 12)::INT END AS misspelt,
+                   old.last_day > new.first_day AS alongside,
+                   log10(least(old.payments, 30)) AS established,
                    greatest(least((new.level - old.level) / ln(10), 1), -1) AS dearer,
                    least(log10(greatest(old.namesakes - 1, 1)), 1.5) AS chain,
                    new.bank_account <> old.bank_account AS other_bank,
@@ -98,7 +106,8 @@ def _pairs_sql(book: Book) -> str:
             FROM (FROM neighbours UNION SELECT other, one FROM neighbours) AS pairs
             JOIN records AS new ON new.spelling = one JOIN records AS old ON old.spelling = other
             WHERE new.payments <= {_MOST_BILLS} AND old.payments >= greatest(3, new.payments)
-              AND new.first_day > old.first_day AND (new.letters <> old.letters OR same_words)
+              AND (new.first_day > old.first_day OR old.payments >= 10 * new.payments)
+              AND (new.letters <> old.letters OR same_words)
         )
         FROM compared WHERE misspelt OR extended OR cut_short
             OR same_words AND (other_bank OR other_number)

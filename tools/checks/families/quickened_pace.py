@@ -20,6 +20,8 @@ QUICKENED = in_any_book(
             "lasting": (0, "The new pace lasts to the end of the book"),
             **CHANGE_FACTORS,
         },
+        money=0.25,
+        crowding=-2.5,
         matter="party",
     )
 )

@@ -18,9 +18,11 @@ RAISED = in_any_book(
             "rarity": (2, "So clear a step is unlikely by chance"),
             "step": (0.5, "The size of the step"),
             "beyond": (1, "The usual bill is now above every earlier one"),
-            "slower": (-1, "The bills also became less frequent"),
+            "slower": (-0.5, "The bills also became less frequent"),
             **CHANGE_FACTORS,
         },
+        money=0.25,
+        crowding=-2.5,
         matter="party",
     )
 )
@@ -39,13 +41,14 @@ def raised_levels(book: Book, criteria: Criteria) -> Result:
         WITH whole AS (
             SELECT payee, sum(level) AS levels, var_pop(level) * count(*) AS spread,
                    min(progress) AS opens, max(progress) AS closes, max(day) AS until
-            FROM {pay_days(book)} WHERE days >= 7 GROUP BY payee
+            FROM {pay_days(book)} WHERE days >= 6 GROUP BY payee
         ), cuts AS (
             SELECT *, turn - 1 AS before, days - before AS after,
-                   (levels - level_so_far + level) / after - (level_so_far - level) / before AS step,
+                   (levels - level_so_far + level) / after - (level_so_far - level) / before
+                       AS step,
                    step ** 2 * before * after / days AS explained
             FROM payee_days JOIN whole USING (payee)
-            WHERE before >= 4 AND after >= 3 AND step >= ln({_LEAST_RISE})
+            WHERE before >= 3 AND after >= 2 + (days > 8)::INT AND step >= ln({_LEAST_RISE})
         )
         -- Bills wander by a few percent at least, however fixed they have been.
         SELECT payee, day AS since, until, least(step / ln(2), 2) AS step,

@@ -7,9 +7,6 @@ from ....ledger import Book
 from ...profiles.bills import bills, items
 from ...profiles.parties import payees
 
-# Sorts an invoice number beside its variants: without a short suffix, letters or leading zeros.
-_INVOICE_STEM = r"""coalesce(nullif(ltrim(regexp_replace(
-    {0}, '[-/_ .]\w{{1,2}}$|\D', '', 'g'), '0'), ''), {0})"""
 # Word for word, one name is the other cut short: "Fujitsu Netw. Comm. Inc", "J. Smith & Sons".
 _WORDS = r"regexp_extract_all({}, '[\pL\pN]+')"
 _ABBREVIATED = f"""len({_WORDS.format("label")}) >= 3 AND list_bool_and([
@@ -34,7 +31,7 @@ def repeats(book: Book) -> str:
             WHERE earlier IS NOT NULL GROUP BY later, earlier
         ), compared AS (
             SELECT later, earlier, astray, b.day, b.day - a.day AS gap, a.payee, a.spend, a.digits,
-                   a.currency, a.reference, {_INVOICE_STEM.format("a.reference")} AS stem,
+                   a.currency, a.reference, {stem_sql("a.reference")} AS stem,
                    a.invoice_key IS NULL AND a.reference IS NOT NULL AS vague, a.purpose,
                    greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
                    greatest(a.credits, b.credits) AS credits, a.details = b.details AS same_details,
@@ -71,6 +68,12 @@ def repeats(book: Book) -> str:
     )
 
 
+def stem_sql(invoice: str) -> str:
+    """Sorts an invoice number beside its variants: without a short suffix, letters or zeros."""
+    digits = rf"regexp_replace({invoice}, '[-/_ .]\w{{1,2}}$|\D', '', 'g')"
+    return f"coalesce(nullif(ltrim({digits}, '0'), ''), {invoice})"
+
+
 def _bare(invoice: str) -> str:
     as_digits = f"translate(upper({invoice}[:40]), 'OI', '01')"  # which are misread for each other
     return rf"regexp_replace({as_digits}, '^[0\W]+|[^\pL\pN]', '', 'g')"
@@ -79,7 +82,7 @@ def _bare(invoice: str) -> str:
 def _same_payee(book: Book) -> str:
     likeness = ["details", "payee"]  # the closest match first
     if book.has("invoice"):
-        stem = _INVOICE_STEM.format("reference")
+        stem = stem_sql("reference")
         likeness.insert(0, f"if(reference IS NULL, hash(row_id), hash({stem}))")
     before = ", ".join(
         f"lag(row_id) OVER (PARTITION BY payee, spend, {field} ORDER BY row_id)"

@@ -11,7 +11,7 @@ MATCH_FACTORS = {
     "rarity": (1.5, "So exact a match is unlikely by chance"),
     "same_invoice": (3, "They carry one invoice number"),
     "other_details": (-1.5, "The two are coded or described differently"),
-    "recurs": (-2, "The payee is often paid the smaller amount"),
+    "recurs": (-2, "The payee is often paid one of the amounts"),
     "habit": (-2, "The payee's bills often match like this"),
     "apart": (-0.5, "The time between them"),
     "same_day": (-1, "They are on one day"),
@@ -29,6 +29,7 @@ TAXED = in_any_book(
             "common_rate": (1, "The rate is a common standard rate"),
             "round_price": (-1, "The smaller amount is a round figure"),
         },
+        crowding=-2,
         matter="repeat",
     )
 )
@@ -41,6 +42,7 @@ MISKEYED = in_any_book(
             "one_digit": (-1, "Only one digit differs"),
             "drift": (-2, "The difference is tiny, as when a fee drifts"),
         },
+        crowding=-2,
         matter="repeat",
     )
 )
@@ -61,13 +63,15 @@ def reworked_amounts(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the invoice behind each payment, and see whether it is the same one.
     """
     pairs = f"""
-        SELECT *, [greatest(larger, other), least(larger, other)] AS rows, spend * share AS exposure,
+        SELECT *, [greatest(larger, other), least(larger, other)] AS rows,
+               spend * share AS exposure,
                gap > 20 AND (gap + 3) % 30.4 < 6 AS whole_months, way = 'changed' AS one_digit,
-               rate IN (13, 15, 19, 20, 21) AS common_rate, other_digits = 3 AS round_price,
+               rate IN (13, 15, 19, 20, 21) AS common_rate, other_digits <= 3 AS round_price,
                share > 0.999 AS drift
         FROM {variants(book)}
-        WHERE NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS} AND rarity > 1)"""
-    slipped = f"{pairs} AND way IN {tuple(_SLIPS)}"
+        WHERE NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS}
+            AND rarity > 1)"""
+    slipped = f"{pairs} AND way IN {tuple(_SLIPS)} AND share <> 0.1"
     return together(
         payment_hits(book, criteria, f"{pairs} AND way = 'taxed'", _describe, scorecard=TAXED),
         payment_hits(book, criteria, slipped, _describe, scorecard=MISKEYED),

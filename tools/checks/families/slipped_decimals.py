@@ -17,6 +17,7 @@ SLIPPED = in_any_book(
             "recurs": (0, "The payee is often paid the smaller amount"),
             "above_usual": (1, "It is far above the payee's usual amount"),
         },
+        crowding=-1.5,
         matter="size",
     )
 )
@@ -34,7 +35,8 @@ def slipped_decimals(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         SELECT variants.*, [larger, other] AS rows, spend * (1 - share) AS exposure,
                least(log10(spend / usual), 2) AS above_usual
-        FROM {variants(book)} JOIN {payees(book)} USING (payee) WHERE way = 'shifted'"""
+        FROM {variants(book)} JOIN {payees(book)} USING (payee)
+        WHERE way = 'shifted' AND larger_times = 1 AND digits >= 4"""
     return payment_hits(book, criteria, sql, _describe, scorecard=SLIPPED)
 
 

@@ -34,6 +34,7 @@ SPLIT = in_any_book(
             "roundness": (1, "The ceiling is a figure often used as a limit"),
             "near_limit": (1.5, "Even the smallest part is near the ceiling"),
             "several": (1, "There are more than two parts"),
+            "equal": (0.5, "The parts are equal"),
             "uneven": (-1, "The parts differ in size"),
             "apart": (-1, "The time between them"),
             "among_others": (-2, "The vendor has other charges on those days"),
@@ -41,6 +42,7 @@ SPLIT = in_any_book(
             "mixed": (-1.5, "The parts are coded differently"),
             "above": (-1, "The vendor has bills above the ceiling"),
         },
+        crowding=-1.5,
         matter="limit",
     )
 )
@@ -95,18 +97,21 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
                payments - parts AS history, least({rarity_sql(_BUNCHED)}, 3) AS rarity,
                least({rarity_sql(_LARGE)}, 3) AS rare_size, {ROUNDNESS} AS roundness,
                least(-log10(1.01 - least / ceiling), 1.5) AS near_limit, parts > 2 AS several,
+               least = most AS equal,
                log2(most / least) AS uneven, log10(1 + until - since) AS apart, set_price, mixed,
                log10(spent / exposure * sqrt(charged / parts)) AS among_others,
                payees.largest > ceiling AS above
         FROM bunches JOIN surroundings USING (rows, search) JOIN purposes USING (main_purpose)
         JOIN {payees(book)} USING (payee)
-        WHERE (known OR history >= 3 AND least > usual AND rarity + rare_size > 2 OR least >= 0.8 * ceiling)
+        WHERE (known OR rarity + rare_size > 1.5 OR least >= 0.8 * ceiling)
           -- Among many charges, the parts must stand out from the rest.
-          AND (charged <= {_MOST_PARTS + 2} OR least > 2 * usual AND spent < 2.5 * exposure)
+          AND (charged <= {_MOST_PARTS + 2} OR least > 2 * usual AND spent < 4 * exposure)
         QUALIFY row_number() OVER (PARTITION BY bunches.largest
-            ORDER BY known DESC, parts DESC, near_limit + roundness DESC, rows, search) = 1"""
+            ORDER BY known DESC, several::INT + near_limit + roundness - uneven DESC, rows, search) = 1"""
     parameters = {"currency": limits.currency}
-    result = payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters, SPLIT)
+    result = payment_hits(
+        book, criteria, sql, lambda case: _describe(case, limits), parameters, SPLIT
+    )
     return replace(result, notes=limits.notes)
 
 

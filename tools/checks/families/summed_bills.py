@@ -29,6 +29,7 @@ SUMMED = in_any_book(
             "same_day": (-1, "All are on one day"),
             "apart": (-0.5, "The time between them"),
         },
+        crowding=-2,
         matter="repeat",
     )
 )
@@ -57,7 +58,7 @@ def summed_bills(book: Book, criteria: Criteria) -> Result:
             JOIN bills USING (row_id) GROUP BY total, tries, in_a_run
         )
         SELECT [row_id] || list_reverse(parts) AS rows, spend AS exposure, parts.amounts, credits,
-               least(digits - log10(tries) - 1, 5) AS rarity, in_a_run, fee_parts, round_parts,
+               least(digits - log10(tries) - 0.5, 5) AS rarity, in_a_run, fee_parts, round_parts,
                count(*) OVER (PARTITION BY payee) - 1 AS alike, log10(1 + alike) AS habit,
                day = since AS same_day, log10(1 + day - until) AS apart
         FROM parts JOIN bills USING (row_id)
@@ -73,7 +74,8 @@ def _sums(book: Book) -> list[dict[str, object]]:
 
     found = book.arrays(
         f"""SELECT row_id, payee, {coins_sql(book)} AS coins,
-                   row_id IN (SELECT row_id FROM {exact_bills(book)}) AS suspect
+                   row_id IN (SELECT row_id FROM {exact_bills(book)} WHERE times = 1)
+                       AS suspect
             FROM bills WHERE payee IN (
                 SELECT payee FROM exact_bills JOIN {payees(book)} USING (payee) WHERE payments > 2)
             ORDER BY payee, row_id"""

@@ -37,7 +37,8 @@ CROWDED = in_any_book(
             "bunched": (2, "Several fall on one day"),
             "by_buyer": (-1, "They are one buyer's, at several vendors"),
         },
-        money=0.75,
+        money=0.5,
+        crowding=-2,
         matter="limit",
     )
 )
@@ -59,7 +60,7 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
                    sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
                    count(DISTINCT spend) AS prices,
                    count(DISTINCT day) AS days, count(DISTINCT payee) AS vendors,
-                   count(due) / count(*) AS regular, min(payee) AS vendor
+                   count_if(scheduled.regular) / count(*) AS regular, min(payee) AS vendor
             FROM crowds JOIN ({_sides_sql(book, limits)}) AS sides USING (who, by_buyer)
             LEFT JOIN {scheduled(book)} USING (row_id)
             WHERE spend >= ceiling * (1 - margin) AND {_beneath(limits)} GROUP BY ALL
@@ -77,9 +78,11 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
         FROM members LEFT JOIN larger USING (vendor, ceiling)
         WHERE len(rows) >= 3 AND (NOT by_buyer OR vendors >= 3)
           AND (prices >= 3 OR prices = 2 AND margin = {_MARGINS[0]} AND known_limit
-               OR len(rows) >= 6 AND len(rows) >= 3 * days AND margin <= 0.05 AND {book.has("date")})
+               OR len(rows) >= 6 AND len(rows) >= 3 * days AND margin <= 0.05
+                   AND {book.has("date")})
         QUALIFY row_number() OVER (
-            PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, surprise DESC, ceiling) = 1"""
+            PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, surprise DESC,
+            ceiling) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(
         book, criteria, sql, lambda case: _describe(case, limits), parameters, CROWDED
@@ -89,7 +92,9 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
 
 def _beneath(limits: ApprovalLimits) -> str:
     """A round figure is a popular price, so it counts as within a limit only if that is known."""
-    return f"(spend < ceiling OR spend = ceiling AND margin > {_MARGINS[0]} AND {limits.known_sql()})"
+    return (
+        f"(spend < ceiling OR spend = ceiling AND margin > {_MARGINS[0]} AND {limits.known_sql()})"
+    )
 
 
 def _sides_sql(book: Book, limits: ApprovalLimits) -> str:
@@ -111,7 +116,8 @@ def _crowds_sql(book: Book, limits: ApprovalLimits) -> str:
     figures = round_figures(book, 0.5 if book.size > 100 else 0, (*COMMON_STEPS, "4", "7.5"))
     bands = ", ".join(
         f"""{{'margin': {margin}::DOUBLE,
-             'inside': sum(weight) FILTER (ratio BETWEEN {1 - margin} AND 1 AND (ratio < 1 OR known)),
+             'inside': sum(weight) FILTER (ratio BETWEEN {1 - margin} AND 1 AND (ratio < 1
+                 OR known)),
              'just_over': count_if(ratio > 1 AND ratio <= {1 + margin})}}"""
         for margin in _MARGINS
     )
@@ -150,9 +156,10 @@ def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
     buyer = (case.first.user or case.first.unit) if facts.by_buyer else None
     whose = f" by {buyer}" if buyer else f" {case.to}" if case.first.party else ""
     payments = case.payments(len(facts.rows)) + whose
+    how = "just" if facts.margin <= 0.1 else "crowd"
     sizes = " to ".join(dict.fromkeys(map(case.money, (case.last.spend, case.first.spend))))
     return case.hit(
-        f"{payments} {'just' if facts.margin <= 0.1 else 'crowd'} under {case.money(facts.ceiling)}",
+        f"{payments} {how} under {case.money(facts.ceiling)}",
         f"{payments}, of {sizes}, lie within {100 * facts.margin:g}% of "
         f"{limits.name(facts.ceiling)}. They come to {case.money(facts.exposure)}.",
         f"The same distance above it holds {case.payments(facts.just_over)}.",

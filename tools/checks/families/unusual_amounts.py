@@ -15,9 +15,11 @@ _LEAN, _USUAL_EXCESS = 4, 0.8  # in logarithms, where there are few peers
 FAR_ABOVE = in_any_book(
     Scorecard(
         "unusual_amount",
-        base=0.5,
+        base=1.5,
         factors={
-            "rarity": (1.5, "The payee's amounts seldom stray so far"),
+            "rarity": (1, "The payee's amounts seldom stray so far"),
+            "leap": (1, "It is many times the next largest"),
+            "spread": (-1, "The payee's amounts vary widely"),
             "history": (0.5, "The payee has a long history to judge by"),
             "within_coding": (-2, "It stands out only among bills coded alike"),
             "not_largest": (-1.5, "The payee has still larger bills"),
@@ -72,7 +74,7 @@ def _far_above_sql(book: Book) -> str:
         WITH candidates AS MATERIALIZED (
             SELECT *, {zeros} AS zeros
             FROM ({" UNION ALL ".join(levels)}) JOIN {bills(book)} USING (row_id)
-            JOIN {payees(book)} USING (payee) WHERE refunds = 0 AND times = 1 AND tail < 0.3
+            JOIN {payees(book)} USING (payee) WHERE refunds = 0 AND times = 1 AND tail < 0.5
             QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY within_coding) = 1
         ), unslipped AS (
             SELECT candidates.row_id, max((other.times, factor))[2] AS factor
@@ -93,8 +95,10 @@ def _far_above_sql(book: Book) -> str:
         )
         SELECT [row_id] AS rows, spend - typical AS exposure, others, typical, next_largest, rank,
                factor, credits, within_coding, least({rarity_sql("tail")}, 4) AS rarity,
-               log10(least(others, 100)) AS history, rank > 1 AS not_largest,
-               coded_alike = 1 AS own_coding, least({rarity_sql("as_large")}, 3) AS rare_for_account,
+               log10(least(others, 100)) AS history, least(log10(spend / next_largest), 1.5) AS leap,
+               log10(next_largest / typical) AS spread, rank > 1 AS not_largest,
+               coded_alike = 1 AS own_coding,
+               least({rarity_sql("as_large")}, 3) AS rare_for_account,
                factor IS NOT NULL AND digits > 1 AS slipped, digits <= 2 AS round_sum,
                zeros * {rarity_sql(chance_sql("end_in_zero - 1", "payments - 1", "0.4", 2))}
                    AS lost_cents

@@ -5,7 +5,7 @@ from ...profiles.bills import coins_sql
 from ..habit import rarity_sql
 from .exact_bills import exact_bills
 
-TAX_RATES = (5, 6, 7, 7.7, 8, 8.1, 10, 12, 13, 15, 16, 17.5, 18, 19, 20, 21, 22, 23, 24, 25)
+TAX_RATES = (*range(5, 11), 6.25, 7.25, 7.5, 7.7, 8.1, 8.25, 8.6, 8.875, *range(12, 26), 17.5)
 _DIGIT = "(coins // place % 10)"
 _NEXT = "(coins // (10 * place) % 10)"
 # Each way gives the smaller amount, in coins, from the larger, and how many such ways were tried.
@@ -25,8 +25,10 @@ def variants(book: Book) -> str:
             FROM bills WHERE refunds = 0 AND payee IN (SELECT payee FROM exact_bills)
         ), matched AS (
             SELECT larger.row_id AS larger, other.row_id AS other, payee, way, rate, tries,
-                   larger.spend, larger.day, larger.credits, larger.digits, other.times,
-                   abs(larger.day - other.day) AS gap, larger.details <> other.details AS other_details,
+                   larger.spend, larger.day, larger.credits, larger.digits,
+                   larger.times * other.times AS times, larger.times AS larger_times,
+                   abs(larger.day - other.day) AS gap,
+                   larger.details <> other.details AS other_details,
                    coalesce(larger.reference = other.reference, false) AS same_invoice,
                    coalesce(larger.reference <> other.reference, false) AS other_invoice,
                    coalesce(larger.document = other.document, false) AS one_document,
@@ -34,9 +36,11 @@ def variants(book: Book) -> str:
                    other.coins / larger.coins AS share
             FROM guesses JOIN others AS other USING (payee, coins)
             JOIN exact_bills AS larger ON larger.row_id = guesses.row_id
-            WHERE other.row_id <> larger.row_id AND other.digits >= 3
-            QUALIFY row_number() OVER (PARTITION BY larger.row_id, way = 'shifted'
-                ORDER BY same_invoice DESC, other_details, gap, tries, other.row_id, way, rate) = 1
+            WHERE other.row_id <> larger.row_id AND least(larger.times, other.times) = 1
+              AND other.digits + larger.digits >= if(way = 'taxed', 5, 6)
+            QUALIFY row_number() OVER (PARTITION BY payee, larger.coins, other.coins, way = 'shifted'
+                ORDER BY same_invoice DESC, other_details, gap, tries, larger.row_id, other.row_id,
+                    way, rate) = 1
         ), bands AS (
             SELECT payee, round(2 * size) AS band, count(*) AS like_sized,
                    max(day) - min(day) AS days

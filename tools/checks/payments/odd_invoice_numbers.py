@@ -20,6 +20,7 @@ OUT_OF_STYLE = in_any_book(
             "persists": (0, "It happened on several days"),
             "above_usual": (1, "It is far above the payee's usual amount"),
         },
+        crowding=-2.5,
     )
 )
 

@@ -19,6 +19,7 @@ OUT_OF_CHARACTER = in_any_book(
             "above_usual": (1, "They are far above the payee's usual amount"),
             "new_coding": (-1, "They are coded unlike the payee's other bills"),
         },
+        crowding=-2.5,
         matter="size",
     )
 )
@@ -43,10 +44,12 @@ def round_sums(book: Book, criteria: Criteria) -> Result:
               AND amounts >= 2 * round_amounts AND refunds = 0 AND times <= 3
         )
         SELECT list(row_id ORDER BY spend DESC, row_id) AS rows, sum(spend) AS exposure, amounts,
-               round_amounts, count(DISTINCT spend) AS sums, least({rarity_sql(habit)}, 2) AS rarity,
+               round_amounts, count(DISTINCT spend) AS sums,
+               least({rarity_sql(habit)}, 2) AS rarity,
                log10(least(sums, 5)) AS several, avg((digits = 1)::INT) AS very_round,
                least(log10(min(spend) / usual), 1.5) AS above_usual,
-               avg(((payee, details) NOT IN (SELECT (payee, details) FROM marked WHERE NOT is_round))::INT)
+               avg(((payee, details) NOT IN (SELECT (payee,
+                   details) FROM marked WHERE NOT is_round))::INT)
                    AS new_coding
         FROM marked WHERE is_round AND spend >= greatest(usual, {amount_at(book, 0.6)})
         GROUP BY payee, amounts, round_amounts, usual HAVING rarity >= 1"""

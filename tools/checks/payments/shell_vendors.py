@@ -21,11 +21,13 @@ SHELL = in_any_book(
             "round_sums": (3, "The amounts are round sums"),
             "near": (2.5, "The amounts stay just under a ceiling"),
             "known_limit": (1, "The ceiling is an approval limit"),
-            "set_prices": (-3, "The bills are amounts that recur"),
+            "set_prices": (-1.5, "The bills are amounts that recur"),
             "regular": (-2, "They are one regular bill"),
             "one_buyer": (0.5, "Only one department or card uses it"),
             "like_sized": (0.5, "It has no small bills"),
         },
+        money=0.25,
+        crowding=-1.5,
         matter="party",
     )
 )
@@ -55,19 +57,25 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         ), vendors AS (
             SELECT list(row_id ORDER BY row_id) AS rows, sum(spend) AS exposure, first_day, amounts,
                    payments, pay_days, ceiling, count_if(step = 1) AS steps,
-                   count_if({round_sql(book)}) AS round_bills, count(due) / payments AS regular,
+                   count_if({round_sql(book)}) AS round_bills, count_if(scheduled.regular) / payments AS regular,
                    count_if(currency IS NOT DISTINCT FROM $currency AND spend >= 0.85 * ceiling)
                        AS near_limit,
-                   max(spend) <= 7 * min(spend) AS like_sized, min(details) = max(details) AS one_buyer
+                   max(spend) <= 7 * min(spend) AS like_sized,
+                   min(details) = max(details) AS one_buyer
             FROM numbered GROUP BY payee, payments, first_day, pay_days, amounts, ceiling
         )
-        SELECT vendors.*, unbroken, log10(least(amounts, pay_days + 1, 10)) AS sums,
+        SELECT vendors.*, unbroken, log10(least(2 * amounts, payments, pay_days + 1, 10)) AS sums,
+               amounts >= 3 AND amounts >= 0.4 * payments
+                   OR amounts >= 2 AND payments <= 10 AND regular < 0.5 AND unbroken >= {_NEW_AFTER_DAYS}
+                   AS varied,
                unbroken >= {_NEW_AFTER_DAYS} AS new, 1 - amounts / payments AS set_prices,
-               if(steps >= greatest(2, 0.7 * (payments - 1)), log10(least(steps + 1, pay_days, 10)), 0)
+               if(steps >= greatest(2, 0.7 * (payments - 1)),
+                  log10(least(steps + 1, pay_days, 10)), 0)
                    AS serial,
-               if(round_bills >= 0.8 * payments AND amounts >= 3 AND set_prices <= 0.6, sums, 0)
+               if(round_bills >= 0.8 * payments AND varied, sums, 0)
                    AS round_sums,
-               if(near_limit >= 0.7 * payments AND amounts >= 3 AND set_prices <= 0.6, sums, 0) AS near,
+               if(near_limit >= 0.7 * payments AND varied, sums, 0)
+                   AS near,
                near > 0 AND {limits.known_sql()} AS known_limit
         FROM vendors JOIN {calendar(book)} ON day = first_day
         -- Two signs, or one that is marked. A single recurring sum is usually rent.
@@ -75,7 +83,9 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
                OR greatest(round_sums, near, serial) >= log10(4))
           AND (amounts > 1 OR serial > 0 AND new)"""
     parameters = {"currency": limits.currency}
-    return payment_hits(book, criteria, sql, lambda case: _describe(case, limits), parameters, SHELL)
+    return payment_hits(
+        book, criteria, sql, lambda case: _describe(case, limits), parameters, SHELL
+    )
 
 
 def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:

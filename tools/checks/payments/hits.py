@@ -1,3 +1,0 @@
-from ..candidates import Candidate, on, payment_hits
-
-__all__ = ["Candidate", "on", "payment_hits"]
