@@ -41,11 +41,11 @@ def _refit(examples: Examples, prior: Any, weights: Any, allowed: Any) -> Any:
     better = _places(examples.crowd, scores)
     counts = _shares(examples, scores) * allowed
     known = examples.matter >= 0
-    counts *= known | (better < _LOWEST) & (examples.source != "reviewed")
+    counts *= known | (better < _LOWEST)
     trouble = np.bincount(examples.card, counts * examples.target, len(prior))
     counts *= trouble[examples.card] >= _LEAST_EXAMPLES
     for source, trust in _TRUST.items():
-        counts[examples.source == source] *= trust
+        counts[known & (examples.source == source)] *= trust
     used = np.flatnonzero(counts > 1e-3)
     if not len(used):
         return prior

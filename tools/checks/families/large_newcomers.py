@@ -60,7 +60,8 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
         SELECT rows, total AS exposure, round_sums, rush, unbroken, unbroken >= 60 AS new,
                {date_sql("first_day")} AS began, {date_sql("last_day")} AS ended,
                least(log10(in_book / as_large), 4) AS rarity, coalesce(peers, 0) < 5 AS own_account,
-               if(own_account OR peers > in_book / 2, 0, greatest(least(log10(largest / peers_largest), 1.5), -1))
+               if(own_account OR peers > in_book / 2, 0,
+                   greatest(least(log10(largest / peers_largest), 1.5), -1))
                    AS beyond_account
         FROM newcomers JOIN paid USING (payee) LEFT JOIN accounts USING (purpose)
         ASOF JOIN sizes ON sizes.currency IS NOT DISTINCT FROM paid.currency

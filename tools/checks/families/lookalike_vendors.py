@@ -96,7 +96,8 @@ def _pairs_sql(book: Book) -> str:
                    CASE WHEN same_words OR cut_short OR abs(length(new.key) - length(old.key)) > 2
                        OR jaro_similarity(new.key, old.key) < 0.8 THEN false
                        ELSE damerau_levenshtein(new.key, old.key)
-                           <= 1 + (length(old.key) >= 12)::INT END AS misspelt,
+                           <= 1 + (new.key[:5] = old.key[:5] AND length(old.key) >= 12)::INT
+                       END AS misspelt,
                    old.last_day > new.first_day AS alongside,
                    log10(least(old.payments, 30)) AS established,
                    greatest(least((new.level - old.level) / ln(10), 1), -1) AS dearer,

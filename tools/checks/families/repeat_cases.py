@@ -41,7 +41,8 @@ def repeat_cases(book: Book) -> str:
                greatest(amounts - lines, 0) AS history, {rarity_sql(habit)} AS rarity,
                log10(1 + akin) AS habit, copies > 2 AS thrice,
                least(digits, 7) - 4 AS exact, log10(1 + gap) AS apart, gap = 0 AS same_day,
-               gap > 20 AND (gap + 3) % 30.4 < 6 AS whole_months, log10(1 + same_dates) AS rerun,
+               gap > 20 AND (gap + 3) % 30.4 < 6 AND (vague OR times > 2 OR NOT by_invoice)
+                   AS whole_months, log10(1 + same_dates) AS rerun,
                log10(greatest(times - 1, 1)) AS recurs,
                log10(greatest(run / copies, 1)) AS busy_day,
                log10(greatest(charged_by - other_payee::INT, 1)) AS tariff,
@@ -66,7 +67,8 @@ def _cases_sql(book: Book) -> str:
         ), records AS (
             SELECT spelling, count(*) AS uses FROM bills GROUP BY ALL
         ), credited AS (
-            SELECT payee, -spend AS spend, {stem_sql("upper(invoice)")} AS stem, count(*) AS for_invoice
+            SELECT payee, -spend AS spend, {stem_sql("upper(invoice)")} AS stem,
+                   count(*) AS for_invoice
             FROM {items(book)} WHERE spend < 0 GROUP BY ALL
         ), pairs AS (
             -- Where an amount is paid all the time, only a credit for this invoice undoes it.
@@ -82,7 +84,8 @@ def _cases_sql(book: Book) -> str:
             WHERE by_invoice OR NOT is_due
             -- With no number to go by, only the closest of an amount's repeats is in question.
             QUALIFY by_invoice OR renamed
-                OR gap = min(gap) OVER (PARTITION BY payee, spend, by_invoice, renamed, same_details)
+                OR gap = min(gap) OVER (PARTITION BY payee, spend, by_invoice, renamed,
+                    same_details)
                 AND (same_details OR times = 2)
         )
         SELECT payee, by_invoice, renamed, astray, arg_min(evidence, (gap, later)) AS evidence,

@@ -118,7 +118,7 @@ def _any_payee() -> str:
     return """
         SELECT max(row_id), min(row_id), true FROM bills WHERE digits >= 4 AND bought
         GROUP BY currency, spend HAVING count(*) = 2 AND min(payee) < max(payee)
-            AND max(day) - min(day) <= 60
+            AND max(day) - min(day) BETWEEN 1 AND 60
             AND (min(details) = max(details) OR max(digits) >= 6)"""
 
 

@@ -107,7 +107,8 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
           -- Among many charges, the parts must stand out from the rest.
           AND (charged <= {_MOST_PARTS + 2} OR least > 2 * usual AND spent < 4 * exposure)
         QUALIFY row_number() OVER (PARTITION BY bunches.largest
-            ORDER BY known DESC, several::INT + near_limit + roundness - uneven DESC, rows, search) = 1"""
+            ORDER BY known DESC, several::INT + near_limit + roundness - uneven DESC, rows,
+            search) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(
         book, criteria, sql, lambda case: _describe(case, limits), parameters, SPLIT

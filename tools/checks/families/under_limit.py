@@ -60,7 +60,7 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
                    sum(spend) AS exposure, min(spend) AS least, max(spend) AS most,
                    count(DISTINCT spend) AS prices,
                    count(DISTINCT day) AS days, count(DISTINCT payee) AS vendors,
-                   count_if(scheduled.regular) / count(*) AS regular, min(payee) AS vendor
+                   count(*) FILTER (regular) / count(*) AS regular, min(payee) AS vendor
             FROM crowds JOIN ({_sides_sql(book, limits)}) AS sides USING (who, by_buyer)
             LEFT JOIN {scheduled(book)} USING (row_id)
             WHERE spend >= ceiling * (1 - margin) AND {_beneath(limits)} GROUP BY ALL

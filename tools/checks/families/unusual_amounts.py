@@ -95,7 +95,8 @@ def _far_above_sql(book: Book) -> str:
         )
         SELECT [row_id] AS rows, spend - typical AS exposure, others, typical, next_largest, rank,
                factor, credits, within_coding, least({rarity_sql("tail")}, 4) AS rarity,
-               log10(least(others, 100)) AS history, least(log10(spend / next_largest), 1.5) AS leap,
+               log10(least(others, 100)) AS history,
+               least(log10(spend / next_largest), 1.5) AS leap,
                log10(next_largest / typical) AS spread, rank > 1 AS not_largest,
                coded_alike = 1 AS own_coding,
                least({rarity_sql("as_large")}, 3) AS rare_for_account,

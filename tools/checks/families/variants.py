@@ -38,7 +38,8 @@ def variants(book: Book) -> str:
             JOIN exact_bills AS larger ON larger.row_id = guesses.row_id
             WHERE other.row_id <> larger.row_id AND least(larger.times, other.times) = 1
               AND other.digits + larger.digits >= if(way = 'taxed', 5, 6)
-            QUALIFY row_number() OVER (PARTITION BY payee, larger.coins, other.coins, way = 'shifted'
+            QUALIFY row_number() OVER (PARTITION BY payee, larger.coins, other.coins,
+                way = 'shifted'
                 ORDER BY same_invoice DESC, other_details, gap, tries, larger.row_id, other.row_id,
                     way, rate) = 1
         ), bands AS (

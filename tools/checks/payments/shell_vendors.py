@@ -57,7 +57,8 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         ), vendors AS (
             SELECT list(row_id ORDER BY row_id) AS rows, sum(spend) AS exposure, first_day, amounts,
                    payments, pay_days, ceiling, count_if(step = 1) AS steps,
-                   count_if({round_sql(book)}) AS round_bills, count_if(scheduled.regular) / payments AS regular,
+                   count_if({round_sql(book)}) AS round_bills,
+                   count(*) FILTER (regular) / payments AS regular,
                    count_if(currency IS NOT DISTINCT FROM $currency AND spend >= 0.85 * ceiling)
                        AS near_limit,
                    max(spend) <= 7 * min(spend) AS like_sized,
@@ -66,7 +67,8 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         )
         SELECT vendors.*, unbroken, log10(least(2 * amounts, payments, pay_days + 1, 10)) AS sums,
                amounts >= 3 AND amounts >= 0.4 * payments
-                   OR amounts >= 2 AND payments <= 10 AND regular < 0.5 AND unbroken >= {_NEW_AFTER_DAYS}
+                   OR amounts >= 2 AND payments <= 10 AND regular < 0.5
+                       AND unbroken >= {_NEW_AFTER_DAYS}
                    AS varied,
                unbroken >= {_NEW_AFTER_DAYS} AS new, 1 - amounts / payments AS set_prices,
                if(steps >= greatest(2, 0.7 * (payments - 1)),

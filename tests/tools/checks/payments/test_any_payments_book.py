@@ -7,7 +7,7 @@ from crossfoot.api import Settings, audit
 from crossfoot.evals.books.company import HEADERS, write_company
 from crossfoot.tools import all_checks
 
-CHECKS = [check.name for check in all_checks() if check.needs[:1] == ("payments|transactions",)]
+CHECKS = [check.name for check in all_checks() if "payments|transactions" in "".join(check.needs)]
 SETTINGS = Settings(only=[*CHECKS, "shared_details", "watchlist"], approval_limit=[5000])
 
 

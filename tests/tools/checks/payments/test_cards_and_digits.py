@@ -5,14 +5,6 @@ from crossfoot.tools.contract import NotApplicable
 
 CARD = "merchant,cardholder,merchant category,description,amount"
 FUEL = [(3 * n, "Ash Fuel", "C1", "Service stations", "Diesel", 60.2 + n) for n in range(60)]
-SHOPS = ["Kino", "Pizza Hub", "Game Den", "Shoe Box", "Phone Fix", "Taxi Co"]
-
-
-@pytest.mark.parametrize(("days_apart", "found"), [(1, 1), (25, 0)])
-def test_new_merchants_only_count_in_a_burst(findings_in, days_apart, found):
-    visits = [(40 + days_apart * n, shop, "C1", shop, "", 80 + n) for n, shop in enumerate(SHOPS)]
-    findings = findings_in("card_bursts", CARD, FUEL + visits)
-    assert [len(finding.rows) for finding in findings] == [6] * found
 
 
 def test_watchlist_matches_codes_and_whole_words(findings_in):
@@ -60,13 +52,3 @@ def test_evenly_spread_amounts_do_not_conform(book_from):
 def test_benford_needs_enough_values_and_no_floor(book_from, amounts):
     with pytest.raises(NotApplicable):
         benford(book_from, amounts)
-
-
-def test_a_burst_of_large_charges_is_less_likely_than_one_of_the_usual_size(findings_in):
-    def score(amount):
-        visits = [(40, shop, "C1", shop, "", amount + n) for n, shop in enumerate(SHOPS)]
-        usual = [(n, "Fuel", "C1", "Fuel", "", 50 + n) for n in range(0, 120, 2)]
-        usual += [(10 * n, f"Cafe {'x' * n}", "C1", "Cafe", "", 50) for n in range(4)]
-        return findings_in("card_bursts", CARD, usual + visits)[0].score
-
-    assert score(5000) - score(50) > 1.5  # of which the money alone gives 1

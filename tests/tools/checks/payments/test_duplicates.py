@@ -141,6 +141,10 @@ def test_a_repeat_within_a_large_delivery_ranks_below_one_on_its_own(findings_in
     assert findings_in("duplicates", "vendor,amount", rows)[0].subject == "Birch"
 
 
-def test_a_petty_invoice_paid_twice_is_low(findings_in):
-    [finding] = findings_in("duplicates", BILLS, [(day, *FIRST[1:3], 3.5) for day in (1, 9)])
-    assert finding.priority == "low"
+def test_money_is_judged_against_the_book(findings_in):
+    def score(amount):
+        rows = [(n, f"Shop {n}", f"S{n}7", 9000.25 + n) for n in range(30)]
+        rows += [(day, *FIRST[1:3], amount) for day in (1, 9)]
+        return findings_in("duplicates", BILLS, rows)[0].score
+
+    assert score(3.51) < score(35100.07) - 1
