@@ -20,7 +20,13 @@ MOST_POINTS = 400
 MOST_MARKS = 60
 MOST_TOOLTIPS = 40
 MOST_LABELS = 4
-GROUP_LOOKS = {"known fraud": "fraud", "known honest": "honest", "outcome unknown": "unknown"}
+GROUP_LOOKS = {
+    "known fraud": "fraud",
+    "known honest": "honest",
+    "outcome unknown": "unknown",
+    "employee": "fraud",
+    "shared detail": "unknown",
+}
 SQUASHED = 0.02  # marked amounts below this share of the axis would lie on its floor
 
 Key = tuple[str, str]  # a legend's entry: the class of its swatch, and its text
@@ -59,7 +65,7 @@ def _series(series: Series) -> Drawing:
     ticks = [_tick(across.at(at), name, n % 2 == 1) for n, (at, name) in enumerate(across.ticks)]
     limits = [_stretched("expected", f"M0 {100 - up.at(limit):g}h100") for limit in series.limits]
     shapes = [*_grid(up), *ticks, *limits, *_scatter(points, across, up, tooltips=False)]
-    legend = _marked_legend(points) + [("expected", "Approval limit")] * bool(limits)
+    legend = _marked_legend(points) + [("expected", "Limit")] * bool(limits)
     return shapes, legend, "The scale is logarithmic." if squashed else ""
 
 

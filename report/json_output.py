@@ -11,6 +11,8 @@ from ..findings import Audit, Table
 from ..ledger import Source
 from .text import plain_decimal
 
+NO_MONEY = frozenset(("rows", "factors", "reasons", "set_aside"))  # and they can be very long
+
 
 def as_json(audit: Audit) -> str:
     document = audit.model_dump(exclude={"sources", "unread"})
@@ -51,8 +53,8 @@ def _dump(value: object, indent: int | None = None) -> str:
 def _plain_money(value: Any) -> Any:
     if isinstance(value, Decimal):
         return plain_decimal(value)
-    if isinstance(value, dict):  # "rows" holds no money, and can be very long
-        return {key: each if key == "rows" else _plain_money(each) for key, each in value.items()}
+    if isinstance(value, dict):
+        return {key: each if key in NO_MONEY else _plain_money(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain_money(each) for each in value]
     return value

@@ -1,7 +1,7 @@
 """`report.html`: one file, with its style, script and charts inside."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate
 
@@ -52,7 +52,7 @@ def ranks(audit: Audit) -> dict[str, int]:
 
 
 def _cards(
-    findings: Sequence[Finding], context: dict[str, object], **detail: object
+    findings: Sequence[Finding], context: Mapping[str, object], **detail: object
 ) -> dict[str, str]:
     """By finding id. They are drawn together, which is far quicker than one at a time."""
     html = str(render("queue.html", **context, **detail, findings=findings))

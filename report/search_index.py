@@ -16,7 +16,7 @@ class SearchIndex:
         self._most = most
         own = [name for name, role in book.columns.items() if role not in ("date", "amount")]
         columns = ", ".join(f"lines.{quote_name(name)}" for name in own[:USUAL_COLUMNS])
-        party = "coalesce(party, account)" if book.kind == "journal" else "party"
+        party = "coalesce(account, party)" if book.kind == "journal" else "party"
         row_ids = sorted({row.row_id for finding in findings for row in finding.rows[:most]})
         selected = f"row_id, {party}, concat_ws(' ', date, abs(amount), party, {columns or 'NULL'})"
         self._rows = {row[0]: row[1:] for row in book.rows(row_ids, selected)}

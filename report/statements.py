@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
+from itertools import pairwise
 
 from ..findings import Audit, Finding, Passage, RowRef
 from ..findings.file_names import short_names
@@ -56,6 +57,15 @@ def references(sources: Sequence[Source]) -> list[str]:
 def period(sources: Sequence[Source]) -> str:
     days = [day for each in loaded(sources) for day in (each.first_date, each.last_date) if day]
     return f"{min(days)} to {max(days)}" if days else ""
+
+
+def audited_period(audit: Audit) -> str:
+    """With `--period`, the files hold more than was audited."""
+    ends = audit.settings.get("period")
+    if not isinstance(ends, list) or not any(ends):
+        return ""
+    bounds = [f"{word} {day}" for word, day in zip(("from", "to"), ends, strict=True) if day]
+    return f"Audited {' '.join(bounds)}; the rest is history"
 
 
 def totals(sources: Sequence[Source]) -> dict[str, Decimal]:
@@ -242,16 +252,20 @@ def moment(at: datetime | None) -> str:
     return f"{at:%Y-%m-%d %H:%M}" if at else ""
 
 
-def event(step: ReviewEvent) -> str:
-    """Such as `Cleared by Ann, 2025-04-02 09:30`."""
-    what = label(
-        step.status or ("reopened" if step.held_open else "noted" if step.note else "open")
-    )
-    signed = ", ".join(filter(None, [step.by, moment(step.at)]))
-    told = [f"{what} by {signed}" if signed else f"{what} in an earlier version"]
-    money = {"overpaid": step.overpaid, "recovered": step.recovered}
-    told += [f"{name} {display(amount)}" for name, amount in money.items() if amount is not None]
-    return "; ".join(told)
+def events(history: Sequence[ReviewEvent]) -> list[str]:
+    """Such as `Cleared by the controller, 2025-04-02 09:30`, each with what else it changed."""
+    lines: list[str] = []
+    for before, step in pairwise([ReviewEvent(), *history]):
+        what = "Updated" if before.status else "Noted"
+        if step.status != before.status or step.held_open > before.held_open:
+            what = label(step.status or "reopened")
+        signed = ", ".join(filter(None, [step.by, moment(step.at)]))
+        told = [f"{what} by {signed}" if signed else f"{what} in an earlier version"]
+        for name in ("overpaid", "recovered", "note"):
+            if (value := getattr(step, name)) != getattr(before, name):
+                told.append(f"{name}: {display(value) or 'none'}")
+        lines.append("; ".join(told))
+    return lines
 
 
 def exception_terms(terms: StandingException) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ..findings.models.exhibit import Comparison
 from ..findings.wording import count
 from . import reading, recoveries, statements, text
 from .charts import chart
@@ -41,6 +42,7 @@ def _environment() -> Environment:
     helpers |= {"reading": reading, "recoveries": recoveries, "say": statements}
     environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
     environment.tests["figure"] = text.is_number
+    environment.tests["comparison"] = lambda value: isinstance(value, Comparison)  # pyright: ignore
     environment.tests["date"] = lambda value: isinstance(value, date)  # pyright: ignore
     return environment
 

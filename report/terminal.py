@@ -45,7 +45,7 @@ def summary(audit: Audit) -> RenderableType:
     stakes = statements.stakes(audit)
     deciding = HOW_TO_DECIDE if statements.waiting(audit) else ""
     return _facts(
-        ("Examined", [statements.examined(audit.sources)], ""),
+        ("Examined", [statements.examined(audit.sources), statements.audited_period(audit)], ""),
         ("Tie-out", [f"{headline}. {detail}."], TONE_STYLES[tone]),
         ("Checks", [statements.coverage(audit)], ""),
         ("Model", [statements.reviewer(audit)], ""),
@@ -105,7 +105,7 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
             ("Review", [finding.review, *steps], "dim"),
             ("Cites", [", ".join(cited)], "dim"),
             ("Related", [", ".join(finding.related)], "dim"),
-            ("Decided", list(map(statements.event, finding.history)), "dim"),
+            ("Decided", statements.events(finding.history), "dim"),
             ("Changed", [finding.since_decision], "yellow"),
             ("Note", [finding.note], ""),
         ),

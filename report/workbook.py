@@ -23,7 +23,8 @@ from ..findings.decisions.workbook_lines import (
     baseline_rows,
 )
 from ..findings.models.audit import EarlierDecision
-from ..findings.models.review import ReviewEvent
+from ..findings.models.exhibit import Comparison
+from ..findings.models.review import ReviewEvent, deciding
 from ..ledger import Book
 from . import statements
 from .sheets import MOST_ROWS, Sheet, SheetColumn
@@ -77,6 +78,11 @@ def render_workbook(audit: Audit, book: Book, now: datetime) -> tuple[bytes, lis
         _write_rows(workbook, findings, source_rows)
         write_reconciliation(Sheet(workbook, "Reconciliation"), audit)
         write_method(Sheet(workbook, "Method"), audit, now)
+        for table in audit.overview:
+            if isinstance(table, Comparison):
+                sheet = Sheet(workbook, f"Change by {table.columns[0].lower()}")
+                _write_table(sheet, table)
+                sheet.add([table.title], ["plain"])
         if audit.rule_matches:
             _write_table(Sheet(workbook, "Rules met"), audit.rule_matches)
         if audit.earlier_decisions:
@@ -91,16 +97,17 @@ def _review_cells(finding: Finding) -> list[object]:
     cells = [label(status), finding.decision.note if finding.decision else finding.note]
     if finding.exception:
         return [*cells, None, f"Standing exception {finding.exception}", None]
-    return [*cells, *_signed(finding.standing)]
+    return [*cells, *_signed(finding.standing, finding.history)]
 
 
 def _earlier_cells(old: EarlierDecision) -> list[object]:
     last = old.history[-1] if old.history else ReviewEvent()
-    return [label(old.status or ""), old.note, *_signed(last)]
+    return [label(old.status or ""), old.note, *_signed(last, old.history)]
 
 
-def _signed(step: ReviewEvent) -> list[object]:
-    return [step.recovered, step.by, statements.moment(step.at)]
+def _signed(standing: ReviewEvent, history: Sequence[ReviewEvent]) -> list[object]:
+    decided = deciding(history) if standing.status else ReviewEvent()
+    return [standing.recovered, decided.by, statements.moment(decided.at)]
 
 
 def _write_findings(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -> None:
@@ -160,7 +167,7 @@ def _write_rows(workbook: Any, findings: Sequence[Finding], source: SourceRows) 
     rows: dict[str, list[list[object]]] = {table: [] for table in source.columns}
     for finding in findings:
         for table, refs in source.listed(finding).items():
-            rows[table] += (
+            rows[table].extend(
                 [finding.id, ref.file, ref.sheet, ref.line, *source.cells[ref.row_id]]
                 for ref in refs
             )

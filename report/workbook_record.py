@@ -30,7 +30,7 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         sheet.add(["", stale], ["bold", "bold"])
     _write_facts(
         sheet,
-        ("Examined", [statements.examined(audit.sources)]),
+        ("Examined", [statements.examined(audit.sources), statements.audited_period(audit)]),
         *_by_currency(total, statements.totals(audit.sources)),
         ("Compared with", statements.references(audit.sources)),
         ("Reconciliation", [f"{headline}. {detail}."]),

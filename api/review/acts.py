@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...findings import Finding
 from ...findings.decisions.parties import subjects
+from ...findings.decisions.workbook_lines import workbooks_in
 from ...findings.models.review import ReviewEvent, SignOff
 from ...findings.wording import count
 from ...report.text import clip, label
@@ -71,6 +72,12 @@ class Acts:
     def name(self, form: forms.Name) -> Done:
         self._decisions.name_reviewer(form.name)
         return Done(f"Decisions are now signed {self._decisions.reviewer}")
+
+    def write(self, _: forms.Form) -> Done:
+        """In place and not as a download, since edits to a copy would never be read."""
+        self._session.finish()
+        folder = self._session.settings.out
+        return Done(f"Wrote {workbooks_in(folder)[-1].resolve()}" if folder else "Nothing written")
 
     def undo(self, _: forms.Form) -> Done:
         """The history keeps both the act and its undoing."""

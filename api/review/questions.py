@@ -35,11 +35,9 @@ class Answer:
         self.parts.append(("doubt", cause))
 
     def say(self, text: str, verified: bool, /) -> None:
-        """The answer arrives a sentence at a time. What failed verification says so itself."""
-        kind = "said" if verified else "doubt"
-        if self.parts and self.parts[-1][0] == kind:
-            text = self.parts.pop()[1] + text
-        self.parts.append((kind, text))
+        if not self.parts or self.parts[-1][0] != "said":
+            self.parts.append(("said", []))
+        self.parts[-1][1].append((text, verified))
 
 
 def ask(dialogue: Dialogue, form: Ask) -> str:

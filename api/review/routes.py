@@ -1,6 +1,6 @@
 """The addresses that the page uses."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -13,8 +13,6 @@ from starlette.routing import Route
 
 from ...agent.llm.messages import ModelFault
 from ...findings import Audit
-from ...findings.decisions.workbook_lines import WORKBOOK, workbooks_in
-from ...report.outputs import PAGE
 from ...report.text import label
 from ...tools import ToolError
 from ..dialogue import Dialogue
@@ -24,8 +22,7 @@ from .questions import ask
 from .views import Views
 
 AnyForm = TypeVar("AnyForm", bound=forms.Form)
-Endpoint = Callable[[Request], Awaitable[Response]]
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+CSV = {"content-type": "text/csv; charset=utf-8", "content-disposition": "attachment"}
 
 
 def review_app(dialogue: Dialogue, written: Audit) -> Starlette:
@@ -52,22 +49,15 @@ def review_app(dialogue: Dialogue, written: Audit) -> Starlette:
         with asking:
             return HTMLResponse(ask(dialogue, sent))
 
-    def output(name: str) -> bytes:
-        """Written afresh, with every decision."""
-        if not (folder := session.settings.out):
-            raise ToolError("this review has no folder to write to")
-        session.finish()
-        return (workbooks_in(folder)[-1] if name == WORKBOOK else folder / name).read_bytes()
-
     routes = [
         page("/", lambda _: HTMLResponse(views.page())),
         page("/news", lambda _: JSONResponse(views.news())),
         page("/finding/{id}", lambda r: HTMLResponse(views.finding(r.path_params["id"]))),
         page("/party/{id}", lambda r: HTMLResponse(views.party(r.path_params["id"], _page(r)))),
         page("/part/{name}", lambda r: HTMLResponse(views.part(r.path_params["name"]))),
-        page("/overpayments.csv", lambda r: _download(r, views.export(), "text/csv")),
-        page(f"/{WORKBOOK}", lambda r: _download(r, output(WORKBOOK), XLSX)),
-        page(f"/{PAGE}", lambda _: HTMLResponse(output(PAGE))),
+        page("/overpayments.csv", lambda _: Response(views.export(), 200, CSV)),
+        page("/report.html", lambda _: HTMLResponse(views.report())),
+        act("/write", forms.Form, acts.write),
         act("/decide", forms.Decide, acts.decide),
         act("/undo", forms.Form, acts.undo),
         act("/exception", forms.Except, acts.add_exception),
@@ -90,11 +80,6 @@ def _post(path: str, form: type[AnyForm], answer: Callable[[AnyForm], Response])
 def _page(request: Request) -> int:
     page = request.query_params.get("page", "")
     return int(page) if page.isdecimal() and len(page) < 9 else 0
-
-
-def _download(request: Request, content: bytes, media_type: str) -> Response:
-    saved_as = f'attachment; filename="{request.url.path.removeprefix("/")}"'
-    return Response(content, media_type=media_type, headers={"content-disposition": saved_as})
 
 
 def _failure(_: Request, error: Exception) -> Response:

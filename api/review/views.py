@@ -1,15 +1,17 @@
 """What a reviewer sees in the browser."""
 
+from datetime import datetime
+
 from ...findings import Audit, Exhibit, Finding
 from ...findings.decisions.parties import subjects
 from ...findings.models.review import Overpayment
 from ...report import live_page, recoveries
 from ...report.export import as_csv
-from ...report.page import ranks
+from ...report.page import ranks, render_page
 from ...report.source_rows import USUAL_COLUMNS, SourceRows
 from ...report.templating import render
 from ...tools import ToolError
-from ...tools.exhibits import pictures
+from ...tools.exhibits import illustrate, pictures
 from ...tools.exhibits.party import PAGE, party_history
 from ...tools.exhibits.totals import overpayments, with_totals
 from ..session import Session
@@ -32,6 +34,10 @@ class Views:
     def page(self) -> str:
         return live_page.render_live_page(self.audit, self._book, self._session.decisions.reviewer)
 
+    def report(self) -> str:
+        audit = illustrate(self._session.audit, self._book, self._session.criteria)
+        return render_page(audit, self._book, datetime.now().astimezone())
+
     def news(self) -> dict[str, object]:
         """All of the page that a decision can change, but for the open finding."""
         audit = self.audit
@@ -39,6 +45,7 @@ class Views:
             "summary": render("summary.html", audit=audit, live=True),
             "states": live_page.states(audit),
             "size": len(audit.findings),
+            "notices": self._session.decisions.store.notices,
         }
 
     def finding(self, finding_id: str) -> str:

@@ -65,8 +65,10 @@ def _record(book: Book) -> BookRecord:
 def relation(then: BookRecord, now: BookRecord, sought: int, found: int) -> Relation:
     """`found` of the `sought` rows that are known of the earlier export are in this one."""
     files = {*then.files, *(then.rows[mark].file for mark in then.rows if not then.files)}
-    if not sought or not files.isdisjoint(now.files):
+    if not files.isdisjoint(now.files):
         return "same"
+    if not sought:
+        return "other" if files else "same"
     alike = _mostly_shared(then.regulars, now.regulars)
     if found >= min(ENOUGH_ROWS, sought / 2) or (found and alike):
         return "same"

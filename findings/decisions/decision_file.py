@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 
 from ...ledger.fingerprints import FINGERPRINT
 from ..models.finding import Factor
@@ -54,7 +54,7 @@ class StoredDecision(Matter):
 
     status: Status | None = None  # this and the note repeat the last entry, for other programs
     note: str = ""
-    history: list[ReviewEvent]
+    history: list[ReviewEvent] = Field(min_length=1)
 
     @property
     def latest(self) -> ReviewEvent:
@@ -82,6 +82,13 @@ class DecisionFile(BaseModel):
     books: dict[str, BookRecord] = {}
     # By workbook edition and finding id, so that an old edit never overrides a newer decision.
     edits_taken: dict[str, dict[str, list[str]]] = {}
+
+    @model_validator(mode="after")
+    def _knows_its_books(self) -> Self:
+        named = {each.book for each in [*self.decisions.values(), *self.exceptions]}
+        if not named.union(self.sign_offs) <= self.books.keys():
+            raise ValueError("a book is missing")
+        return self
 
     @classmethod
     def parse(cls, content: bytes | None, path: Path) -> Self:

@@ -16,14 +16,19 @@ from .traces import RowTrace, with_cells
 from .workbook_lines import ROWS_SHEET, WorkbookLine, read_sheets
 
 FINDINGS = "findings.json"
-HEADINGS = {role.capitalize(): role for role in NAMING if "id" not in role.split("_")}
-HEADINGS |= {"Vendor ID": "vendor_id", "Row ID": "id"}
+HEADINGS = {  # of the Rows sheet
+    {"vendor_id": "Vendor ID", "id": "Row ID"}.get(role, role.capitalize()): role for role in NAMING
+}
 NOT_SPARE = ("ID", "File", "Sheet", "Line", "Date", "Amount", "Currency", "Posted at", *HEADINGS)
 
 
 class LastReport:
     def __init__(self, folder: Path, workbook: bytes) -> None:
         self._folder, self._workbook = folder, workbook
+
+    def book(self) -> BookRecord:
+        """For a workbook that has lost its hidden sheet."""
+        return BookRecord(files=sorted(filter(None, self._files.values())), headers=[""])
 
     def matter(self, line: WorkbookLine, book: BookRecord) -> Matter:
         finding = self._findings.get(line.id, {})

@@ -74,7 +74,7 @@ class Decisions:
             findings, gone = self._applied(audit.findings, self._new(audit.findings))
             changes = {
                 "findings": findings,
-                "earlier_decisions": [_earlier(each) for each in gone if each.status or each.note],
+                "earlier_decisions": [_earlier(each) for each in gone if self._is_listed(each)],
                 "exceptions": [each.terms for each in self._exceptions()],
                 "sign_off": self._sign_off(),
             }
@@ -169,6 +169,8 @@ class Decisions:
             )
             key, names = self._trace(file, [finding]), spellings(self.book, subject)
             file.exceptions.append(StoredException(terms=terms, book=key, names=names))
+        if finding.standing.held_open:
+            self.amend([finding], {finding.id: {"held_open": False}})
         return terms
 
     def withdraw_exception(self, exception_id: str, withdrawn: bool = True) -> None:
@@ -225,6 +227,10 @@ class Decisions:
             else f
             for f in findings
         ], gone
+
+    def _is_listed(self, gone: StoredDecision) -> bool:
+        known = bool(gone.fingerprints) or self._placement.relation(gone.book) == "same"
+        return known and bool(gone.status or gone.note)
 
     def _exceptions(self) -> list[StoredException]:
         stored = self.store.file.exceptions

@@ -49,7 +49,7 @@ class Outcomes:
 
     def _is(self, key: str, finding: Finding, ids: set[str]) -> bool:
         own_id = self._decisions[key].id
-        same_rows = self._rows[key] == set(finding.row_ids)
+        same_rows = self._rows[key] == frozenset[int | str](finding.row_ids)
         if own_id == finding.id:  # a twin's number, and so the id, may have passed to another row
             return same_rows or not self._rows[key]
         return same_rows and (own_id not in ids or self._same_question(key, finding))

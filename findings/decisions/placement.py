@@ -38,7 +38,7 @@ class Placement:
     def learn(self, rows: Mapping[str, int]) -> None:
         """Rows of this very book need no search."""
         record = record_of(self.book)
-        self._sought[record.key].update(rows, record.landmarks)
+        self._sought[record.key].update(rows)
         self._found[record.key] |= {mark: (row_id,) for mark, row_id in rows.items()}
 
     def relation(self, key: str) -> Relation:
@@ -55,8 +55,12 @@ class Placement:
         return {
             key: decision
             for key, decision in file.decisions.items()
-            if decision.book in same or self._is_extract(decision)
+            if decision.book in same or self._is_extract(decision) or self._is_bare(decision)
         }
+
+    def _is_bare(self, decision: StoredDecision) -> bool:
+        """From a workbook that lost its hidden sheet, so that only its id says what it is about."""
+        return not decision.fingerprints and not self._records[decision.book].landmarks
 
     def _is_extract(self, decision: StoredDecision) -> bool:
         """This export may be little more than the decided rows."""

@@ -4,7 +4,7 @@ This needs nothing but the fingerprint, which is all that the first release stor
 one row is tried first on the next, so a whole book costs little more than one row.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -24,13 +24,17 @@ class Choice(NamedTuple):
     absent: str = ""  # a column that an undated row, which is named by all of them, did not have
 
 
-def prove(pairs: Sequence[Pair], cells: Mapping[int, RowCells]) -> dict[Pair, int]:
+def prove(
+    pairs: Sequence[Pair], cells: Mapping[int, RowCells], unlikely: Collection[str]
+) -> dict[Pair, int]:
     """The pairs that can be proved, each with whether its sign has changed."""
     worked: list[Choice] = []
     proved: set[str] = set()
     trials = iter(range(MOST_TRIALS))
     for moved, (mark, row) in product(range(MOST_MOVED_ROLES + 1), pairs):
         own = cells[row.row_id]
+        if moved and mark in unlikely:
+            continue
         if mark in proved or any(_sign(mark, row, own, choice) < UNPROVED for choice in worked):
             proved.add(mark)
             continue

@@ -104,7 +104,9 @@ def _match(book: Book, search: Search, buckets: Buckets, exact: Mapping[str, int
     }
     rivals, fits = Counter(mark for mark, _ in pairs), Counter(mark for mark, _ in fitting)
     doubtful = sorted((p for p in pairs if fits[p[0]] != 1), key=lambda pair: rivals[pair[0]])
-    proofs = prove(doubtful, cells)
+    # A row whose cells are known, and are in no candidate, is not worth a long search.
+    gone = {mark for mark in rivals if not fits[mark] and any(traces[mark].named.values())}
+    proofs = prove(doubtful, cells, gone)
     ranked = sorted(
         (
             -likeness(traces[mark], cells[row.row_id]),

@@ -47,8 +47,8 @@ class WorkbookEdits:
         self.state = read_workbook(content)
         self.notices = [f"{path}: {remark}." for remark in self.state.remarks]
         self._path, self._store = path, store
-        self._book = book_of(self.state)
         self._report = LastReport(path.parent, content)
+        self._book = book_of(self.state) if self.state.edition else self._report.book()
         self._by = _last_saved_by(content)
         self._at = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
 
@@ -133,7 +133,7 @@ class WorkbookEdits:
 
     def _take_sign_off(self) -> None:
         names, key = list(SIGN_OFF_HEADINGS), self._book.key
-        written = [self.state.about.get("sign_off", {}).get(name, "") for name in names]
+        written = [str(self.state.about.get("sign_off", {}).get(name, "")) for name in names]
         typed = [
             self.state.sign_off.get(name, old) for name, old in zip(names, written, strict=True)
         ]

@@ -60,3 +60,7 @@ class Table(BaseModel):
     columns: list[str]
     rows: list[list[object]]
     truncated: bool = False  # more rows matched than are here
+
+
+class Comparison(Table):
+    """This period beside the last. Its first column says by what."""

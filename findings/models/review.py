@@ -1,5 +1,6 @@
 """What a reviewer adds to an audit, beside confirming and clearing."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
@@ -19,6 +20,14 @@ class ReviewEvent(BaseModel, frozen=True):
     held_open: bool = False  # against a standing exception
     by: str = ""
     at: datetime | None = None
+
+
+def deciding(history: Sequence[ReviewEvent]) -> ReviewEvent:
+    """The act that gave a finding its status, and not a later note or recovery."""
+    at = len(history) - 1
+    while at > 0 and history[at - 1].status == history[at].status:
+        at -= 1
+    return history[at] if history else ReviewEvent()
 
 
 class StandingException(BaseModel, frozen=True):

@@ -52,6 +52,7 @@
     if (news.size !== findings.length) location.reload();
     $("#summary").innerHTML = news.summary;
     if (news.told) tell(news.told);
+    else if (news.notices.length) tell(news.notices.join(" "), true);
     for (const finding of findings) {
       const [status, label, note] = news.states[finding.id] ?? ["open", "Open", ""];
       const tag = $(".state", finding);
@@ -183,6 +184,7 @@
     clear: (button) => decide("cleared", button),
     reopen: (button) => decide(null, button),
     undo,
+    write: () => (tell("Writing…"), send("write", {})),
     next: () => move(1),
     previous: () => move(-1),
     party: (button) => showParty(button?.dataset.page),

@@ -1,7 +1,7 @@
 import errno
 import json
 import os
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 import openpyxl
@@ -158,3 +158,15 @@ def test_input_with_an_outputs_name_is_not_overwritten(run, payments, folder):
     with read([folder / "workpaper.xlsx"]) as book, pytest.raises(OSError, match="under audit"):
         run(book)
     assert contents(folder) == before
+
+
+def test_period_is_compared_with_the_last(run, book_from, payments, folder, sheet_rows):
+    earlier = "\n2024-03-03,Alder Printing,A-9,Brochures,1000.00"
+    run(book_from(payments + earlier, period=(date(2025, 1, 1), None)))
+    alder = sheet_rows("Change by vendor")[0]
+    assert (alder["Vendor"], alder["Last period"], alder["Change"]) == (
+        "Alder Printing",
+        1000,
+        8804.2,
+    )
+    assert "8,804.20" in (folder / "report.html").read_text(encoding="utf-8")

@@ -1,8 +1,10 @@
 """Add to an audit everything that the report shows but must not work out for itself."""
 
-from ...findings import Audit, Criteria, Exhibit, Finding
+from ...findings import Audit, Criteria, Exhibit, Finding, Table
+from ...findings.models.exhibit import Comparison
 from ...ledger import Book
 from ..registry import all_tools
+from .comparison import comparisons
 from .overview import overview
 from .timeline import timelines
 from .totals import with_totals
@@ -17,7 +19,7 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
         else finding
         for finding in audit.findings
     ]
-    whole_book = book.once("overview", lambda: overview(book.audited))
+    whole_book = book.once("overview", lambda: overview(book.audited) + _comparisons(book))
     titles = {exhibit.title for exhibit in whole_book}
     changes = {
         "findings": findings,
@@ -25,6 +27,10 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
         "notes": list(dict.fromkeys(audit.notes + failures)),
     }
     return with_totals(audit.model_copy(update=changes), book)
+
+
+def _comparisons(book: Book) -> list[Exhibit | Table]:
+    return [Comparison(**dict(table)) for table in comparisons(book)]
 
 
 def pictures(

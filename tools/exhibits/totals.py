@@ -6,7 +6,7 @@ from decimal import Decimal
 from ...findings import Audit, Finding
 from ...findings.decisions.parties import sole_parties
 from ...findings.models.audit import EarlierDecision
-from ...findings.models.review import Overpayment, ReviewEvent
+from ...findings.models.review import Overpayment, ReviewEvent, deciding
 from ...ledger import Book
 from .stake import Stakes
 
@@ -48,8 +48,8 @@ def overpayments(
                     amount=amount,
                     recovered=last.recovered or Decimal(0),
                     note=last.note,
-                    by=last.by,
-                    at=last.at,
+                    by=deciding(matter.history).by,
+                    at=deciding(matter.history).at,
                 )
             )
     return sorted(found, key=lambda each: (each.vendor.casefold(), each.currency or ""))

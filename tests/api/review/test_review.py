@@ -131,7 +131,7 @@ def test_queue_is_worked_from_the_keyboard(session_on, serve, visit, folder, edi
     expect(page.locator("dialog tr.marked")).to_have_count(2)
 
 
-def test_exception_recovery_and_sign_off_reach_the_working_paper(session_on, serve, visit):
+def test_exception_recovery_and_sign_off_reach_the_working_paper(session_on, serve, visit, folder):
     client = serve(session_on(MARCH.replace("Uber Trips", f"={MARKUP}")))
     page = visit(client)
     page.get_by_label("Reviewer").fill("The controller")
@@ -157,7 +157,9 @@ def test_exception_recovery_and_sign_off_reach_the_working_paper(session_on, ser
     )
     assert (owed["Vendor"], owed["Outstanding"]) == (f"'={MARKUP}", "50.25")
     assert owed["Decided by"] == "The controller"
-    workbook = openpyxl.load_workbook(io.BytesIO(client.get("/workpaper.xlsx").content))
+    page.get_by_role("button", name="Update the working paper").click()
+    expect(page.locator("#told")).to_contain_text("workpaper.xlsx")
+    workbook = openpyxl.load_workbook(folder / "workpaper.xlsx")
     assert dict(workbook["Summary"].values)["Conclusion"] == MARKUP
     assert workbook["Exceptions"]["C2"].value == MARKUP
 

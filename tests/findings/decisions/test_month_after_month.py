@@ -31,6 +31,13 @@ def test_client_who_shares_a_finding_with_another_shares_no_note(session_on):
     assert about(session_on(MARCH).audit, "Alder").decision.note == "First client's"
 
 
+def test_workbook_without_its_hidden_sheet_gives_another_client_no_note(session_on, edit):
+    alder = about(session_on(MARCH).finish(), "Alder")
+    edit(alder, Note="First client's", also=lambda book: book.remove(book["As written"]))
+    assert session_on(payments_of(OTHERS)).finish().earlier_decisions == []
+    assert about(session_on(MARCH + "\n2025-03-30,Elm,E-9,1.00").audit, "Alder").note
+
+
 def test_decision_on_one_twin_stays_with_it_when_a_column_is_added(session_on):
     twins = [f"2025-03-28,Elm Tools,E-1,75.00,{unit}" for unit in ("Parks", "Roads", "Docks")]
     lines = [f"{line},Town" for line in payments_of(VENDORS).splitlines()[1:]] + twins
