@@ -72,13 +72,15 @@ def _verdict(fuller: SourceTable, other: SourceTable, on: SharedDays, pairs: Pai
 
     chance = pairs.amounts < MANY
     alike = same_layout(fuller, other)
+    if not mostly(pairs.same_owner):
+        return "different"
     if not mostly(pairs.same_document) and (alike or not other.journal):
         return "different"
     if not mostly(pairs.alike):
         if pairs.same_balance == 1 and not chance:
             return "same"
         return "different" if chance else "unclear"
-    # Some exports number their rows afresh, and a late row moves every balance after it.
+    # Other ids may be a batch paid again. Balances count only if no late row has moved them.
     if not mostly(pairs.same_id) or (pairs.same_balance == 0 and min(on.shares) == 1):
         return "different" if chance else "unclear"
     if max(on.shares) < ALIKE or (not alike and min(on.shares) < ALIKE):

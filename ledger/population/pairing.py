@@ -19,12 +19,14 @@ class Pairing:
     same_document: float | None  # invoice, entry or row number
     same_id: float | None
     same_balance: float | None
+    same_owner: float | None  # currency, and cardholder or department
     amounts: int  # how many different ones
 
 
 def pair_rows(store: Store, fuller: SourceTable, other: SourceTable, on: SharedDays) -> Pairing:
     """Identical rows pair first, so that a late row of the same amount is the one left over."""
-    ours, theirs = _keyed(fuller, other, on, on.sign), _keyed(other, fuller, on, 1)
+    ids = _have_ids(store, fuller, other)
+    ours, theirs = _keyed(fuller, other, on, on.sign, ids), _keyed(other, fuller, on, 1, ids)
     pairs = store.save(
         f"""WITH ours AS ({ours}), theirs AS ({theirs}),
         identical AS (
@@ -38,17 +40,27 @@ def pair_rows(store: Store, fuller: SourceTable, other: SourceTable, on: SharedD
             CASE WHEN a.party = b.party THEN true ELSE
                 {_says("a.party", "b.text")} OR {_says("b.party", "a.text")} END AS alike,
             a.document = b.document AS same_document, a.id = b.id AS same_id,
-            a.balance = b.balance AS same_balance
+            a.balance = b.balance AS same_balance,
+            coalesce(a.currency = b.currency, true) AND coalesce(a.unit = b.unit, true)
+                AS same_owner
         FROM (FROM identical UNION ALL FROM reworded) AS pair
         JOIN ours AS a ON a.row = pair.kept JOIN theirs AS b ON b.row = pair.row"""
     )
-    measures = ("identical", "alike", "same_document", "same_id", "same_balance")
+    measures = ("identical", "alike", "same_document", "same_id", "same_balance", "same_owner")
     shares = ", ".join(f"avg({quote_name(name)}::INTEGER)" for name in measures)
     found = store.row(f"SELECT {shares}, count(DISTINCT cents) FROM {pairs} WHERE cents != 0")
     return Pairing(pairs, *found)
 
 
-def _keyed(table: SourceTable, other: SourceTable, on: SharedDays, sign: int) -> str:
+def _have_ids(store: Store, one: SourceTable, other: SourceTable) -> bool:
+    """Ids that follow a row from one export to the next, unlike a count that starts again."""
+    if "id" not in one.values & other.values or one.grid.statement != other.grid.statement:
+        return False
+    lowest = (f"SELECT min(try_cast(id AS BIGINT)) FROM {t.relation}" for t in (one, other))
+    return any(store.row(sql)[0] not in (0, 1) for sql in lowest)
+
+
+def _keyed(table: SourceTable, other: SourceTable, on: SharedDays, sign: int, has_ids: bool) -> str:
     def shared(*roles: str) -> list[str]:
         """Those that both files have, and that the reader did not make up."""
         both = table.values & other.values & table.roles.keys() & other.roles.keys()
@@ -59,17 +71,20 @@ def _keyed(table: SourceTable, other: SourceTable, on: SharedDays, sign: int) ->
 
     texts = [f"lower({role})" for role in ("vendor", "description") if role in table.values]
     party = shared("vendor", "vendor_id") or ([] if table.journal else texts)
-    content = [*party, *shared("description", "account", "invoice", "entry", "id"), "NULL"]
+    ids = shared("id") if has_ids else []
+    content = [*party, *ids, *shared("description", "account", "invoice", "entry"), "NULL"]
+    currency = ["regexp_extract(currency, '^[A-Z]{3}$')"] if "currency" in table.values else []
+    same_units = [c.header for c in table.units] == [c.header for c in other.units]
+    unit = [f"lower({c.text})" for c in table.units if same_units and not table.grid.statement]
     balances = "balance" in table.roles and "balance" in other.roles and not table.journal
     balance = f"regexp_replace({table.roles['balance'].text}, '\\D', '', 'g')" if balances else "''"
-    # A statement's references are its bank's own, and differ from one format to another.
-    ids = shared("id") if table.grid.statement == other.grid.statement else []
     return f"""SELECT * REPLACE (cents * {sign} AS cents),
             row_number() OVER (PARTITION BY day, cents, content ORDER BY row) AS twin
         FROM (SELECT {ROW} AS row, {day_and_cents(table)}, hash({", ".join(content)}) AS content,
             {first(*party)} AS party, concat_ws(' ', {", ".join([*party, *texts, "NULL"])}) AS text,
             {first(*shared("invoice", "entry"))} AS document, {first(*ids)} AS id,
-            nullif(trim({balance}, '0'), '') AS balance
+            nullif(trim({balance}, '0'), '') AS balance,
+            nullif({first(*currency)}, '') AS currency, {first(*unit)} AS unit
             FROM {table.relation})
         WHERE day BETWEEN '{on.first}' AND '{on.last}'"""
 

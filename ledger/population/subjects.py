@@ -12,6 +12,8 @@ from .layouts import headers_of, same_layout, to_keep
 
 JOURNAL, PAYMENTS, SALES, PAY = "a journal", "a list of payments", "a list of sales", "a payroll"
 PLAN, STOCK, UNKNOWN = "a budget", "a list of stock or assets", "a table with no counterparty"
+QUANTITIES = "a table of quantities"
+NOT_MONEY = re.compile(r"(total )?(hours|days|miles|mileage|km|units|headcount)( worked)?")
 CUSTOMER = re.compile(
     r"(name of |nom du |nom |nombre |code )?(customer|client|debtor|buyer|sold to|bill to|kunden?"
     r"|debitor|cliente|klant|debiteur|kund|klient|客户|得意先|顧客)( ?(name|no|nr|number|id|code))?"
@@ -78,6 +80,8 @@ def _by_columns(table: SourceTable) -> str:
     for subject, (headers, _) in SIGNS.items():
         if any(re.fullmatch(headers, h) for h in (money if payees else headers_of(table))):
             return subject
+    if any(NOT_MONEY.fullmatch(header) for header in money):
+        return QUANTITIES
     described = {"description", "account", "category", "invoice", "balance"} & roles.keys()
     return PAYMENTS if party or described or table.links else UNKNOWN
 

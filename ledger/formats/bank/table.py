@@ -1,6 +1,7 @@
 """A file's statements as one table, with its roles known."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...source import ReadError, Source
 from ...store import Store
@@ -59,4 +60,5 @@ def _table(store: Store, source: Source, rows: Sequence[tuple[object, ...]]) -> 
         values["vendor"] = f"coalesce({named.name}, {values['description']})"
     grid = Grid(saved, list(types.values()), [header for header, _, _ in COLUMNS], statement=True)
     table = SourceTable(source, grid, saved, columns, len(rows), roles=roles, units=units)
+    table = replace(table, basis=dict.fromkeys([*roles, "unit"], "given"))
     return table.with_values({"amount": "c1"} | values)

@@ -23,6 +23,9 @@ ROOTS = {
     "expense": "expenses?",
 }
 SIGNS = {"£": "GBP", "€": "EUR"}
+# The two programs write these rules alike but mean different amounts by them.
+RULE = re.compile(rb"^=", re.MULTILINE)
+NOT_AUTOMATED = "Automated postings (rules that start with =) were not added."
 FLAGS = {"Cleared": "*", "Pending": "!"}
 
 
@@ -44,6 +47,7 @@ def open_journal(store: Store, files: list[Path], name: str) -> Batch:
         sources=tuple(sources.values()),
         tables=posting_tables(store, sources, rows, _directive),
         failed_assertions=tuple(_failed_assertions(placed)),
+        notes=(NOT_AUTOMATED,) if any(RULE.search(file.read_bytes()) for file in files) else (),
     )
 
 

@@ -16,8 +16,6 @@ MISSING = (
     "from https://hledger.org/install.html, or export the journal as CSV"
 )
 INCLUDE = re.compile(rb"^[!@]?include\s", re.MULTILINE)
-# Ledger always applies automated postings, and hledger only when asked.
-HLEDGER_SUFFIXES = (".journal", ".hledger", ".j")
 
 
 def journal_files(path: Path) -> list[Path]:
@@ -27,8 +25,7 @@ def journal_files(path: Path) -> list[Path]:
 
 
 def transactions_in(path: Path) -> list[dict[str, Any]]:
-    automated = [] if path.suffix.lower() in HLEDGER_SUFFIXES else ["--auto"]
-    printed = _run(path, "print", "--explicit", "--output-format=json", *automated)
+    printed = _run(path, "print", "--explicit", "--output-format=json")
     return json.loads(printed, object_hook=_without_style)
 
 

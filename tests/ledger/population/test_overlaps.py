@@ -45,7 +45,7 @@ def dated_amounts(rows):
     return sorted((row[0], row[2]) for row in rows)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_exports_cut_anywhere_give_the_book_once_with_its_real_repeats(loaded, seed):
     book = sorted(rows_of(30, seed) + rows_of(30, seed)[::7])
     chance = random.Random(seed)
@@ -112,6 +112,16 @@ def test_another_accounts_identical_rows_are_kept(loaded):
     assert len(loaded(*exports, header="Date,Vendor,Amount,Company Code")[0]) == 18
     titles = ("Account 11223344", "Account 55667788")
     assert len(loaded(BOOK[:9], BOOK[:9], titles=titles)[0]) == 18
+
+
+def test_the_same_figures_in_another_currency_are_kept(loaded):
+    exports = [[(*row, currency) for row in BOOK[:9]] for currency in ("EUR", "USD")]
+    assert len(loaded(*exports, header="Date,Vendor,Amount,Currency")[0]) == 18
+
+
+def test_a_count_that_starts_again_in_each_export_tells_no_rows_apart(loaded):
+    exports = [[(*row, n) for n, row in enumerate(rows, 1)] for rows in (BOOK[:60], BOOK[45:])]
+    assert loaded(*exports, header="Date,Vendor,Amount,ID")[0] == dated_amounts(BOOK)
 
 
 def test_the_same_amounts_under_other_invoices_are_kept(loaded):

@@ -26,7 +26,7 @@ def beside_payments(file_from, tmp_path):
     ("header", "name", "what"),
     [
         ("Date,Customer,Amount", "b.csv", "sales"),
-        ("Datum,Kunde,Betrag", "b.csv", "sales"),
+        ("Date,Employee,Hours", "b.csv", "quantities"),
         ("Date,Name,Amount", "sales 2024.csv", "sales"),
         ("Date,Name,Amount", "payroll.csv", "payroll"),
         ("Date,Department,Budget", "b.csv", "budget"),
