@@ -13,10 +13,11 @@ from ...findings.wording import count, money
 from ...ledger import Book, Row, quote_name
 from ...tools import all_checks
 from ...tools.documents.quotations import find_quotation
+from ...tools.lookups.history import in_words, series_of
 from ..text import Prose, quoted
 from .memos import ASSERTS, holds_words, plain_words
 
-ClaimKind = Literal["refunded", "parts", "quotation", "clause"]
+ClaimKind = Literal["refunded", "series", "parts", "quotation", "clause"]
 FACTS = "row_id, date, amount, spend, currency, party, invoice_key, entry, id, account, description"
 # These ask who did a thing, when, or to whom, which no credit, rhythm or memo answers.
 CONTROLS = frozenset({
@@ -62,6 +63,7 @@ def kinds_for(book: Book, flagged: Flagged) -> list[ClaimKind]:
     has_amounts = is_of_money and book.has("amount")
     possible: dict[ClaimKind, bool] = {
         "refunded": has_amounts,
+        "series": has_amounts and book.has("date") and book.kind in ("payments", "journal"),
         "parts": has_amounts and len(flagged.rows) > 1 and LIMITS.isdisjoint(flagged.checks),
         "quotation": is_of_money and (book.has("description") or book.has("text")),
         "clause": bool(book.documents),
@@ -149,6 +151,21 @@ def _postings(rows: list[Row], sign: int) -> Counter[object]:
     return Counter((row.account, row.currency, sign * row.amount) for row in rows if row.amount)
 
 
+def _series(claim: Claim, book: Book, flagged: Flagged) -> Proof:
+    series = series_of(book, flagged.rows)
+    own = [each for each in series if each.is_asked]
+    rows = book.rows(flagged.rows, FACTS)
+    documents = {row.entry if book.kind == "journal" else row.row_id: row for row in rows}
+    if len(own) < len(documents) or series[0].kind == "bill":
+        raise Unproven("the flagged rows are not all instalments of one regular fee or rate")
+    if any(each.is_extra for each in own):
+        raise Unproven("one of them is more than the series makes due")
+    invoices = [row.invoice_key for row in documents.values() if row.invoice_key]
+    if len(set(invoices)) < len(invoices):
+        raise Unproven("two of them pay the same invoice")
+    return Proof(f"Each is due in {in_words(series)}.", tuple(each.row_id for each in own[:10]))
+
+
 def _parts(claim: Claim, book: Book, flagged: Flagged) -> Proof:
     rows = book.rows(flagged.rows, FACTS)
     numbers = ("entry",) if book.kind == "journal" else ("invoice_key", "entry", "id")
@@ -229,6 +246,7 @@ def _listed(ids: list[int]) -> str:
 
 TESTS: dict[ClaimKind, Callable[[Claim, Book, Flagged], Proof]] = {
     "refunded": _refunded,
+    "series": _series,
     "parts": _parts,
     "quotation": _quotation,
     "clause": _clause,

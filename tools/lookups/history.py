@@ -8,11 +8,14 @@ from pydantic import Field
 from ...findings.wording import count, money
 from ...ledger import Book, Row, quote_name
 from ..contract import Result, ToolError, tool
+from ..profiles.bills import items
+from ..profiles.series import PERIODS, instalments
 from ..slices import Slice
 from .row_table import row_table
 
 SHOWN = 12
 SAME_AMOUNT = 4
+NEIGHBOURS = 2  # instalments on each side of a row
 MOST_CURRENCIES = 4
 # A vendor's whole name means that vendor: OTEC is not also TROTEC.
 WHOLE_NAME = (
@@ -56,6 +59,32 @@ def rows_of(book: Book, whose: Whose) -> Generator[tuple[Book, Row | None, list[
                 yield own, None, [f"Left out: {others} of vendors with longer names."]
 
 
+def series_of(book: Book, row_ids: list[int]) -> list[Row]:
+    """The instalments, in order, of the recurring series that holds most of these rows."""
+    if book.kind not in ("payments", "journal") or not book.has("date"):
+        return []
+    return book.query(
+        f"""WITH asked AS (SELECT row_id FROM {items(book)} WHERE list_has_any(rows, $ids))
+        SELECT row_id, kind, period, least, most, row_id IN (FROM asked) AS is_asked,
+               ahead AND NOT fills_book AS is_extra, DATE '1970-01-01' + since AS first,
+               DATE '1970-01-01' + until AS last
+        FROM {instalments(book)} WHERE series = (
+            SELECT series FROM instalments SEMI JOIN asked USING (row_id) GROUP BY series
+            ORDER BY count(*) DESC, min(kind) = 'bill', min(members) DESC, series LIMIT 1)
+        ORDER BY turn""",
+        {"ids": row_ids},
+    )
+
+
+def in_words(series: list[Row]) -> str:
+    first = series[0]
+    amounts = " to ".join(dict.fromkeys(map(money, (first.least, first.most))))
+    return (
+        f"a series of {count(len(series), 'instalment')} of {amounts}, "
+        f"one every {PERIODS[first.period]} from {first.first} to {first.last}"
+    )
+
+
 def _anchor(book: Book, row: int) -> Row:
     found = book.rows([row], 'row_id, date, amount, currency, party, account, unit, "user"')
     if not found:
@@ -77,17 +106,24 @@ def _describe(part: Book, anchor: Row | None, notes: list[str]) -> Result:
     if anchor is not None and anchor.amount is not None:
         note, same = _same_amount(part, anchor)
         notes.append(note)
+    in_series: list[int] = []
+    if anchor is not None and (series := series_of(part.whole, [anchor.row_id])):
+        at = next(n for n, each in enumerate(series) if each.is_asked)
+        in_series = [each.row_id for each in series[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]]
+        standing = "one more than is due" if series[at].is_extra else f"number {at + 1}"
+        notes.append(f"Row {anchor.row_id} is {standing} in {in_words(series)}.")
     # The most telling rows come first, since a long table is cut from the end.
     nearest = "row_id DESC" if anchor is None else f"abs(row_id - {anchor.row_id}), row_id"
     credits = [] if part.kind == "journal" else _first(part, "spend < 0", nearest, 2)
     largest = _first(part, "amount IS NOT NULL", "abs(amount) DESC, row_id", 3)
-    telling = list(dict.fromkeys(same + credits + largest))
+    telling = list(dict.fromkeys(in_series + same + credits + largest))[:SHOWN]
     others = [row for row in _first(part, "true", nearest, SHOWN) if row not in telling]
     ids = telling + sorted(others[: SHOWN - len(telling)])
     if part.size <= SHOWN:
         ids.sort()
     else:
-        kinds = ["same amount"] * bool(same) + ["credits"] * bool(credits) + ["largest"]
+        groups = {"series": in_series, "same amount": same, "credits": credits, "largest": largest}
+        kinds = [kind for kind, rows in groups.items() if rows]
         last = "latest" if anchor is None else "nearest in time"
         notes.append(f"Showing {len(ids)}: {', '.join(kinds)}, then {last}.")
     return Result(notes=notes, table=row_table(part, ids, brief=True))

@@ -113,6 +113,24 @@ def test_a_quotation_tells_equal_payments_apart(book_from, first, second, quote,
     assert holds(book, "quotation", [0, 1], quote=quote) == explains
 
 
+@pytest.mark.parametrize(
+    ("day", "invoice", "is_due"),
+    [("05-28", "R-9004", True), ("05-28", "R-6600", False), (None, "R-9004", False)],
+    ids=["April's, late", "May's invoice again", "a thirteenth"],
+)
+def test_a_series_explains_only_what_it_makes_due(book_from, day, invoice, is_due):
+    months = [month for month in range(1, 13) if month != 4 or not day]
+    rent = [f"2025-{month:02}-25,Quay,R-{6100 + month * 100},1900.00" for month in months]
+    second = f"2025-{day or '05-28'},Quay,{invoice},1900.00"
+    book = book_from("\n".join(["date,vendor,invoice,amount", *rent, second]))
+    in_may = [row.row_id for row in book.query("SELECT row_id FROM lines WHERE month(date) = 5")]
+    assert holds(book, "series", in_may) == is_due
+
+
+def test_two_payments_are_no_series(paid_twice):
+    assert not holds(paid_twice, "series", [3, 2])
+
+
 def test_words_that_every_bill_has_explain_no_large_one(book_from):
     book = book_from(
         f"{HEADER}{TWICE}\n    2025-04-20,Alder,A-59,9000,Annual report for 5 years,Parks"

@@ -73,3 +73,16 @@ def test_months_show_a_vendors_gaps_and_credits(book_from):
         ["2025-02", 0, None, None, None],
         ["2025-01", 2, 40, None, 30],
     ]
+
+
+def test_history_shows_the_series_around_a_row(book_from):
+    rent = [f"2025-{month:02}-25,Quay,1900.00" for month in range(1, 13)]
+    repairs = [f"2025-06-{day},Quay,{day}1.17" for day in range(13, 24)]
+    book = book_from("\n".join(["date,vendor,amount", *rent, *repairs]))
+    june = book.value("SELECT row_id FROM lines WHERE date = '2025-06-25'")
+    result = look("history", book, row=june)
+    assert [day.month for day in column(result, "date")[:5]] == [4, 5, 6, 7, 8]
+    assert (
+        f"Row {june} is number 6 in a series of 12 instalments of 1,900.00, "
+        "one every month from 2025-01-25 to 2025-12-25."
+    ) in result.notes
