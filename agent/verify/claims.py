@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field
 from ...findings import Passage
 from ...findings.wording import count, money
 from ...ledger import Book, Row, quote_name
-from ...tools import all_checks
 from ...tools.documents.quotations import find_quotation
 from ...tools.lookups.history import in_words, series_of
 from ..text import Prose, quoted
@@ -19,14 +18,22 @@ from .memos import ASSERTS, holds_words, plain_words
 
 ClaimKind = Literal["refunded", "series", "parts", "quotation", "clause"]
 FACTS = "row_id, date, amount, spend, currency, party, invoice_key, entry, id, account, description"
-# These ask who did a thing, when, or to whom, which no credit, rhythm or memo answers.
-CONTROLS = frozenset({
-    "backdating", "balance_assertions", "changed_bank_account", "instructions", "number_gaps",
-    "odd_hours", "out_of_sequence", "period_end_entries", "reversals", "self_approval",
-    "shared_details", "shell_vendors", "unbalanced", "unsupported_entries", "user_accounts",
-})  # fmt: skip
-LIMITS = frozenset({"split_purchases", "under_limit"})  # one document in parts is the very scheme
 OWN_CHECK = "model"
+# What the book itself can answer. Any other check, such as one about who did a thing, when or to
+# whom, is answered by no credit, rhythm or memo.
+REPEATS = frozenset({
+    "booked_twice", "doubled_lines", "duplicates", "extra_instalments", "quickened_pace",
+    "reworked_amounts", "summed_bills",
+})  # fmt: skip
+SIZES = frozenset({
+    "implausible_amounts", "outliers", "round_sums", "slipped_decimals", "transposed_digits",
+    "under_limit", "unusual_amounts",
+})  # fmt: skip
+PURPOSES = frozenset({
+    "foreign_charges", "items", "miscoded_payments", "price_jumps", "raised_levels",
+    "rare_accounts", "rare_pairs", "scams", "split_purchases", "watchlist", "wrong_account",
+    "wrong_side", OWN_CHECK,
+})  # fmt: skip
 
 
 class Claim(BaseModel):
@@ -57,14 +64,13 @@ class Unproven(Exception):
 
 def kinds_for(book: Book, flagged: Flagged) -> list[ClaimKind]:
     """The claims that could explain this case."""
-    known = {check.name for check in all_checks()} - CONTROLS | {OWN_CHECK}
-    is_of_money = bool(flagged.rows) and known.issuperset(flagged.checks)
+    is_of_money = bool(flagged.rows) and (REPEATS | SIZES | PURPOSES).issuperset(flagged.checks)
     is_of_money &= not any(map(book.is_reference, flagged.rows))
-    has_amounts = is_of_money and book.has("amount")
+    has_amounts, first = is_of_money and book.has("amount"), flagged.checks[:1]
     possible: dict[ClaimKind, bool] = {
         "refunded": has_amounts,
-        "series": has_amounts and book.has("date") and book.kind in ("payments", "journal"),
-        "parts": has_amounts and len(flagged.rows) > 1 and LIMITS.isdisjoint(flagged.checks),
+        "series": has_amounts and book.has("date") and (REPEATS | SIZES).issuperset(first),
+        "parts": has_amounts and len(flagged.rows) > 1 and REPEATS.issuperset(first),
         "quotation": is_of_money and (book.has("description") or book.has("text")),
         "clause": bool(book.documents),
     }

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 
+from crossfoot.agent.case.verdicts import ranked
 from crossfoot.agent.direct import Case, investigate
 from crossfoot.agent.llm.budget import Limits
 from crossfoot.findings import Criteria
@@ -78,13 +79,22 @@ def test_an_explained_case_moves_down_with_what_code_proved(book_from, payments,
     ]
 
 
-def test_probably_fine_sinks_within_its_priority_and_no_further(paid_twice, audit, script):
-    checked = audit(paid_twice).findings
-    assert len({finding.priority for finding in checked}) == 1
-    model = script.Model(conclude=[script.verdict("unclear", probability=0.05)])
-    first, last = audit(paid_twice, model).findings
-    assert (first.id, last.id) == (checked[1].id, checked[0].id)
-    assert (last.priority, last.probability) == (checked[0].priority, 0.05)
+def test_probably_fine_sinks_within_its_priority_and_no_further(paid_twice, audit):
+    finding = audit(paid_twice).findings[0]
+    listed = [("high", "unclear", 0.05), ("high", "not_reviewed", None), ("high", "unclear", 0.6),
+              ("medium", "not_reviewed", None), ("medium", "suspicious", 0.99)]  # fmt: skip
+    findings = [
+        finding.model_copy(update={"id": at, "priority": p, "verdict": v, "probability": chance})
+        for at, (p, v, chance) in enumerate(listed)
+    ]
+    assert [finding.id for finding in ranked(findings, Criteria())] == [2, 1, 0, 4, 3]
+
+
+def test_a_low_probability_alone_lowers_no_priority(paid_twice, audit, script):
+    checked = audit(paid_twice).findings[0]
+    model = script.Model(conclude=[script.verdict("unclear", probability=0.01)])
+    [judged] = [f for f in audit(paid_twice, model).findings if f.id == checked.id]
+    assert (judged.priority, judged.probability) == (checked.priority, 0.01)
 
 
 def test_the_closing_thought_reaches_the_conclusion_but_is_no_evidence(paid_twice, audit, script):

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from crossfoot.agent.direct import Case, investigate
-from crossfoot.agent.verify.claims import CONTROLS, LIMITS, Claim, Flagged, Unproven, prove
+from crossfoot.agent.verify.claims import PURPOSES, REPEATS, SIZES, Claim, Flagged, Unproven, prove
 from crossfoot.ledger.documents.document import Document, Passage
 from crossfoot.tools import all_checks
 
@@ -59,7 +59,8 @@ def test_a_refund_does_not_answer_a_failed_control(refunded, check):
 
 
 def test_the_checks_that_claims_name_exist():
-    assert {check.name for check in all_checks()} >= CONTROLS | LIMITS
+    names = {name for check in all_checks() for name in (check.name, *check.aliases)}
+    assert (REPEATS | SIZES | PURPOSES) - names == {"model"}
 
 
 @pytest.mark.parametrize(("debited", "is_reversal"), [("Fuel", True), ("Bank", False)])
@@ -125,6 +126,7 @@ def test_a_series_explains_only_what_it_makes_due(book_from, day, invoice, is_du
     book = book_from("\n".join(["date,vendor,invoice,amount", *rent, second]))
     in_may = [row.row_id for row in book.query("SELECT row_id FROM lines WHERE month(date) = 5")]
     assert holds(book, "series", in_may) == is_due
+    assert not holds(book, "series", in_may, checks=("watchlist",))
 
 
 def test_two_payments_are_no_series(paid_twice):
