@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from ..cells.amounts import is_number
+from ..cells.amounts import Mark, is_number
 from ..columns.roles import ROLES
 from ..columns.vocabulary import words
 from ..store import Store
@@ -98,7 +98,8 @@ def with_many_numbers_parsed(store: Store, table: SourceTable) -> SourceTable:
     spare = [column for column in spare if column not in table.roles.values()]
     if len(spare) <= MANY_NUMBERS or table.size > 100 * len(spare):  # lists cost more for each row
         return table
-    for mark in {column.mark for column in spare}:
+    marks: set[Mark] = {column.mark for column in spare}
+    for mark in marks:
         columns = [column for column in spare if column.mark == mark]
         cells = f"[{', '.join(column.name for column in columns)}]"
         any_cell = Column("", "cell", "VARCHAR", mark=mark)
@@ -142,18 +143,16 @@ def _number_types(store: Store, table: SourceTable) -> dict[Column, tuple[Column
     found: dict[Column, tuple[Column, str]] = {}
     # Most columns need only a cast, which is far cheaper to plan than the whole grammar.
     for bare in (True, False):
-        columns = [
-            replace(
-                c, bare=bare and c.mark == "." and not c.signs and not c.share(lambda v: "," in v)
-            )
-            for c in columns
-            if c not in found
-        ]
+        columns = [replace(c, bare=bare and _is_bare(c)) for c in columns if c not in found]
         if columns:
             tests = ", ".join(_type_sql(table, column) for column in columns)
             kinds = store.row(f"SELECT {tests} FROM {table.relation}")
             found |= {c: (c, kind) for c, kind in zip(columns, kinds, strict=True) if kind}
     return found
+
+
+def _is_bare(column: Column) -> bool:
+    return column.mark == "." and not column.signs and not column.share(lambda cell: "," in cell)
 
 
 def _type_sql(table: SourceTable, column: Column) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal
 
@@ -81,8 +80,8 @@ def month_in(word: str, language: str | None = None) -> int | None:
     return month_names(language).get(word) if language else None
 
 
-def language_of_months(days: Iterable[str]) -> str | None:
-    """The language in which these dates name their months, unless that is English."""
+def language_of_months(days: list[str]) -> str | None:
+    """Unless it is English. One word may be different months in two languages."""
     named = {
         part
         for text in days
@@ -157,7 +156,7 @@ def order_shown_by(text: str) -> Order | Literal["either"] | None:
 def day_text_sql(cell: str) -> str:
     return f"""CASE WHEN {cell} LIKE '____-__-__ __:%' THEN {cell}[:10]
         WHEN contains({cell}, ':') THEN regexp_replace({cell}, '{TIME_OF_DAY}', '')
-        WHEN strlen({cell}) > 9 AND {cell}[3] >= '0' AND {cell}[5] >= '0' AND {_is_unix(cell)}
+        WHEN {_is_unix(cell)}
             THEN ({cell}[:10]::BIGINT // 86400 * 86400)::VARCHAR
         WHEN {cell}[6] = '.' AND try_cast({cell} AS DOUBLE) > 0 THEN {cell}[:5] ELSE {cell} END"""
 
@@ -175,7 +174,7 @@ def time_sql(cell: str) -> str:
 
 
 def _is_unix(cell: str) -> str:
-    return f"regexp_full_match({cell}, '{UNIX_TIME.pattern}')"
+    return f"starts_with({cell}, '1') AND regexp_full_match({cell}, '{UNIX_TIME.pattern}')"
 
 
 def clock_sql(cell: str) -> str:

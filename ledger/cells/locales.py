@@ -16,8 +16,10 @@ LANGUAGES = (
     *("ar", "he", "hi", "bn", "th"),
 )
 # What people write, though the CLDR does not.
-WORDS = {"円": "JPY", "元": None, "원": "KRW", "TL": "TRY", "руб": "RUB", "р": "RUB", "грн": "UAH"}
-WORDS |= {"đ": "VND", "Fr": None, "lei": "RON", "บาท": "THB", "zl": "PLN", "Kc": "CZK"}
+WORDS: dict[str, str | None] = {
+    **{"円": "JPY", "元": None, "원": "KRW", "TL": "TRY", "руб": "RUB", "р": "RUB", "грн": "UAH"},
+    **{"đ": "VND", "Fr": None, "lei": "RON", "บาท": "THB", "zl": "PLN", "Kc": "CZK"},
+}
 
 
 def plain(text: str) -> str:

@@ -50,7 +50,12 @@ def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
     headed = bool(meanings(best.column.header))
     close = any(like.score > 0.7 * best.score and not like.repeats(best) for like in rest)
     doubt = None
-    if close or not (headed or statement or best.firms > 0.2 or _no_header_is_known(table)):
+    if close or not (
+        headed
+        or (statement and best.proper > 0.3)
+        or best.firms > 0.2
+        or _no_header_is_known(table)
+    ):
         doubt = (
             f"No header says who was paid, so '{best.column.header}' was used. "
             "Correct it with --map vendor=COLUMN."
@@ -104,7 +109,7 @@ def _could_be(table: SourceTable, like: _Likeness, statement: bool) -> bool:
         return statement or (like.proper > 0.7 and "account" not in table.roles)
     if "label" in table.roles or table.links:
         return statement and like.proper > 0.3
-    return like.proper > 0.3 or _no_header_is_known(table)
+    return statement or like.proper > 0.3 or _no_header_is_known(table)
 
 
 def _likeness(table: SourceTable, column: Column) -> _Likeness:

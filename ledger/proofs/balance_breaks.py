@@ -7,11 +7,12 @@ from operator import eq
 
 from ..columns.vocabulary import meanings
 from ..store import Store
-from ..table import SourceTable
+from ..table import MONEY_ROLES, SourceTable
 from ..values.money import number_of
 from ..wording import some_lines
 from .running_balance import Run, best_run
 
+FIGURE = "DECIMAL(18, 4)"
 MOST_LISTED = 1_000
 ACCOUNT_ROLES = {"account", "account_name", "bank_account", "currency", "unit", "description"}
 
@@ -22,25 +23,32 @@ def check_running_balance(
     """`stating` holds the lines that only state a balance, and `whole` a relation that has them."""
     if "balance" not in table.roles or not {"amount", "date"} <= table.values or table.size < 2:
         return table
-    header = table.roles["balance"].header
-    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
-    lines, amounts, balances = _figures(
-        store, table, f"(FROM {whole} SEMI JOIN {listed} USING (line))"
+    figures = _figures(store, table, whole, stating)
+    if sign := _sign_if_unbroken(store, figures):
+        return _with_outcome(store, table, sign, [])
+    as_integer = "({}::DECIMAL(24, 4) * 10000)::BIGINT"
+    lines, amounts, balances = store.row(
+        f"""SELECT list(line),
+            list({as_integer.format("amount")}), list({as_integer.format("balance")})
+        FROM (FROM {figures} ORDER BY line)"""
     )
     run = best_run(amounts, balances)
     if "account" in table.roles or "section" in table.values:
         run = _either_way(run, balances)
     if not run.holds:
         return _unexplained(table, amounts, balances)
+    return _with_outcome(
+        store, table, run.sign, _breaks(store, table, lines, run, amounts, balances)
+    )
+
+
+def _with_outcome(store: Store, table: SourceTable, sign: int, breaks: list[int]) -> SourceTable:
     if table.basis.get("balance") != "proved":
-        money = [role for role in ("amount", "debit", "credit") if role in table.roles]
-        table = table.proving(
-            f"'{header}' is the running balance of the amounts.", "balance", *money
-        )
-    if run.sign > 0 and {"debit", "side"} & table.roles.keys():  # a cash book, not a statement
-        credits = sum(amount < 0 for amount in amounts)
-        table = replace(table, pays_out_negative=credits > len(amounts) / 2)
-    breaks = _breaks(store, table, lines, run, amounts, balances)
+        proof = f"'{table.roles['balance'].header}' is the running balance of the amounts."
+        table = table.proving(proof, "balance", *(MONEY_ROLES & table.roles.keys()))
+    if sign > 0 and {"debit", "side"} & table.roles.keys():  # a cash book or a card, not a bank's
+        (credits,) = store.row(f"SELECT count_if(amount < 0) FROM {table.relation}")
+        table = replace(table, pays_out_negative=credits > table.size / 2)
     table = table.tied("running balance", not breaks)
     if not breaks:
         return table
@@ -50,29 +58,39 @@ def check_running_balance(
     )
 
 
-def _figures(
-    store: Store, table: SourceTable, stated: str
-) -> tuple[list[int], list[int], list[int | None]]:
-    """In the file's order, and in millionths."""
+def _figures(store: Store, table: SourceTable, whole: str, stating: Sequence[int]) -> str:
+    """A table of each line's amount and balance."""
 
     def figure(role: str) -> str:
-        return number_of(table.roles[role], "DECIMAL(18, 6)")
+        return number_of(table.roles[role], FIGURE)
 
     amount = "amount"
     if table.basis.get("fee") == "proved":
         sign = "+" if {"debit", "side"} & table.roles.keys() else "-"
         amount += f" {sign} abs(coalesce({figure('fee')}, 0))"
-    rows = [
-        f"SELECT line, {amount} AS amount, {figure('balance')} AS balance FROM {table.relation}"
-    ]
-    rows.append(f"SELECT line, 0, {figure('balance')} FROM {stated}")
-    lines, amounts, balances = store.row(
-        f"""SELECT list(line),
-            list(coalesce(try_cast(amount::DECIMAL(30, 6) * 1000000 AS BIGINT), 0)),
-            list((balance::DECIMAL(30, 6) * 1000000)::BIGINT)
-        FROM (FROM ({" UNION ALL ".join(rows)}) ORDER BY line)"""
+    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
+    balance = figure("balance")
+    return store.save(
+        f"""SELECT line, coalesce(try_cast({amount} AS {FIGURE}), 0) AS amount, {balance} AS balance
+        FROM {table.relation}
+        UNION ALL SELECT line, 0, {balance} FROM {whole} SEMI JOIN {listed} USING (line)"""
     )
-    return lines, amounts, balances
+
+
+def _sign_if_unbroken(store: Store, figures: str) -> int | None:
+    """The usual case, in which every row follows from its neighbour, needs no search."""
+    tests = [(sign, f"step = {sign} * amount") for sign in (1, -1)]
+    tests += [(sign, f"step = {-sign} * above") for sign in (1, -1)]
+    *holds, moves = store.row(
+        f"""SELECT {", ".join(f"bool_and(coalesce({test}, false))" for _, test in tests)},
+            bool_or(step != 0)
+        FROM (SELECT amount, lag(amount) OVER own AS above, balance - lag(balance) OVER own AS step
+            FROM {figures} WINDOW own AS (ORDER BY line))
+        WHERE above IS NOT NULL"""
+    )
+    return next(
+        (sign for (sign, _), held in zip(tests, holds, strict=True) if held and moves), None
+    )
 
 
 def _either_way(run: Run, balances: list[int | None]) -> Run:

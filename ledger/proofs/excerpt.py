@@ -15,7 +15,7 @@ ROWS = 400
 MOST_COLUMNS = 60
 MOST_FIGURES = 10
 FIGURE_ROLES = {*MONEY_ROLES, "balance", "fee"}
-Figures = Sequence[int | None]  # in millionths
+Figures = Sequence[int | None]  # scaled to whole numbers
 
 
 @dataclass(frozen=True)

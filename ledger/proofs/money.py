@@ -83,7 +83,11 @@ def _by_entries(
         journal = journal.with_roles(entry=proof.key)
     if journal.roles.get("entry") == proof.key:
         proved.append("entry")
-    sentence = f"Postings of {proof.signing.wording} balance for each '{proof.key.header}'."
+    balanced = sum(not sum(proof.signing.amounts[row] for row in rows) for rows in proof.groups)
+    sentence = (
+        f"The postings under {proof.signing.wording} balance by '{proof.key.header}' "
+        f"({balanced:,} of {len(proof.groups):,} tried)."
+    )
     return journal.proving(sentence, *proved)
 
 
@@ -114,7 +118,7 @@ def _with_accounts(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> S
 def _by_two_columns(table: SourceTable, excerpt: Excerpt) -> SourceTable:
     """Two columns of money that are never filled together are two sides."""
     named = as_named(table, excerpt)
-    if named and named.roles.keys() != {"amount"}:
+    if named and set(named.roles) != {"amount"}:
         return table
     headed = meanings(table.roles["amount"].header) if named else {}
     if headed.get("amount", 9) < 4 and not {"debit", "credit"} & headed.keys():

@@ -33,9 +33,11 @@ YEAR_FIRST_CURRENCIES = {"CNY", "RMB", "JPY", "KRW", "TWD"}
 
 def days_written(store: Store, table: SourceTable, column: Column) -> list[str]:
     """The distinct dates in a text column, without their times."""
+    distinct = "DISTINCT" if column.distinct < table.size / 10 else ""  # then each is cut once
     rows = store.rows(
         f"""SELECT DISTINCT {day_text_sql("cell")} AS day
-        FROM (SELECT {column.text} AS cell FROM {table.relation}) WHERE day IS NOT NULL"""
+        FROM (SELECT {distinct} {column.text} AS cell FROM {table.relation})
+        WHERE day IS NOT NULL"""
     )
     return sorted(day for (day,) in rows)
 

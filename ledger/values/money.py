@@ -201,6 +201,7 @@ def _currency(
         signs = store.rows(
             f"""SELECT DISTINCT {currency_sql("example")} AS currency FROM (
                 SELECT min({cell}) AS example FROM {table.relation}
+                WHERE try_cast({cell} AS DOUBLE) IS NULL
                 GROUP BY regexp_replace({cell}, '[0-9][0-9.,]*', '0'))
             WHERE currency IS NOT NULL
                 AND ({written_with("example", ".")} OR {written_with("example", ",")})"""

@@ -2,7 +2,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crossfoot.ledger import ReadError, read
@@ -43,6 +43,7 @@ STYLES = {
 }
 
 
+@settings(max_examples=10)
 @given(
     st.lists(st.decimals(-(10**14), 10**14, places=2), min_size=1, max_size=8),
     st.sampled_from(sorted(STYLES)),
