@@ -136,7 +136,7 @@ def test_demo_audits_a_saved_book_and_keeps_an_edited_one(crossfoot, saved):
     edited.parent.mkdir()
     edited.write_text("mine")
     assert crossfoot("demo").exit_code == 0
-    [source] = saved("crossfoot-demo")["sources"]
+    [source] = [each for each in saved("crossfoot-demo")["sources"] if each["table"] == "lines"]
     assert source["rows"] == len(Path(source["file"]).read_text().splitlines()) - 1
     assert edited.read_text() == "mine"
 
