@@ -1,5 +1,6 @@
 """A rule as a check, so that it is run, listed, ranked and decided like any other."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -54,6 +55,12 @@ def rule_check(rule: Rule) -> Tool:
 def checks_for(criteria: Criteria) -> list[Tool]:
     """The standard checks, and then the user's rules."""
     return all_checks() + [rule_check(rule) for rule in criteria.rules]
+
+
+def planned_checks(criteria: Criteria, only: Collection[str]) -> list[Tool]:
+    """Those that an audit runs."""
+    checks = checks_for(criteria)
+    return [each for each in checks if (each.name in only if only else not each.on_request)]
 
 
 def _find(rule: Rule, book: Book, criteria: Criteria) -> Result:
