@@ -76,7 +76,7 @@ def _rows(sheet: Any, templates: dict[Place, str]) -> Iterator[list[str]]:
         row = [*map(as_text, cells)]
         for column in columns:
             template = templates.get((number, column + left))
-            if template and type(cells[column]) in (int, float):
+            if template and (type(cells[column]) in (int, float) or "{}" not in template):
                 row[column] = template.format(row[column])
         yield row
 

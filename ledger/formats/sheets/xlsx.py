@@ -10,10 +10,13 @@ from zipfile import ZipFile
 from ..text import BLOCK
 from .extent import FAR, check_extent, stray_cells
 from .number_formats import marked
-from .sheet import Place, cell_name, column_number
+from .sheet import Place, as_text, cell_name, column_number
 
 FILLED = rb' r="(%s)(%s)"[^>/]*>(?!</)'
 ANY_FILLED = re.compile(FILLED % (rb"[A-Z]{1,3}", rb"\d+"))
+NAME = re.compile(rb' r="([A-Z]+)(\d+)"')
+# QuickBooks writes each figure as a formula such as =5000.00, and saves 0 as its value.
+CONSTANT = re.compile(rb"<f>=?(-?\d+\.?\d*)</f>")
 TO_THE_RIGHT = re.compile(FILLED % (rb"[A-Z]{2,3}", rb"\d+"))
 
 
@@ -95,14 +98,20 @@ def marked_styles(archive: ZipFile) -> dict[bytes, str]:
 
 
 def marked_cells(archive: ZipFile, part: str, styles: dict[bytes, str]) -> dict[Place, str]:
-    if not styles:
-        return {}
-    # Attributes come in any order, so the search is for the style, and then for its cell's name.
+    """A template for each cell whose saved value is not all that it says."""
     styled = re.compile(rb' s="(%s)"[^>/]*>' % b"|".join(styles))
-    name = re.compile(rb' r="([A-Z]+)(\d+)"')
     found: dict[Place, str] = {}
     for block in _blocks(archive, part):
-        for style in styled.finditer(block):
-            if cell := name.search(block, block.rfind(b"<", 0, style.start()), style.end()):
-                found[int(cell[2]) - 1, column_number(cell[1])] = styles[style[1]]
+        for style in styled.finditer(block) if styles else ():
+            if place := _cell_at(block, style.end()):
+                found[place] = styles[style[1]]
+        for formula in CONSTANT.finditer(block):
+            if place := _cell_at(block, formula.start()):
+                found[place] = found.get(place, "{}").format(as_text(float(formula[1])))
     return found
+
+
+def _cell_at(block: bytes, end: int) -> Place | None:
+    """The cell whose opening tag ends here. Its attributes come in any order."""
+    name = NAME.search(block, block.rfind(b"<", 0, end), end)
+    return (int(name[2]) - 1, column_number(name[1])) if name else None

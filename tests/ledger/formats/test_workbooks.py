@@ -97,6 +97,11 @@ def test_a_stray_far_cell_is_left_out_and_named(sheet, query, place):
     assert place in source.notes[0]
 
 
+def test_a_formula_that_is_just_a_number_needs_no_saved_value(sheet, query):
+    fill(sheet, HEADER, *ROWS, [date(2024, 3, 17), "Oak", "=-5000.25"])
+    assert query("SELECT min(amount) FROM lines") == [(-5000.25,)]
+
+
 def test_a_far_record_is_no_stray(sheet, query):
     fill(sheet, HEADER, *ROWS)
     for column, value in enumerate(ROWS[0], 1):
