@@ -14,7 +14,7 @@ from ...ledger import Book, Row, quote_name
 from ...tools.documents.quotations import find_quotation
 from ...tools.lookups.history import in_words, series_of
 from ..text import Prose, quoted
-from .memos import ASSERTS, holds_words, plain_words
+from .memos import ASSERTS, holds_words, plain_words, undated
 
 ClaimKind = Literal["refunded", "series", "parts", "quotation", "clause"]
 FACTS = "row_id, date, amount, spend, currency, party, invoice_key, entry, id, account, description"
@@ -34,6 +34,7 @@ PURPOSES = frozenset({
     "rare_accounts", "rare_pairs", "scams", "split_purchases", "watchlist", "wrong_account",
     "wrong_side", OWN_CHECK,
 })  # fmt: skip
+WORDINGS = frozenset({"foreign_charges", "items", "scams", OWN_CHECK})
 
 
 class Claim(BaseModel):
@@ -67,11 +68,13 @@ def kinds_for(book: Book, flagged: Flagged) -> list[ClaimKind]:
     is_of_money = bool(flagged.rows) and (REPEATS | SIZES | PURPOSES).issuperset(flagged.checks)
     is_of_money &= not any(map(book.is_reference, flagged.rows))
     has_amounts, first = is_of_money and book.has("amount"), flagged.checks[:1]
+    has_memos = book.has("description") or book.has("text")
     possible: dict[ClaimKind, bool] = {
         "refunded": has_amounts,
         "series": has_amounts and book.has("date") and (REPEATS | SIZES).issuperset(first),
         "parts": has_amounts and len(flagged.rows) > 1 and REPEATS.issuperset(first),
-        "quotation": is_of_money and (book.has("description") or book.has("text")),
+        # At a merchant on the watch-list, the memo is the buyer's own story.
+        "quotation": is_of_money and has_memos and "watchlist" not in flagged.checks,
         "clause": bool(book.documents),
     }
     return [kind for kind, is_possible in possible.items() if is_possible]
@@ -222,7 +225,7 @@ def _quotation(claim: Claim, book: Book, flagged: Flagged) -> Proof:
     elif {r.entry or r.row_id for r in holding} != {r.entry or r.row_id for r in rows}:
         raise Unproven("the words are in only some of the flagged rows")
     elif _is_usual(book, holding[0], claim.quote, flagged):
-        raise Unproven("most of the vendor's or account's other rows say the same")
+        raise Unproven("the vendor's or account's ordinary rows say the same")
     first = holding[0].row_id
     return Proof(f"The description in row {first} says {quoted(claim.quote)}.", (first,))
 
@@ -234,8 +237,11 @@ def _is_usual(book: Book, row: Row, words: str, flagged: Flagged) -> bool:
             WHERE {whose} = $name AND row_id NOT IN (SELECT unnest($ids)) GROUP BY 1""",
         {"name": getattr(row, whose), "ids": flagged.rows},
     )
-    alike = sum(each.size for each in others if holds_words(each.description or "", words))
-    return 2 * alike > sum(each.size for each in others)
+    goods = undated(words) or words
+    alike = sum(each.size for each in others if holds_words(undated(each.description), goods))
+    if WORDINGS.issuperset(flagged.checks[:1]):  # the question is what it is, not what it cost
+        return 2 * alike > sum(each.size for each in others)
+    return alike > 0
 
 
 def _clause(claim: Claim, book: Book, flagged: Flagged) -> Proof:

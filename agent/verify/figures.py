@@ -14,7 +14,7 @@ SCALES = {
     "billion": 9,
 }  # fmt: skip
 
-_MONTH = (
+MONTH = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May|MAY)|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
@@ -38,11 +38,11 @@ FIGURE = re.compile(
     |(?P<listed>\b(?P<noun>row[_ ]?id|(?-i:[Rr]ow)|line)(?P<plural>s)?
         (?:\ numbers?)?[\ :=\#\[(]*{_ID}
         (?(plural)(?:(?:,\ ?|,?\ (?:and|or|to|&)\ |[-–/])\#?\d{{1,18}}(?![.:]?\d|,\d{{3}}\.)
-            (?![-/]\d\d[-/]\d|\ (?:{_COUNTED}|{_MONTH})))*))
+            (?![-/]\d\d[-/]\d|\ (?:{_COUNTED}|{MONTH})))*))
     |(?P<iso>(?<!\d)(?:\d{{4}}[-‑/.]\d\d?[-‑/.]\d\d?|(?:19|20)\d\d-(?:0\d|1[0-2]))(?!\d))
     |(?P<slashed>(?<!\d)\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{{4}}|\d\d)(?!\d))
-    |(?P<worded>\b{_DAY}(?:\ of)?[\ -]{_MONTH}(?:[.,]?[\ -]{_YEAR})?
-        |{_MONTH}\.?(?:\ (?:the\ )?{_DAY}(?:,?\ {_YEAR})?|(?:,|\ of)?[\ -]{_YEAR}))
+    |(?P<worded>\b{_DAY}(?:\ of)?[\ -]{MONTH}(?:[.,]?[\ -]{_YEAR})?
+        |{MONTH}\.?(?:\ (?:the\ )?{_DAY}(?:,?\ {_YEAR})?|(?:,|\ of)?[\ -]{_YEAR}))
     |(?P<clock>(?<!\d)\d\d?:\d\d)(?::\d\d)?
     |(?P<spelled>\b{_WORD}[\ -](?:hundred|thousand|million|billion|{_NAMED})\b)
     |(?P<before>(?:[$£€¥₹৳]|\b{_CODE})\ ?-?)?
@@ -104,7 +104,7 @@ def _readings(match: re.Match[str]) -> tuple[Day, ...]:
         first, second, year = numbers
         year += 2000 * (year < 100)
         return (year, second, first), (year, first, second)
-    month = MONTHS.index(re.findall(_MONTH, match[0], re.IGNORECASE)[0][:3].casefold()) + 1
+    month = MONTHS.index(re.findall(MONTH, match[0], re.IGNORECASE)[0][:3].casefold()) + 1
     year = next((number for number in numbers if number > 99), None)
     day = next((number for number in numbers if number <= 99), None)
     return ((year, month, day),)

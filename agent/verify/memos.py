@@ -2,6 +2,8 @@
 
 import re
 
+from .figures import MONTH
+
 _GIVEN_BACK = r"refunded|reversed|credited|voided|repaid|reimbursed|(?:paid|given|sent) back"
 GIVEN_BACK = re.compile(rf"\b(?:was|were|been)(?: \w+)? (?:{_GIVEN_BACK})\b", re.IGNORECASE)
 CREDIT = re.compile(
@@ -34,6 +36,11 @@ def asserts(pattern: re.Pattern[str], sentences: list[str]) -> bool:
 def plain_words(text: str) -> str:
     """Without case or punctuation. Chinese and Japanese have a word to a character."""
     return " ".join(re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()))
+
+
+def undated(text: str | None) -> str:
+    """Electricity for August is the same goods as electricity for May."""
+    return plain_words(re.sub(rf"(?i:{MONTH}|\bmay\b|\b20\d\d\b)", " ", text or ""))
 
 
 def holds_words(text: str, words: str) -> bool:

@@ -141,6 +141,13 @@ def test_words_that_every_bill_has_explain_no_large_one(book_from):
     assert not holds(book, "quotation", [3], quote="Annual report")
 
 
+def test_nor_do_words_that_any_ordinary_bill_has(book_from):
+    book = book_from(f"{HEADER}{TWICE}\n    2025-04-20,Alder,A-59,9000,Leaflets April,Parks")
+    assert holds(book, "quotation", [3], quote="Leaflets", checks=("items",))
+    assert not holds(book, "quotation", [3], quote="Leaflets April", checks=("unusual_amounts",))
+    assert not holds(book, "quotation", [3], quote="Leaflets", checks=("watchlist",))
+
+
 @pytest.mark.parametrize("word", ["explained", "suspicious"])
 @pytest.mark.parametrize(("quote", "is_there"), [("two halves", True), ("three parts", False)])
 def test_a_clause_is_checked_against_its_document(paid_twice, script, word, quote, is_there):
