@@ -57,9 +57,10 @@ class Auditor:
 
     def survey(self, state: State) -> Update:
         self.context.progress(f"Surveying the book with {self.model.name}")
+        toolbox = Toolbox(self.book, self.context.criteria, slow=False)
         runs, talk = self.screened.checks, self.talks.start("survey")
         try:
-            found = survey(self.toolbox, runs, self.context.focus, talk, self.saved)
+            found = survey(toolbox, runs, self.context.focus, talk, self.saved)
             leads = self._raised(found.findings, "in its survey")
         except Exception as error:
             return {"problems": [f"The book was not surveyed: {_cause(error)}."]}

@@ -8,13 +8,13 @@ from ..findings.wording import count
 from ..ledger import Book
 from ..tools import run_check
 from ..tools.detectors.pyod_factors import in_running_order, with_pyod_factors
-from ..tools.rules.checks import checks_for
+from ..tools.rules.checks import planned_checks
 from .context import Context
 
 
 def screen(book: Book, context: Context) -> Audit:
     criteria = context.criteria
-    checks = [c for c in checks_for(criteria) if not context.only or c.name in context.only]
+    checks = planned_checks(criteria, context.only)
     runs: list[CheckRun] = []
     hits: list[Hit] = []
     overview: list[Exhibit] = []

@@ -56,11 +56,13 @@ class Toolbox:
         criteria: Criteria | None = None,
         offered: Collection[str] | None = None,
         further: Sequence[SessionTool] = (),
+        slow: bool = True,
     ):
-        """`offered` narrows the tools by name."""
+        """`offered` narrows the tools by name. The `slow` checks are those run only on request."""
         self.further = {tool.name: tool for tool in further}
         self.book, self.criteria = book, criteria or Criteria()
         tools = sorted(all_tools(), key=lambda tool: (*FIRST, tool.name).index(tool.name))
+        tools = [tool for tool in tools if slow or not tool.on_request]
         usable = {tool.name: tool for tool in tools if not tool.unmet(book)}
         named = {n: tool for n, tool in usable.items() if not tool.is_check or n in ANALYTIC}
         named = {n: tool for n, tool in named.items() if n not in DETECTORS}

@@ -231,13 +231,14 @@ def _quotation(claim: Claim, book: Book, flagged: Flagged) -> Proof:
 
 
 def _is_usual(book: Book, row: Row, words: str, flagged: Flagged) -> bool:
+    if not (goods := undated(words)):
+        return True
     whose = "party" if row.party else "account"
     others = book.query(
         f"""SELECT description, count(*) AS size FROM lines
             WHERE {whose} = $name AND row_id NOT IN (SELECT unnest($ids)) GROUP BY 1""",
         {"name": getattr(row, whose), "ids": flagged.rows},
     )
-    goods = undated(words) or words
     alike = sum(each.size for each in others if holds_words(undated(each.description), goods))
     if WORDINGS.issuperset(flagged.checks[:1]):  # the question is what it is, not what it cost
         return 2 * alike > sum(each.size for each in others)
