@@ -42,9 +42,7 @@ def _read(source: "Books", options: ReadOptions) -> Book:
     frames = [each for each in given if not isinstance(each, str | os.PathLike)]
     if paths and frames:
         raise TypeError("give either files or DataFrames, not both")
-    return (
-        read_frame(frames if frames[1:] else frames[0], options) if frames else read(paths, options)
-    )
+    return read_frame(frames, options) if frames else read(paths, options)
 
 
 def _read_with_proposals(book: Book, source: "Books", settings: Settings, model: Model) -> Book:

@@ -15,6 +15,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
+    DirectoryPath,
     Field,
     FilePath,
     PositiveFloat,
@@ -171,6 +172,9 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     embed_all: bool = False
     scam_weights: FilePath | None = None
 
+    base_model: str = Criteria().base_model
+    adapter: DirectoryPath | None = None
+    time_budget: PositiveFloat = Criteria().time_budget
     model: str | None = None
     base_url: str | None = Field(default=None, exclude=True, repr=False)  # may hold a password
     no_model: bool = False
@@ -219,6 +223,10 @@ class Settings(BaseModel, extra="forbid", frozen=True):
             embedding_model=self.embedding_model,
             embed_all=self.embed_all,
             scam_weights=self.scam_weights,
+            base_model=self.base_model,
+            adapter=self.adapter,
+            time_budget=self.time_budget,
+            folder=self.out,
         )
 
 

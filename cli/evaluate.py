@@ -27,6 +27,8 @@ Count = click.IntRange(min=1)
 @click.option("--arm", "arms", metavar="NAME", multiple=True, help="Run just this arm. Repeatable.")
 @click.option("--rescore", is_flag=True, help="Score the saved log again, and run nothing.")
 @click.option("--judge", metavar="NAME", help="A model to grade the reasons in `schemes`.")
+@options.base_model
+@options.adapter
 @options.connecting
 @click.option("--no-model", is_flag=True, help="Use no model, even if one is named.")
 def evaluate(
@@ -61,7 +63,17 @@ def evaluate(
     for each in filter(None, [model, grader]):
         click.echo(f"Rows will be sent to {each.host} (model {each.name}).", err=True)
     folder = Path(out) if out else Path("crossfoot-eval", suite)
-    setup = Setup(folder, data, model=model, judge=grader, cases=cases, seeds=seeds, arms=arms)
+    setup = Setup(
+        folder,
+        data,
+        model=model,
+        judge=grader,
+        cases=cases,
+        seeds=seeds,
+        arms=arms,
+        base_model=flags["base_model"],
+        adapter=settings.adapter,
+    )
     with working() as progress:
         outcome = run(suite, setup, progress, rescore=rescore)
     scores = outcome.scores

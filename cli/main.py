@@ -17,9 +17,11 @@ from .errors import PlainErrors
 from .evaluate import evaluate
 from .inspect import inspect
 from .mcp import mcp
+from .review import review
 from .rules import draft_rules, example_rules
 from .sample import sample
 from .sql import sql
+from .train import train
 from .train_scams import train_scams
 
 
@@ -40,8 +42,10 @@ def _exit_cleanly(number: int, _frame: object) -> None:
         mcp,
         draft_rules,
         example_rules,
+        review,
         sample,
         sql,
+        train,
         train_scams,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

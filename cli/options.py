@@ -47,6 +47,9 @@ documents = _option(
     "--documents", "PATH", "A policy, contract or invoice, or a folder. Repeatable.", multiple=True
 )
 
+base_model = _option("--base-model", "NAME", "The causal language model or folder to fine-tune.")
+adapter = _option("--adapter", "DIR", "The adapter for `trained`, from `train`.")
+
 checking = _together(
     _option("--approval-limit", "N", "An amount that needs approval. Repeatable.", multiple=True),
     _option("--period-end", "DATE", "The last day of the period under audit, as YYYY-MM-DD."),
@@ -63,6 +66,9 @@ checking = _together(
     click.option("--embed-all", is_flag=True, help="Have `items` embed every description."),
     _option("--scam-weights", "FILE", "Weights for `scams`, from `train-scams`."),
     _option("--weights", "FILE", "Weights for the ranking, from `fit`."),
+    base_model,
+    adapter,
+    _option("--time-budget", "S", "Seconds for `likelihood` or `trained`.  [default: 240]"),
 )
 
 connecting = _together(

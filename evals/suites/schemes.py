@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+
+import numpy as np
 
 from ...api import Session, Settings
 from ...findings import Table
 from ...findings.ranking.merging import ROWS_READ
 from ...ledger import Book, ReadError, read
+from ...tools.profiles.columns import Floats
 from ..baselines.classic_journal import classic_journal_cases
 from ..baselines.classic_payments import classic_payment_cases
 from ..baselines.notebook_outliers import largest_first, pyod_cases
@@ -18,6 +22,7 @@ from ..books.company import APPROVAL_LIMIT, write_company
 from ..books.journal import write_journal
 from ..books.planter import FURTHER_SCHEMES, plant_in_payments
 from ..harness import Answer, Arm, EvalCase, EvalError, Plot, Record, Scores, Setup, Suite
+from ..language_scorers import language_scorers
 from ..stats import Estimate, proportion
 from . import schemes_documents, schemes_verdicts
 
@@ -25,7 +30,9 @@ DEPTHS = (100, 50, 25)
 NO_LIMIT, FURTHER = "payments, no limit given", "payments, further schemes"
 JOURNAL_FURTHER, JOURNAL_RESERVED = "journal, further schemes", "journal, reserved schemes"
 # Each has a figure of its own, so that no scheme counts twice in one.
+SMALL = "payments, 300 rows"  # few enough for a language model on a CPU
 _APART = {
+    SMALL: ("small", 25),
     NO_LIMIT: ("no_limit", 100),
     FURTHER: ("further", 100),
     JOURNAL_FURTHER: ("journal_further", 50),
@@ -51,8 +58,13 @@ def build(setup: Setup) -> Suite:
         Arm("pyod", _baseline(lambda book, _: pyod_cases(book)), _KINDS),
         Arm("largest", _baseline(lambda book, _: largest_first(book)), _KINDS),
     ]
+    language_arms = [
+        Arm(name, _baseline(partial(_by_score, scorer)), (SMALL,))
+        for name, scorer in language_scorers(setup).items()
+    ]
     parts = [
         (arms, _books(setup, settings)),
+        (language_arms, _small_books(setup, settings)),
         (schemes_verdicts.arms(setup), schemes_verdicts.cases(setup)),
         (schemes_documents.arms(setup), schemes_documents.cases(setup, settings)),
     ]
@@ -73,6 +85,17 @@ def _books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
         for name in ("journal.csv", "ledger.beancount"):
             write_journal(setup.folder / name, seed)
             yield from islice(_planted(setup.folder / name, setup.folder, seed, settings), 1)
+
+
+def _small_books(setup: Setup, settings: Settings) -> Iterator[EvalCase]:
+    limited = settings.model_copy(update={"approval_limit": [APPROVAL_LIMIT]})
+    for seed in range(setup.cases or 3):
+        path = setup.folder / f"small-{seed}.csv"
+        yield _case(SMALL, BookToAudit(path, limited), write_company(path, seed, size=300))
+
+
+def _by_score(scorer: Callable[[Book], Floats], book: Book, _: Settings) -> list[list[int]]:
+    return [[row] for row in np.argsort(-scorer(book), kind="stable").tolist()]
 
 
 def _planted(source: Path, folder: Path, seed: int, settings: Settings) -> Iterator[EvalCase]:
@@ -182,7 +205,7 @@ def _found(outcomes: list[_Outcome], depth: int) -> int:
 
 def _rates(outcomes: list[_Outcome]) -> dict[str, Estimate]:
     usual = [outcome for outcome in outcomes if outcome.kind not in _APART]
-    rates = {f"found_in_{n}": proportion(_found(usual, n), len(usual)) for n in DEPTHS}
+    rates = {f"found_in_{n}": proportion(_found(usual, n), len(usual)) for n in DEPTHS if usual}
     for kind, (name, depth) in _APART.items():
         if own := [outcome for outcome in outcomes if outcome.kind == kind]:
             rates[f"{name}_found_in_{depth}"] = proportion(_found(own, depth), len(own))

@@ -23,5 +23,9 @@ class Criteria(BaseModel, frozen=True):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     embed_all: bool = False
     scam_weights: Path | None = None
+    base_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    adapter: Path | None = None
+    time_budget: float = 240  # seconds, for each check that runs a language model
+    folder: Path | None = None  # of the outputs, where anything fitted to the book is kept
     # Hits on rows that the reviewer has decided on survive every cut.
     decided_rows: frozenset[int] = Field(default=frozenset(), exclude=True)

@@ -1,16 +1,17 @@
 """Outlier detection on the ODDS benchmarks: PyOD's detectors, crossfoot's blend, and a model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
-from ....ledger import read_frame
+from ....ledger import Book, read_frame
 from ....tools.detectors.blend import Detector, detect
 from ....tools.detectors.scoring import outlier_scores
 from ....tools.profiles.columns import Floats
 from ...frames import in_frame_order
 from ...harness import Answer, Arm, EvalCase, Setup, Suite
+from ...language_scorers import language_scorers
 from . import asking
 from .scoring import ASKED, BATCH, COMBINATIONS, LARGE, score
 from .tables import Labelled, combinations_only, generated_sets, odds_sets
@@ -25,7 +26,11 @@ LARGE_SEEDS = 2
 def build(setup: Setup) -> Suite:
     sets = odds_sets(setup.data) if setup.data else generated_sets(400 if setup.small else 5000)
     arms = [Arm(name, partial(_baseline, name)) for name in BASELINES]
-    arms.append(Arm("crossfoot", _crossfoot))
+    arms.append(Arm("crossfoot", partial(_as_a_table, outlier_scores)))
+    arms += [
+        Arm(name, partial(_as_a_table, scorer), (ASKED,))
+        for name, scorer in language_scorers(setup).items()
+    ]
     if setup.model:
         arms += [
             Arm("model_by_column", partial(asking.by_column, setup.model), (ASKED,), True),
@@ -61,10 +66,10 @@ def _baseline(detector: Detector, values: Floats) -> Answer:
     return Answer(detect(detector, scaled, scaled).tolist())
 
 
-def _crossfoot(values: Floats) -> Answer:
-    """As a user's table: through the reader, and the score behind the `outliers` check."""
+def _as_a_table(scorer: Callable[[Book], Floats], values: Floats) -> Answer:
+    """As a user's table: through the reader, and the score behind a check."""
     import pandas as pd
 
     names = [f"x{place}" for place in range(1, values.shape[1] + 1)]
     with read_frame(pd.DataFrame(values, columns=names)) as book:
-        return Answer(in_frame_order(book, outlier_scores(book)).tolist())
+        return Answer(in_frame_order(book, scorer(book)).tolist())

@@ -21,7 +21,7 @@ def score(records: list[Record]) -> Scores:
         "auroc_5000": (roc_auc_score, (LARGE,)),
         "auroc_combinations": (roc_auc_score, (COMBINATIONS,)),
     }
-    if any(arm.startswith("model") for arm in arms):
+    if any(all(r.group == ASKED for r in records if r.arm == arm) for arm in arms):
         wanted["auroc_on_model_batches"] = (roc_auc_score, (ASKED,))
     results = {
         arm: {

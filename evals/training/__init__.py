@@ -1,0 +1,1 @@
+"""Generated batches with known anomalies, and the training of a model to pick them out."""

@@ -1,0 +1,1 @@
+"""Checks that run a language model on this machine, and only when asked for."""
