@@ -20,7 +20,6 @@ def bursts(book: Book, days: int, traits: Iterable[str]) -> str:
             SELECT *, sum(if(oddness >= {ODD}, oddness, 0)) OVER (
                           PARTITION BY card ORDER BY day
                           RANGE BETWEEN CURRENT ROW AND {days - 1} FOLLOWING) AS ahead,
-                   sum(oddness) OVER (PARTITION BY card) * {days} / 7 / book_weeks AS expected,
                    count(*) OVER (PARTITION BY card) AS card_visits
             FROM ({visits(book)}) WHERE book_weeks >= {FEWEST_WEEKS}
         ), placed AS MATERIALIZED (
@@ -47,8 +46,10 @@ def bursts(book: Book, days: int, traits: Iterable[str]) -> str:
                    log10(greatest(credits, 1)) AS credited_back
             FROM charged GROUP BY card, run
         ), bursts AS (
-            SELECT card, run, count(*) AS merchants, sum(oddness) AS oddness,
-                   max(expected) AS expected, max(card_visits) - merchants AS other_merchants,
+            SELECT card, run, count(*) AS merchants, max(day) - min(day) + 1 AS span,
+                   max(card_visits) - merchants AS other_merchants,
+                   greatest(7 * max(book_weeks) - span, 1) AS other_days,
+                   span * (other_merchants + 1) / other_days AS expected,
                    arg_min({{
                        'card_uses': card_uses, 'card_trade_uses': card_trade_uses,
                        'paid_in_weeks': paid_in_weeks, 'book_weeks': book_weeks,
@@ -59,5 +60,6 @@ def bursts(book: Book, days: int, traits: Iterable[str]) -> str:
                    least(log10(merchants), 1) AS new_merchants, {means}
             FROM placed GROUP BY card, run
         )
-        SELECT *, greatest(log10((oddness + 0.5) / (expected + 0.5)), 0) AS burst
+        -- How rare so many are, by a geometric tail, since honest purchases come in bunches too.
+        SELECT *, least((merchants - 1) * log10(1 + 1 / expected), 8) AS burst
         FROM bursts JOIN cited USING (card, run)"""

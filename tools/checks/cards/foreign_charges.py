@@ -14,22 +14,22 @@ from .description import describe
 
 TRAITS = {  # of each visit; a burst has their mean
     "foreign_currency": (0.5, "In a currency that this card seldom uses"),
-    "foreign_trade": (0.5, "A kind of merchant that this card seldom uses"),
+    "foreign_trade": (1, "A kind of merchant that this card seldom uses"),
     "unknown_merchant": (0.5, "Nobody uses the merchant in any other week"),
-    "at_weekend": (1, "At a weekend"),
+    "at_weekend": (1.5, "At a weekend"),
     "charged_again": (1.5, "Several charges at a new merchant"),
-    "online": (1.5, "Named like an online merchant"),
-    "remote_trade": (2, "In a phone, digital or mail-order category"),
-    "posted_late": (2, "Posted over a week after the purchase"),
+    "online": (1, "Named like an online merchant"),
+    "remote_trade": (1.5, "In a phone, digital or mail-order category"),
+    "posted_late": (2.5, "Posted over a week after the purchase"),
 }
 FOREIGN = Scorecard(
     "foreign_charges",
-    base=-0.5,
+    base=-1,
     factors={
         **TRAITS,
         "rare_currency": (1.5, "In a currency that the book seldom sees"),
         "new_merchants": (3, "Several merchants new to this card"),
-        "burst": (1.5, "More new merchants at once than this card usually has"),
+        "burst": (0.5, "More new merchants at once than this card usually has"),
         "credited_back": (2, "Credits from elsewhere match the charges"),
     },
     money=0.1,
