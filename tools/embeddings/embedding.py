@@ -3,9 +3,7 @@
 import logging
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..contract import ToolError
+from ..hub import from_hub, require_vocabulary
 from .vector_cache import read_vectors, write_vectors
 
 Vectors = NDArray[np.float32]
@@ -22,7 +21,6 @@ SPELLING = "spelling"  # the built-in model, which needs no download and knows n
 MOST_TOKENS = 32  # a purchase is named in its first words, and time grows with length
 BATCH_TOKENS = 1024
 
-log = logging.getLogger("crossfoot")
 _one_at_a_time = Lock()  # a tokenizer cannot be shared between threads
 
 
@@ -83,24 +81,12 @@ def load_encoder(name: str) -> Encoder:
 
 
 def _sentence_transformer(name: str) -> Any:
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import HfHubHTTPError
-    from huggingface_hub.utils import logging as hub_logging
     from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging as transformers_logging
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True  # or the hub is called even for a local model
-    transformers_logging.disable_progress_bar()
-    transformers_logging.set_verbosity_error()
-    hub_logging.set_verbosity_error()
+    def load(local: bool) -> Any:
+        model = SentenceTransformer(name, device="cpu", local_files_only=local)
+        require_vocabulary(model.tokenizer)
+        return model
+
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
-    try:
-        return SentenceTransformer(name, device="cpu", local_files_only=True)
-    except OSError:
-        if Path(name).is_absolute() or Path(name).exists() or name.startswith("."):
-            raise
-        log.warning("Downloading the embedding model %s, once. No ledger data is sent.", name)
-        with suppress(HfHubHTTPError):  # with no network, fail now and not after minutes of retries
-            url = hf_hub_url(name, "config.json")
-            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        return SentenceTransformer(name, device="cpu")
+    return from_hub(name, "embedding model", load)

@@ -8,6 +8,7 @@ from crossfoot.tools import ToolError
 from crossfoot.tools.embeddings.embedding import load_encoder  # before the fixture replaces it
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "red", "green", "apples", "pears"]
+WORDS += ["paper", "water"]
 
 
 @pytest.fixture
