@@ -182,7 +182,8 @@ class Book:
         The first four are `row_id`, `file`, `sheet` and `line`.
         """
         names = [*PLACE, *self.references[table].columns]
-        return names, self.rows_of(f"main.{table}", row_ids, ", ".join(map(quote_name, names)))
+        rows = self.rows_of(f"main.{table}", row_ids, ", ".join(map(quote_name, names)))
+        return [name.removesuffix("_original") for name in names], rows
 
     def rows_of(self, relation: str, row_ids: Sequence[int], columns: str) -> list[Row]:
         return self.query(

@@ -43,7 +43,7 @@ class Balances:
 
 
 def read_balances(store: Store, table: SourceTable, dating: Dating) -> tuple[Piece, list[Balances]]:
-    order = dating.given or min(dating.nearby, default="dmy")
+    order: Order = dating.given or ("mdy" if dating.nearby == {"mdy"} else "dmy")
     money = balance_columns(other_columns(table), order)
     table = without_furniture(store, table, "trial_balance")
     names = {
@@ -62,7 +62,7 @@ def read_balances(store: Store, table: SourceTable, dating: Dating) -> tuple[Pie
     movement = next((sql for key, sql in figures.items() if key[0] == "movement"), None)
     closings = {day: sql for (moment, day), sql in figures.items() if moment == "closing"}
     if not closings and movement:
-        closings = {None: f"{opening or 0} + {movement}"}
+        closings[None] = f"{opening or 0} + {movement}"
     elif not opening and movement and len(closings) == 1:
         worked_back = f"{next(iter(closings.values()))} - ({movement})"
         if store.row(f"SELECT bool_or({worked_back} != 0) FROM {table.relation}")[0]:

@@ -122,22 +122,25 @@ def _is_receipts(table: SourceTable, signs: set[str], names: set[str]) -> bool:
 
 def _is_orders(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     fields = table.roles
-    if signs & {"invoice", "paid", "customer"} or names & {"lines", "customers"}:
+    if signs & {"invoice", "paid", "customer"} or "customers" in names:
         return False
-    if "orders" in names:
+    if "orders" in names and "lines" not in names:
         return True
     number = fields.get("order_number")
     if number is None or number.filled < 0.9 * table.size:
         return False
-    return bool(fields.keys() & {"order_date", "ordered", "buyer", "due"}) or (
-        number is table.columns[0]
+    if "order_date" in fields and "date" not in fields:
+        return True
+    return "lines" not in names and (
+        bool(fields.keys() & {"order_date", "ordered", "buyer", "due"})
+        or number is table.columns[0]
     )
 
 
 def _is_prices(table: SourceTable, signs: set[str], names: set[str]) -> bool:
-    if signs & {"invoice", "paid", "customer", "quantity"} or names & {"customers", "lines"}:
+    if signs & {"invoice", "paid", "customer", "quantity"} or "customers" in names:
         return False
-    return "prices" in names or not _days_of_business(table)
+    return not _days_of_business(table) or ("prices" in names and "lines" not in names)
 
 
 def _is_staff(table: SourceTable, signs: set[str], names: set[str]) -> bool:
@@ -146,10 +149,12 @@ def _is_staff(table: SourceTable, signs: set[str], names: set[str]) -> bool:
         return False
     if "personal" in fields and fields & {"staff_id", "name", "last_name"}:
         return True
-    if "amount" in signs or _has_transactions(table) or names & {"vendors", "customers"}:
+    if "amount" in signs or _has_transactions(table):
         return False
     if "staff" in names or fields & {"staff_id", "joined"}:
         return len(fields) > 1
+    if names & {"vendors", "customers"}:
+        return False
     name = table.roles.get("name") or table.roles.get("last_name")
     if name is None or name.share(COMPANY.search) > 0.1:
         return False

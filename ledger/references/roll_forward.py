@@ -232,7 +232,7 @@ def _with_no_opening(journal: Journal, closing: Balances, ends: list[date]) -> S
     step = _best(journal, None, closing, starts, ends)
     chart, differing = journal.chart, set(step.differing)
     results = result_accounts(chart, step.rolled)
-    carried = [account for account, one in step.rolled.items() if account not in results]
+    carried = [account for account in step.rolled if account not in results]
     agreeing = [a for a in carried if a not in differing and step.rolled[a].closing]
     if any(chart.is_equity(a) and step.rolled[a].closing < 0 for a in agreeing):
         return step  # the capital was paid in within the journal

@@ -22,6 +22,7 @@ STOPPED = (
     r"|bloqu|blocc|geblok|baja|^[ibh]$"
 )
 TOTAL = r"(grand |sub ?|report )?(totals?|totaux|totaal|totale|summen?|gesamt(summe)?)\b.*"
+FOOTER = r".{50}|\b(end of|page \d|report|records?|rows|printed|generated|basis|seite \d)|\d:\d\d"
 SAP_RETURNS = ("102", "122", "161")  # movement types that take goods back out
 
 
@@ -73,7 +74,7 @@ def without_furniture(store: Store, table: SourceTable, kind: str) -> SourceTabl
     is_total = f"regexp_full_match(lower({key}), '{TOTAL}')"
     if kind != "trial_balance":  # Total is also a company
         is_total += f" AND {filled} < {min(full, 4)}"
-    lone = f"{filled} = 1 AND {full > 2} AND length({key}) > 30"
+    lone = f"{filled} = 1 AND {full > 2} AND regexp_matches(lower({key}), '{FOOTER}')"
     reasons = store.rows(
         f"""SELECT line, CASE WHEN {filled} = 0 THEN 'blank line'
             WHEN {heading or "false"} THEN 'repeated header' WHEN {is_total} THEN 'total'

@@ -25,7 +25,7 @@ def add_bank(client: Client) -> None:
 
 
 def bank(client: Client, day: date, text: str, amount: Decimal) -> Record:
-    line = {"date": day + client.days(0, 4), "description": text, "amount": amount}
+    line: Record = {"date": day + client.days(0, 4), "description": text, "amount": amount}
     if line["date"] <= YEAR_END:
         client.tables["bank"].append(line)
     return line

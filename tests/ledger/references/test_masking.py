@@ -49,7 +49,7 @@ def test_masks_keep_accounts_apart_and_spare_dates_and_amounts(folder_of):
 def test_a_report_shows_no_pay(folder_of):
     book = folder_of(staff=STAFF, vendors="Vendor,Phone\nAlder Print,0113 496 0001")
     headers, _ = book.reference_rows("staff", book.references["staff"].ids)
-    assert "Name_original" in headers
+    assert "Name" in headers
     assert "Salary" not in headers
 
 

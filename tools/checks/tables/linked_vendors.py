@@ -36,7 +36,8 @@ def linked_vendors(book: Book, criteria: Criteria) -> Result:
     Next step: establish who owns each, compare their invoices for any paid twice, and close the
     spare record.
     """
-    linked = connections(book.whole)
+    book = book.whole
+    linked = connections(book)
     groups: defaultdict[tuple[int, ...], list[Detail]] = defaultdict(list)
     for detail in (node for node in linked.graph if isinstance(node, Detail)):
         listed = [

@@ -4,13 +4,12 @@ from ....findings import Criteria, Hit
 from ....findings.models.hit import Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
-from ...contract import NotApplicable, Result, check
+from ...contract import Result, check
 from ..habit import best_hits
-from .matching.orders import billed, order_lines
-from .matching.stakes import TOTALS, Payments, in_period, misfit, most_fail
+from .matching.orders import cited_orders, order_lines, require_fit, why_orders_misfit
+from .matching.stakes import TOTALS, Payments, misfit, most_fail
 
 USUALLY = 0.75  # of a vendor's or an account's other bills have an order
-CANCELLED = "cancel|void|reject|delet|storn|annul|anulad"
 NO_ORDER = Scorecard(
     "missing_orders",
     base=4.5,
@@ -31,11 +30,6 @@ LATE_ORDER = Scorecard(
 )
 
 
-def _require_citations(book: Book) -> None:
-    if not book.value(f"SELECT count(order_key) FROM {billed(book)}"):
-        raise NotApplicable("needs a column for the order number in the payments")
-
-
 @check(needs=("orders", "party", "amount"))
 def missing_orders(book: Book, criteria: Criteria) -> Result:
     """Find a bill that cites no order, or one that is unknown, cancelled or another vendor's.
@@ -45,45 +39,28 @@ def missing_orders(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for the order and the proof of delivery, and who approved payment without them.
     """
-    _require_citations(book)
-    bills, orders = billed(book), order_lines(book)
-    unknown = f"order_key NOT IN (SELECT order_key FROM {orders} WHERE order_key IS NOT NULL)"
-    failed, tested, examples = book.query(
-        f"""SELECT count(DISTINCT order_key) FILTER ({unknown}), count(DISTINCT order_key),
-            min(row_id, 4) FILTER ({unknown})
-        FROM {bills} WHERE order_key IS NOT NULL AND {in_period(book)}"""
-    )[0]
-    if most_fail(failed, tested):
-        reason = f"{failed:,} of the {tested:,} orders that the payments cite are not on it."
+    bills = cited_orders(book)
+    if reason := why_orders_misfit(book):
+        examples = book.value(
+            f"""SELECT min(row_id, 4) FROM {bills}
+            WHERE order_key IS NOT NULL AND (order_row IS NULL OR NOT same_vendor)"""
+        )
         rows = [*examples, book.references["orders"].ids.start]
         return misfit("The list of orders does not fit the payments", reason, rows)
-    sql = f"""WITH heads AS MATERIALIZED (
-            SELECT order_key, min(row_id) AS order_row,
-                min(coalesce(vendor, vendor_id)) AS ordered_from,
-                min(id_key) AS ordered_id, min(name_key) AS ordered_name, sum(value) AS value,
-                bool_and(regexp_matches(lower(status), '{CANCELLED}')) AS cancelled,
-                    min(date) AS raised
-            FROM {orders} GROUP BY order_key),
-        span AS (
+    sql = f"""WITH span AS (
             SELECT quantile_disc(value, 0.02) AS least_ordered, min(raised) AS first_raised,
-                min((length(order_key), order_key)) AS first_key FROM heads),
-        habits AS MATERIALIZED (
-            SELECT *, coalesce(id_key = ordered_id, false)
-                    OR coalesce(jaro_winkler_similarity(name_key, ordered_name) > 0.93
-                        OR contains(name_key, ordered_name)
-                            OR contains(ordered_name, name_key), false)
-                    AS same_vendor,
-                count(*) OVER payee - 1 AS others, count(order_key) OVER payee AS with_order,
+                min((length(order_key), order_key)) AS first_key
+            FROM (SELECT order_key, sum(value) AS value, min(date) AS raised
+                FROM {order_lines(book)} GROUP BY order_key)),
+        habits AS (
+            SELECT *, count(*) OVER payee - 1 AS others, count(order_key) OVER payee AS with_order,
                 count(order_key) OVER kind / greatest(count(*) OVER kind - 1, 1) AS kind_share
-            FROM {bills} LEFT JOIN heads USING (order_key) WHERE spend > 0 AND {in_period(book)}
-            WINDOW payee AS (PARTITION BY party), kind AS (PARTITION BY account)),
+            FROM {bills} WINDOW payee AS (PARTITION BY party), kind AS (PARTITION BY account)),
         faults AS (
             SELECT *, if(others > 1, with_order / others, kind_share) AS share, CASE
                 WHEN order_key IS NULL THEN if(share >= {USUALLY}, 'none', NULL)
                 WHEN order_row IS NULL THEN 'unknown' WHEN cancelled THEN 'cancelled'
-                WHEN NOT same_vendor AND ordered_from IS NOT NULL
-                    AND (SELECT avg(same_vendor::INT) FROM habits WHERE order_row IS NOT NULL) > 0.8
-                    THEN 'another' END AS fault
+                WHEN NOT same_vendor THEN 'another' END AS fault
             FROM habits)
         SELECT party, fault, min(order_number) AS number, min(order_row) AS order_row,
             min(ordered_from) AS ordered_from, min(others) AS others, min(with_order) AS with_order,
@@ -132,11 +109,8 @@ def late_orders(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask who agreed the purchase before the order existed, and whether they could.
     """
-    _require_citations(book)
-    pairs = f"""(FROM {billed(book)} JOIN (
-            SELECT order_key, min(date) AS raised, arg_min(row_id, (date, row_id)) AS order_row
-            FROM {order_lines(book)} WHERE date IS NOT NULL GROUP BY order_key) USING (order_key)
-        WHERE spend > 0 AND {in_period(book)})"""
+    require_fit(book)
+    pairs = f"(FROM {cited_orders(book)} WHERE raised IS NOT NULL AND coalesce(same_vendor, true))"
     failed, tested = book.query(
         f"""SELECT count(DISTINCT order_key) FILTER (raised > billed_on), count(DISTINCT order_key)
         FROM {pairs}"""

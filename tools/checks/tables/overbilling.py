@@ -8,7 +8,14 @@ from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Result, check
 from ..habit import best_hits
-from .matching.orders import billed, order_lines, receipt_lines, tax_ratio, with_order_line
+from .matching.orders import (
+    billed,
+    order_lines,
+    receipt_lines,
+    require_fit,
+    tax_ratio,
+    with_order_line,
+)
 from .matching.stakes import in_period, misfit, most_fail
 
 TOLERANCE = 1.02
@@ -30,6 +37,7 @@ OVER_RECEIVED = Scorecard(
 
 def _parts(book: Book, with_receipts: bool) -> str:
     """A row per line of an order, or per order where its lines cannot be told apart."""
+    require_fit(book)
     bills = with_order_line(book, billed(book))
     if not book.value(f"SELECT count(*) FROM {bills}"):
         raise NotApplicable("needs payments that cite the orders")

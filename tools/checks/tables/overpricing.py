@@ -10,6 +10,7 @@ from .matching.orders import (
     billed,
     goods_keys,
     order_lines,
+    require_fit,
     tax_ratio,
     vendor_keys,
     with_order_line,
@@ -38,8 +39,13 @@ def overpricing(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask for the agreement to the higher price, or recover the difference.
     """
-    agreed = [_ordered(book)] if "orders" in book.references else []
-    agreed += [_listed(book)] if "prices" in book.references else []
+    agreed = [_listed(book)] if "prices" in book.references else []
+    try:
+        require_fit(book)
+        agreed += [_ordered(book)] if "orders" in book.references else []
+    except NotApplicable:
+        if not agreed:
+            raise
     compared = book.derive(
         "prices_compared",
         f"""SELECT *, price / if(has_price, 1, {tax_ratio(book)}) AS charged,

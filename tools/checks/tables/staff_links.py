@@ -28,7 +28,7 @@ STAFF_LINK = Scorecard(
         "staff_email": (2.5, "The email address is an employee's"),
         "staff_name": (1.5, "The name is an employee's"),
         "handled": (2.5, "That employee entered or approved the payments, or set the vendor up"),
-        "two_steps": (-1, "The link runs through another vendor"),
+        "two_steps": (-0.5, "The link runs through another vendor"),
         "unpaid": (-1, "Nothing was paid in the period"),
     },
     crowding=-0.5,
@@ -68,9 +68,10 @@ def staff_links(book: Book, criteria: Criteria) -> Result:
     Next step: without alerting the employee, check the register of interests, who set the vendor
     up, and the proof that anything was delivered.
     """
-    linked = connections(book.whole)
+    book = book.whole
+    linked = connections(book)
     links = _direct_links(linked)
-    acts = _acts(book.whole, {link.person for link in links})
+    acts = _acts(book, {link.person for link in links})
     cells = cells_of(book, {row for link in links for row in link.rows(linked)})
     claimants = _claimants(linked, links, cells)
     links = [

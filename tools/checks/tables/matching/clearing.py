@@ -183,8 +183,11 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
             if group is not None:
                 yield from ((place, group, None), (place, group, item.day))
 
-    groups = _grouped(items, keys).values()
-    return (group for group in groups if len(group) > 1 and group[-1].day - group[0].day <= LATE)
+    for group in _grouped(items, keys).values():
+        amounts = [item.cents for item in group]
+        # Where the rest cancel out, the line is for one row.
+        if group[-1].day - group[0].day <= LATE and sum(amounts) not in amounts:
+            yield group
 
 
 def _adding_up(items: list[Item], cents: int) -> list[Item] | None:

@@ -1,12 +1,15 @@
 """The three-way match: each order with what was billed and what was received."""
 
 from .....ledger import Book
+from ....contract import NotApplicable
 from .payees import spending
-from .spelling import code_key, company_key, digits_key, words_of
+from .spelling import alike, code_key, company_key, digits_key, words_of
+from .stakes import in_period, most_fail
 
 IN_TEXT = (
     r"(?i)\b(?:p\.?o\.?|order|bestellung|commande)\W{0,3}(?:no\W{0,2})?([a-z]{0,3}[-/]?\d[\w/-]*)"
 )
+CANCELLED = "cancel|void|reject|delet|storn|annul|anulad"
 MOST_TAX = 1.28
 NO_NUMBER = r"\D*|\W*0+"
 
@@ -139,3 +142,40 @@ def tax_ratio(book: Book) -> float:
         return max([1, *usual])
 
     return book.once("tax ratio", find)
+
+
+def cited_orders(book: Book) -> str:
+    """The bills of the period, each with what its order says as a whole."""
+    return book.derive(
+        "cited_orders",
+        f"""SELECT *, CASE WHEN id_key = ordered_id
+                AND coalesce(jaro_similarity(name_key, ordered_name) > 0.7, true) THEN true
+            ELSE coalesce({alike("name_key", "ordered_name")},
+                id_key = ordered_id) END AS same_vendor
+        FROM {billed(book)} LEFT JOIN (
+            SELECT order_key, min(row_id) AS order_row, min(date) AS raised,
+                min(coalesce(vendor, vendor_id)) AS ordered_from, min(id_key) AS ordered_id,
+                min(name_key) AS ordered_name,
+                bool_and(regexp_matches(lower(status), '{CANCELLED}')) AS cancelled
+            FROM {order_lines(book)} GROUP BY order_key) USING (order_key)
+        WHERE spend > 0 AND {in_period(book)}""",
+    )
+
+
+def why_orders_misfit(book: Book) -> str | None:
+    """Raises `NotApplicable` if the payments cite no orders."""
+    failed, tested = book.query(
+        f"""SELECT count(DISTINCT order_key) FILTER (order_row IS NULL OR NOT same_vendor),
+            count(DISTINCT order_key) FROM {cited_orders(book)}"""
+    )[0]
+    if not tested:
+        raise NotApplicable("needs a column for the order number in the payments")
+    if not most_fail(failed, tested):
+        return None
+    return f"{failed:,} of the {tested:,} orders cited are not on it, or are to another vendor."
+
+
+def require_fit(book: Book) -> None:
+    """`missing_orders` says so once, where the orders are not those of these payments."""
+    if "orders" in book.references and why_orders_misfit(book):
+        raise NotApplicable("the list of orders does not fit the payments")

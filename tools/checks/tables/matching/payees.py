@@ -4,7 +4,7 @@ import re
 
 from .....ledger import Book, quote_name
 from ....profiles.journal.accounts import accounts
-from .spelling import code_key, company_key
+from .spelling import alike, code_key, company_key
 
 HOLDER = re.compile(r"(?i)holder|employee|claimant")
 STANDARD = """row_id, date, posted_at, amount, spend, currency, party, vendor, vendor_id, invoice,
@@ -38,6 +38,10 @@ def spending(book: Book) -> str:
         FROM {plain_lines(book)} AS lines
         JOIN (SELECT account, nature, guessed FROM {accounts(book)}) USING (account)
         WHERE party IS NOT NULL
+            AND (nature = 'payable' OR party NOT IN (  -- a sale's costs bear the customer's name
+                SELECT party FROM lines SEMI JOIN (FROM {accounts(book)}
+                    WHERE nature IN ('receivable', 'revenue') AND NOT guessed) USING (account)
+                WHERE party IS NOT NULL))
             AND (nature = 'expense' AND NOT guessed OR nature = 'payable' AND amount < 0)
         QUALIFY nature = 'expense' OR NOT bool_or(nature = 'expense')
             OVER (PARTITION BY entry, party)""",
@@ -61,9 +65,16 @@ def payees(book: Book) -> str:
     if "vendors" not in book.references:
         return book.derive("matched_payees", f"SELECT *, {unlisted} AS payee FROM {written}")
     records = vendor_records(book)
+    # Another system's numbers may coincide with the list's.
+    numbers_fit = book.value(
+        f"""SELECT coalesce(avg({alike(company_key("vendor"), "name_key")}::INTEGER) > 0.3, true)
+        FROM (FROM {written} ORDER BY hash(vendor_id) LIMIT 300)
+        JOIN {records} ON id_key = {code_key("vendor_id")}"""
+    )
     return book.derive(
         "matched_payees",
-        f"""WITH numbers AS (SELECT id_key, min(record) AS record FROM {records} GROUP BY 1),
+        f"""WITH numbers AS (SELECT id_key, min(record) AS record FROM {records}
+            WHERE {numbers_fit} GROUP BY 1),
         names AS MATERIALIZED (
             SELECT name_key, arg_min(record, (blocked, record)) AS record FROM {records}
             WHERE name_key IS NOT NULL GROUP BY 1),

@@ -38,6 +38,12 @@ def company_key(cell: str) -> str:
     return f"nullif(replace(replace({bare}, ' and ', ''), ' ', ''), '')"
 
 
+def alike(one: str, other: str) -> str:
+    """Of two company keys: whether they may be one name, shortened or mistyped."""
+    return f"""(jaro_winkler_similarity({one}, {other}) > 0.9
+        OR contains({one}, {other}) OR contains({other}, {one}))"""
+
+
 def name_parts(cell: str) -> str:
     """A list of a person's names, with `Smith, Jane` turned round."""
     turned = rf"regexp_replace(replace({cell}, '.', '. '), '^([^, ]+), *(.+)$', '\2 \1')"
