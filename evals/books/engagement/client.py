@@ -149,7 +149,10 @@ def _add_orders(client: Client) -> None:
             valid = {"valid_from": date(2025, 7, 1) if later else YEAR_START}
             price = prices.setdefault((row["description"], later), goods | valid)
             row["order_number"] = f"PO-{len(client.tables['orders']) + 40_001}"
-            order: Record = goods | {"order_number": row["order_number"], "quantity": row["quantity"]}
+            order: Record = goods | {
+                "order_number": row["order_number"],
+                "quantity": row["quantity"],
+            }
             order |= {"date": row["date"] - client.days(12, 30), "unit_price": price["unit_price"]}
             first = row["quantity"] // 2 if client.random.random() < 0.3 else 0
             deliveries = [
