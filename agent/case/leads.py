@@ -1,7 +1,7 @@
 """The findings that a model raises itself, and their place in the queue of cases."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, zip_longest
 
@@ -94,10 +94,16 @@ def with_leads(
     return list(by_id.values())
 
 
-def queue(findings: list[Finding], is_waiting: Callable[[Finding], bool]) -> Iterable[Finding]:
-    """The checks' findings and the model's take turns, each best first."""
+def queue(findings: list[Finding], is_waiting: Callable[[Finding], bool]) -> Iterator[Finding]:
+    """The checks' findings and the model's take turns, each best first. One may be in both."""
     leads = [f for f in findings if (f.probability or 0) >= WORTH_A_CASE]
     leads.sort(key=lambda finding: -(finding.probability or 0))
-    others = (f for f in findings if (f.probability or 0) < WORTH_A_CASE)
-    pairs = zip_longest(filter(is_waiting, others), filter(is_waiting, leads))
-    return filter(None, chain.from_iterable(pairs))
+    taken: set[str] = set()
+
+    def untaken(line: list[Finding]) -> Iterator[Finding]:
+        for finding in line:
+            if finding.id not in taken and is_waiting(finding):
+                taken.add(finding.id)
+                yield finding
+
+    return filter(None, chain.from_iterable(zip_longest(untaken(findings), untaken(leads))))

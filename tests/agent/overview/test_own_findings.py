@@ -101,6 +101,15 @@ def test_a_pick_among_a_findings_rows_joins_it_and_loses_its_invention(paid_twic
     assert "7,319.55" not in result.model_dump_json()
 
 
+def test_the_checks_first_finding_keeps_its_turn_when_it_is_picked_too(paid_twice, audit, script):
+    def both(request):
+        picks = picking("Annual report", 0.2)(request)["picks"] + picking("Cedar")(request)["picks"]
+        return {"picks": picks}
+
+    result = audit(paid_twice, script.Model(sweep=both), sweep=True)
+    assert [f.row_ids for f in result.findings if f.verdict == "unclear"] == [[3, 2]]
+
+
 def test_a_trivial_pick_stays_low(paid_twice, audit, script):
     model = script.Model(sweep=picking("Cedar"))
     [raised] = own(audit(paid_twice, model, sweep=True, criteria=Criteria(trivial=500)))
