@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from uuid import uuid4
 
 from .....findings import Criteria, Hit, Scorecard
 from .....findings.ranking.merging import ROWS_READ
 from .....findings.wording import money
 from .....ledger import Book, Row
 from ....contract import Result
-from ...habit import _score_sql as score_sql
-from ...habit import best_hits, chance_sql, rarity_sql
+from ...habit import best_hits, chance_sql, rarity_sql, score_sql
 from .records import lines_of_records
 
 SITTING = 3  # this many oddities of one kind, from one user on one day, have one cause
@@ -39,12 +39,26 @@ def entry_hits(
     name the `telling` row, and a list of `related` entries whose rows belong with it. `describe`
     gets the most striking entry of each cause, with the `entry_count` and total `exposure` of all.
     """
-    grouped = f"""
+    table = f"candidates_{uuid4().hex}"
+    found = book.value(
+        f"""CREATE TABLE {table} AS
+        SELECT NULL::BIGINT AS telling, NULL::BIGINT[] AS related, NULL::DOUBLE AS rarity,
+               NULL::DOUBLE AS many_alike
+        WHERE false UNION ALL BY NAME ({sql})"""
+    )
+    try:
+        if not found:  # planning the grouping costs more than a small book's whole check
+            return Result()
+        grouped = _grouped(book, table, score_sql(book, criteria, card))
+        return best_hits(book, criteria, grouped, describe, scorecard=card)
+    finally:
+        book.query(f"DROP TABLE {table}")
+
+
+def _grouped(book: Book, candidates: str, points: str) -> str:
+    return f"""
         WITH noticed AS MATERIALIZED (
-            SELECT *, round({score_sql(book, criteria, card)}, 6) AS points
-            FROM (SELECT NULL::BIGINT AS telling, NULL::BIGINT[] AS related,
-                         NULL::DOUBLE AS rarity, NULL::DOUBLE AS many_alike
-                  WHERE false UNION ALL BY NAME ({sql})) AS candidate
+            SELECT *, round({points}, 6) AS points FROM {candidates} AS candidate
             QUALIFY row_number() OVER (PARTITION BY entry_no
                                        ORDER BY points DESC, telling, candidate::TEXT) = 1
         ), gathered AS (
@@ -94,7 +108,6 @@ def entry_hits(
         LEFT JOIN (SELECT row_id AS told_row, party AS own_party, description AS own_words
                    FROM lines WHERE row_id IN (SELECT telling FROM placed)) ON told_row = telling
         WHERE turn = 1"""
-    return best_hits(book, criteria, grouped, describe, scorecard=card)
 
 
 def entry_hit(entry: Row, title: str, *reasons: str, subject: str | None = None) -> Hit:
