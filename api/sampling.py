@@ -17,7 +17,8 @@ from ..tools import ToolError
 from ..tools.sampling.drawing import draw
 from ..tools.sampling.evaluation import evaluate
 from .sample_edits import read_sample
-from .settings import Money, SettingsError, validated
+from .setting_types import Money
+from .settings import SettingsError, validated
 
 FORM, RESULT = "sample.xlsx", "sample-result.xlsx"
 SEAL = ".sample.sha256"  # of the form as written: any other is the auditor's work

@@ -1,20 +1,15 @@
 """One vocabulary of settings for flags, variables, `crossfoot.toml` and keyword arguments."""
 
 import os
-import re
 import sys
 import tomllib
 from dataclasses import fields
-from datetime import date
 from decimal import Decimal
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     DirectoryPath,
     Field,
     FilePath,
@@ -25,10 +20,23 @@ from pydantic import (
 
 from ..agent.llm.budget import Limits
 from ..findings import Criteria
-from ..findings.ranking.weights import read_weights
-from ..ledger import ROLES, ReadOptions
-from ..tools import ToolError
+from ..ledger import ReadOptions
 from ..tools.rules.files import read_rules
+from .setting_types import (
+    PERIOD_FORM,
+    Day,
+    Encoding,
+    FilesByTable,
+    Money,
+    Names,
+    Paths,
+    Period,
+    PositiveMoney,
+    Roles,
+    RulesFiles,
+    Sums,
+    WeightsFile,
+)
 
 CLIENT_FILE = Path("crossfoot.toml")
 # That file may arrive with a client's books, so it cannot choose where they go or what is loaded.
@@ -45,127 +53,24 @@ class SettingsError(ValueError):
     """A setting is wrong. The message is one line that names it."""
 
 
-def _several(value: object) -> object:
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(";") if part.strip()]
-    return [value] if isinstance(value, int | float | Decimal | os.PathLike) else value
-
-
-def _without_thousands_marks(value: object) -> object:
-    grouped = isinstance(value, str) and re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", value)
-    return str(value).replace(",", "") if grouped else value
-
-
-def _lists_by_key(form: str, value: Any) -> object:
-    """From a dict, or from pairs such as `amount=Net`."""
-    if isinstance(value, dict):
-        listed = {key: to if isinstance(to, list | tuple) else [to] for key, to in value.items()}
-        return {key: [_as_text(each) for each in to] for key, to in listed.items()}
-    lists: dict[str, list[str]] = {}
-    pairs: Any = _several(value)
-    for pair in pairs if isinstance(pairs, list | tuple) else [pairs]:
-        key, equals, item = str(pair).partition("=")
-        if not equals:
-            raise ValueError(f"write it as {form}")
-        items = lists.setdefault(key.strip().lower(), [])
-        if item.strip():  # "vendor=" switches the role off
-            items.append(item.strip())
-    return lists
-
-
-def _as_text(value: Any) -> object:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
-def _known_roles(roles: dict[str, list[str]]) -> dict[str, list[str]]:
-    if unknown := set(roles) - set(ROLES):
-        raise ValueError(f"{min(unknown)} is not a role; choose from {', '.join(ROLES)}")
-    return roles
-
-
-def _known_encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError:
-        raise ValueError("there is no such encoding") from None
-    return name
-
-
-def _written_as_a_date(value: object) -> object:
-    # Left to pydantic, 20241231 would be a count of seconds.
-    return date.fromisoformat(str(value)) if isinstance(value, str | int) else value
-
-
-def _two_dates(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    start, dots, end = value.partition("..")
-    if not dots or not (start or end):
-        raise ValueError(PERIOD_FORM)
-    return [_written_as_a_date(day.strip()) if day.strip() else None for day in (start, end)]
-
-
-def _in_order(period: tuple[date | None, date | None]) -> tuple[date | None, date | None]:
-    if period[0] and period[1] and period[0] > period[1]:
-        raise ValueError(PERIOD_FORM)
-    return period
-
-
-def _exists(path: Path) -> Path:
-    if not path.exists():
-        raise ValueError("there is no such file or folder")
-    return path
-
-
-def _usable_rules(paths: list[Path]) -> list[Path]:
-    try:
-        read_rules(paths)
-    except ToolError as error:
-        raise ValueError(str(error)) from None
-    return paths
-
-
-def _usable_weights(path: Path) -> Path:
-    try:
-        read_weights(path)
-    except ValueError:
-        raise ValueError("it is not a weights file; `crossfoot fit` writes one") from None
-    return path
-
-
-PERIOD_FORM = "write it as START..END, such as 2025-01-01..2025-12-31"
-Period = Annotated[
-    tuple[date | None, date | None], BeforeValidator(_two_dates), AfterValidator(_in_order)
-]
-Money = Annotated[Decimal, BeforeValidator(_without_thousands_marks), Field(ge=0, lt=10**15)]
-
-
 class Settings(BaseModel, extra="forbid", frozen=True):
     """Fields are named as the flags are. Built directly, it ignores the environment."""
 
-    map: Annotated[
-        dict[str, list[str]],
-        BeforeValidator(partial(_lists_by_key, "ROLE=COLUMN")),
-        AfterValidator(_known_roles),
-    ] = {}
-    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    map: Roles = {}
+    encoding: Encoding | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     parties: dict[str, str] = {}
-    tables: Annotated[  # the flag is --as
-        dict[str, list[str]], BeforeValidator(partial(_lists_by_key, "TABLE=FILE"))
-    ] = {}
+    tables: FilesByTable = {}  # the flag is --as
     period: Period | None = None
 
-    approval_limit: Annotated[list[Annotated[Money, Field(gt=0)]], BeforeValidator(_several)] = []
-    period_end: Annotated[date | None, BeforeValidator(_written_as_a_date)] = None
+    approval_limit: Sums = []
+    period_end: Day = None
     trivial: Money = Decimal(0)
-    materiality: Annotated[Money, Field(gt=0)] | None = None
-    rules: Annotated[list[Path], BeforeValidator(_several), AfterValidator(_usable_rules)] = []
-    documents: Annotated[
-        list[Annotated[Path, AfterValidator(_exists)]], BeforeValidator(_several)
-    ] = []
-    weights: Annotated[FilePath, AfterValidator(_usable_weights)] | None = None
-    only: Annotated[list[str], BeforeValidator(_several)] = []
+    materiality: PositiveMoney | None = None
+    rules: RulesFiles = []
+    documents: Paths = []
+    weights: WeightsFile | None = None
+    only: Names = []
     max_findings: int | None = Field(default=None, ge=1)
     watchlist: FilePath | None = None
     embedding_model: str = Criteria().embedding_model
