@@ -11,6 +11,8 @@ from ..profiles.columns import ColumnProfile, Flags, Floats, Integers, codes, nu
 from .features import compared
 from .scoring import Oddity, Strangeness
 
+FAINT = 0.5  # the excess under which an oddity does not explain why a detector picked a row
+
 
 class Explainer:
     """Words for the oddities of the given rows, which are places in `strangeness.row_ids`."""
@@ -19,6 +21,7 @@ class Explainer:
         self.book, self.features = book, strangeness.features
         self.oddities = dict(zip(rows.tolist(), strangeness.oddities(rows), strict=True))
         named = {c: None for found in self.oddities.values() for o in found for c in o.columns}
+        named |= dict.fromkeys(self.features.category_columns)
         cells = ", ".join(["currency", *(column.sql for column in named)])
         found = book.rows(strangeness.row_ids[rows].tolist(), cells)
         self.currency = {row: cells[0] for row, cells in zip(self.oddities, found, strict=True)}
@@ -33,7 +36,18 @@ class Explainer:
         return list(dict.fromkeys(c.name for o in self._plainest(row) for c in o.columns))
 
     def reasons(self, row: int) -> list[str]:
-        return [self._reason(row, oddity) for oddity in self._plainest(row)]
+        oddities = self._plainest(row)
+        if all(oddity.excess < FAINT for oddity in oddities) and (rare := self._rarest(row)):
+            return [f"No number in it is far out. Among its rarer values: {rare}."]
+        return [self._reason(row, oddity) for oddity in oddities]
+
+    def _rarest(self, row: int) -> str:
+        kinds = zip(self.features.category_columns, self.features.categories, strict=True)
+        rows = {column: int((kind == kind[row]).sum()) for column, kind in kinds if kind[row]}
+        return "; ".join(
+            f"{column.name} {self._value(row, column)}, in {count(rows[column], 'row')}"
+            for column in sorted(rows, key=rows.__getitem__)[:2]
+        )
 
     def _plainest(self, row: int) -> list[Oddity]:
         """A value that is extreme by itself is odd in every other way too, which adds nothing."""
@@ -53,18 +67,17 @@ class Explainer:
         sample = self.features.sample
         value = f"{column.name} is {self._value(row, column)}"
         if oddity.way == "alone":
-            return f"{value}; nine in ten rows have {self._range(row, column, sample)}."
+            return f"{value}; {self._usual(row, column, sample)}."
         if oddity.way == "for its kind":
             alike = sample[self._same(row, other)[sample]]
             where = f"{other.name} is {self._value(row, other)}"
-            return f"{value}; where {where}, nine in ten have {self._range(row, column, alike)}."
+            return f"{value}; where {where}, {self._usual(row, column, alike)}."
         beside = self.features.numbers[:, self.features.number_columns.index(other)]
         nearest = np.argsort(np.abs(beside[sample] - beside[row]), kind="stable")
         alike = sample[nearest[: max(10, len(sample) // 20)]]
         return (
             f"{value}, which does not fit the row's other numbers; of the rows with {other.name} "
-            f"nearest to its {self._value(row, other)}, nine in ten have "
-            f"{self._range(row, column, alike)}."
+            f"nearest to its {self._value(row, other)}, {self._usual(row, column, alike)}."
         )
 
     def _pair(self, row: int, first: ColumnProfile, second: ColumnProfile) -> str:
@@ -87,7 +100,7 @@ class Explainer:
             return shown(cell)
         return self._numerals(row, column, [cell if column.role == "amount" else float(cell)])
 
-    def _range(self, row: int, column: ColumnProfile, others: Integers) -> str:
+    def _usual(self, row: int, column: ColumnProfile, others: Integers) -> str:
         if column not in self._numbers:
             self._numbers[column] = numbers(self.book, compared(self.book, column))
         if column.role == "amount" and self.book.has("currency"):
@@ -96,9 +109,9 @@ class Explainer:
         values = self._numbers[column][others[others != row]]
         values = values[~np.isnan(values)]
         if not len(values):
-            return "nothing comparable"
+            return "no other row can be compared"
         ends = np.quantile(values, [0.05, 0.95], method="nearest")
-        return self._numerals(row, column, np.unique(ends).tolist())
+        return f"nine in ten rows have {self._numerals(row, column, np.unique(ends).tolist())}"
 
     def _numerals(self, row: int, column: ColumnProfile, values: Sequence[Any]) -> str:
         is_money = column.role == "amount"

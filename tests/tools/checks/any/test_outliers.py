@@ -121,6 +121,13 @@ def test_a_detector_is_a_tool_that_lists_and_explains_the_strangest(name):
     assert why.startswith("savings is 9,000,000")
 
 
+def test_a_row_picked_for_rare_categories_is_not_blamed_on_an_ordinary_number():
+    frame = people(200)[["height"]].assign(site="North", shift="Day")
+    with read_frame(changed(frame, {"height": 170, "site": "South", "shift": "Night"})) as book:
+        why = [row[2] for row in find_tool("knn").run(book).table.rows]
+    assert any(text.endswith("shift Night, in 1 row; site South, in 1 row.") for text in why)
+
+
 def test_ids_and_labels_are_never_features():
     frame = people().assign(ticket_no=np.arange(600) % 300, serial=np.arange(600), is_outlier=0)
     frame = changed(frame, {"ticket_no": 10**9, "is_outlier": 1})
