@@ -151,6 +151,11 @@ def _steps(journal: Journal, stated: list[Balances]) -> Iterator[Step]:
                 step = _best(journal, closing.opening, closing, starts, ends)
             elif before and before[0][0] < ends[0]:
                 step = _best(journal, before[1], closing, before[0], ends)
+                if step.differing and (step.end - step.start).days < 32:
+                    closing = _with_idle_accounts(step)
+                    again = _best(journal, before[1], closing, before[0], ends)
+                    step = min(step, again, key=lambda one: len(one.differing))
+                    closing = step.closing
             else:
                 step = _with_no_opening(journal, closing, ends)
             ends = [step.end]
@@ -158,6 +163,17 @@ def _steps(journal: Journal, stated: list[Balances]) -> Iterator[Step]:
         before = (ends, closing)
         if ends[0] >= journal.last:
             return
+
+
+def _with_idle_accounts(step: Step) -> Balances:
+    """QuickBooks may print nil, not the balance, for a month in which an account is idle."""
+    held = _figures(step.opening) if step.opening else {}
+    rows = [
+        row if row.amount or step.rolled[key].movement else replace(row, amount=held.get(key, ZERO))
+        for row in step.closing.rows
+        for key in [key_of(row)]
+    ]
+    return replace(step.closing, rows=rows)
 
 
 def _days(journal: Journal, balances: Balances) -> list[date]:

@@ -86,3 +86,14 @@ def test_with_no_opening_balances_only_income_and_expenses_are_tested(folder_of)
         assert book.sources[-1].reconciled is None
         short = folder_of(journal=journal([ENTRIES[3], ENTRIES[5]]), tb=balances)
         assert [one.account for one in short.completeness.differences] == ["7100 Rent"]
+
+
+def test_nil_printed_for_an_idle_month_is_no_difference(folder_of):
+    entries = [("2025-01-14", "Bank", "Capital", 500), ("2025-02-14", "Rent", "Bank", 200)]
+    balances = """Trial Balance,,,,
+        ,Jan 2025,,Feb 2025,
+        ,Debit,Credit,Debit,Credit
+        Bank,500,,300,
+        Capital,,500,0,0
+        Rent,,,200,"""
+    assert folder_of(journal=journal(entries), tb=balances).sources[-1].reconciled
