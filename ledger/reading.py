@@ -19,7 +19,7 @@ from .population.choice import choose_by_roles, choose_by_values
 from .population.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .references.attaching import attach_references, read_references
 from .references.statements import take_statements
-from .references.taking import Found, account_lists, stand_alone, take_references
+from .references.taking import account_lists, stand_alone, take_references
 from .references.told import told_paths
 from .references.values import Dating
 from .role_choice import choose_all_roles
@@ -57,7 +57,7 @@ def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
     batch, statements = take_statements(store, batch, options)
     batch = choose_by_values(store, batch, options)
     if not batch.population and not stand_alone(found):
-        raise _nothing_read(batch, found)
+        raise _nothing_read(batch, [*(one.table for one in found), *statements])
     batch = _join_journals(store, batch, account_lists(found))
     voided = [table.voided for table in batch.population if table.voided]
     waiting = read_references(store, found, statements, voided, dating)
@@ -132,11 +132,11 @@ def _with_no_rows(batch: Batch) -> Batch:
     return batch.with_tables([*batch.tables, table])
 
 
-def _nothing_read(batch: Batch, found: list[Found]) -> ReadError:
+def _nothing_read(batch: Batch, references: list[SourceTable]) -> ReadError:
     failures = dict(batch.failures)
-    for one in found:
-        why = f"it is the table {one.kind}; add the payments or the journal that go with it"
-        failures.setdefault(one.table.source.file, why)
+    for table in references:
+        why = "it is a reference table; add the payments or the journal that go with it"
+        failures.setdefault(table.source.file, why)
     for table in batch.tables:
         if table.excluded:
             why = f"it is {table.excluded}; export the transactions behind it"

@@ -31,6 +31,8 @@ def named(table: SourceTable) -> set[str]:
 
 def recognise(table: SourceTable) -> str | None:
     signs, names = set(find_fields(table.columns, SIGNS)), named(table)
+    if names in ({"orders"}, {"receipts"}) and find_fields(table.columns, ("order_number",)):
+        signs -= {"invoice", "invoice_date", "paid"}  # it may say how each was billed
     if {"invoice", "paid"} <= signs or ("invoice_date" in signs and "invoice" in signs):
         return None
     tests = {

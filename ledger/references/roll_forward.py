@@ -178,7 +178,10 @@ def _with_idle_accounts(step: Step) -> Balances:
 
 def _days(journal: Journal, balances: Balances) -> list[date]:
     """The days at whose end it may have been drawn, likeliest first."""
-    if not balances.days:
+    # A year long past is part of the company's name.
+    if not balances.days or (
+        not balances.is_exact and balances.days[-1].year < journal.first.year - 2
+    ):
         if balances.is_opening:
             return [journal.first - DAY, journal.audited[0] - DAY]
         return [journal.last, journal.audited[1], date(journal.last.year - 1, 12, 31)]
@@ -191,11 +194,10 @@ def _days(journal: Journal, balances: Balances) -> list[date]:
 
 
 def _starts(journal: Journal, opening: Balances, end: date) -> list[date]:
-    if opening.days:
-        day = opening.days[0]
-        return [day - DAY if day.day == 1 else day, day.replace(day=1) - DAY, day - DAY]
+    stated = [day - DAY if day.day == 1 else day for day in opening.days[:1] if day < end]
     year_ago = next(month_ends(end.replace(year=end.year - 1, day=1), date.max))
-    return [journal.first - DAY, journal.audited[0] - DAY, year_ago, end.replace(day=1) - DAY]
+    usual = [journal.first - DAY, journal.audited[0] - DAY, year_ago, end.replace(day=1) - DAY]
+    return [*stated, *(day.replace(day=1) - DAY for day in stated), *usual]
 
 
 def _best(

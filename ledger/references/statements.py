@@ -10,6 +10,7 @@ from ..table import SourceTable
 from .recognition import named
 from .told import told_table
 from .values import MONEY, Piece, number
+from .vocabulary import rank_as
 
 IN_AND_OUT = re.compile(r"(?i)(paid|money|funds) (in|out)|withdrawal|deposit|value date|wertst")
 CARD = re.compile(r"(?i)card|carte|karte|tarjeta")
@@ -51,7 +52,12 @@ def _is_books(table: SourceTable) -> bool:
         return False
     own = table.roles.keys() & {"vendor_id", "approver", "user"}
     payee = table.roles.get("vendor") not in (None, table.roles.get("description"))
-    return bool(own) or (payee and ("lines" in names or "invoice" in table.roles))
+    says_vendor = payee and rank_as("vendor", table.roles["vendor"].written) is not None
+    amount = table.roles.get("amount")
+    unsigned = amount and amount.share(lambda cell: "-" in cell) < 0.2 and "side" not in table.roles
+    return bool(own or (says_vendor and unsigned)) or (
+        payee and ("lines" in names or "invoice" in table.roles)
+    )
 
 
 def _is_statement(
@@ -81,9 +87,19 @@ def statement_piece(store: Store, table: SourceTable) -> Piece:
         "side" in table.roles or "amount" not in table.roles
     )
     balance = table.roles.get("balance")
+    sign = -1 if by_side or not negative else 1
+    if balance:  # which settles it, whether the oldest line comes first or last
+        steps = f"""SELECT amount, balance - lag(balance) OVER lines AS down,
+                balance - lead(balance) OVER lines AS up
+            FROM (SELECT line, amount, {number(table, balance)} AS balance FROM {table.relation})
+            WINDOW lines AS (ORDER BY line)"""
+        same, opposite = store.row(
+            f"SELECT count_if(amount IN (down, up)), count_if(-amount IN (down, up)) FROM ({steps})"
+        )
+        sign = sign if same == opposite else 1 if (same or 0) > (opposite or 0) else -1
     standard = {
         "date": "date",
-        "amount": f"({'-' if by_side or not negative else ''}amount)::{MONEY}",
+        "amount": f"({sign} * amount)::{MONEY}",
         "balance": number(table, balance) if balance else f"NULL::{MONEY}",
         **{
             name: quote_name(name) if name in table.values else "NULL::VARCHAR"

@@ -1,7 +1,7 @@
 """Schemes that show only when two tables are compared. Each returns the rows that give it away."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from .. import names
@@ -22,6 +22,10 @@ def _sum(client: Client) -> Decimal:
     return Decimal(client.random.randint(90_000, 480_000)).scaleb(-2)
 
 
+def _weekday(day: date) -> date:
+    return day - timedelta(max(day.weekday() - 4, 0))
+
+
 def _pay(client: Client, vendor: Record, times: int = 3, **changes: object) -> list[Record]:
     model = client.random.choice(
         [r for r in client.tables["lines"] if r["vendor_id"] and not r["quantity"]]
@@ -31,7 +35,11 @@ def _pay(client: Client, vendor: Record, times: int = 3, **changes: object) -> l
         {name: model[name] for name in ("account", "unit", "currency", "approver")}
         | {"user": client.tables["staff"][0]["user"]}
         | {name: vendor[name] for name in ("vendor_id", "vendor", "bank_account", "address")}
-        | {"date": first + month * client.days(25, 35), "amount": _sum(client), "quantity": ""}
+        | {
+            "date": _weekday(first + month * client.days(25, 35)),
+            "amount": _sum(client),
+            "quantity": "",
+        }
         | {"invoice": str(client.random.randint(10_000, 99_999)), "description": "Site services"}
         | changes
         for month in range(times)

@@ -17,12 +17,13 @@ from .matching.cash import Sides, sides
 from .matching.clearing import EARLY, SOON, Clearing, Item
 from .matching.stakes import misfit, most_fail
 
-CHEQUE_DAYS = 30  # for which a cheque may well be outstanding
+IN_TRANSIT = 15  # days for which any payment may be outstanding
+CHEQUE_DAYS = 30  # and a cheque
 CHEQUE = re.compile(r"(?i)\b(che(ck|que)|chq|chk|scheck)")
 # A list of payments to vendors is not expected to hold these.
 ROUTINE = re.compile(
-    r"(?i)payroll|salar|wages|gehalt|lohn|\b(paye|hmrc|irs|vat|tva|tax|urssaf|fees?)\b|finanzamt"
-    r"|pension|interest|charges?\b|gebuhr|entgelt|frais|commission"
+    r"(?i)payroll|salar|wages|gehalt|lohn|\b(paye|hmrc|irs|vat|tva|urssaf)\b|finanzamt"
+    r"|pension|interest|(bank|service|account|monthly|wire) (fee|charge)|^charges|kontof|frais banc"
 )
 UNRECORDED_OUT = Scorecard("unrecorded_payments", base=7.5, crowding=-0.5)
 UNRECORDED_IN = Scorecard("unrecorded_receipts", base=5)
@@ -136,7 +137,7 @@ def _leftovers(book: Book, pair: Sides, cleared: Clearing) -> Leftovers:
         if pair.bank[0].day <= item.day <= pair.bank[-1].day and (is_cash_book or item.cents < 0)
         if book.table_of(item.row_id) == "lines"
     ]
-    late = {i for i in books if i.day > pair.bank[-1].day - max(grace(i), SOON)}
+    late = {i for i in books if i.day > pair.bank[-1].day - max(grace(i), IN_TRANSIT)}
     return Leftovers(
         [line for line in bank if not is_older(line)],
         [row for row in books if row not in late],

@@ -24,6 +24,7 @@ LINKED = Scorecard(
         "retired": (-1.5, "All but one of the records are blocked"),
     },
     crowding=-0.5,
+    matter="links",
 )
 
 

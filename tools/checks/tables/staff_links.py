@@ -16,6 +16,10 @@ from .matching.stakes import Payments, payments_of
 
 NAMES = ("name", "initial")
 CLAIMANT = re.compile(r"(?i)employ|staff|expense|reimburs|mitarbeiter|salari|personn?[ae]l")
+CLAIM = (
+    r"expenses|expense (claim|report)|reimburs|mileage|per diem|salary|payroll|reisekost|de frais"
+)
+FEW_STAFF = 1_000  # among more, an initial and a surname are shared by chance
 USUAL_CLAIMANTS = 4  # with this many, paying staff through the vendor list is the practice
 STAFF_LINK = Scorecard(
     "staff_links",
@@ -27,11 +31,13 @@ STAFF_LINK = Scorecard(
         "staff_phone": (3.5, "The phone number is an employee's"),
         "staff_email": (2.5, "The email address is an employee's"),
         "staff_name": (1.5, "The name is an employee's"),
+        "staff_initial": (1, "The initial and surname are an employee's"),
         "handled": (2.5, "That employee entered or approved the payments, or set the vendor up"),
-        "two_steps": (-0.5, "The link runs through another vendor"),
+        "two_steps": (0.5, "The link is hidden behind another vendor"),
         "unpaid": (-1, "Nothing was paid in the period"),
     },
     crowding=-0.5,
+    matter="links",
 )
 
 
@@ -73,16 +79,15 @@ def staff_links(book: Book, criteria: Criteria) -> Result:
     links = _direct_links(linked)
     acts = _acts(book, {link.person for link in links})
     cells = cells_of(book, {row for link in links for row in link.rows(linked)})
-    claimants = _claimants(linked, links, cells)
-    links = [
-        link
-        for link in links
-        if (
-            (link.vendor, link.person) in acts
-            and (link not in claimants or "approved" in acts[link.vendor, link.person])
-        )
-        or (link not in claimants and link.kinds != ["initial"])
-    ]
+    claimants = _claimants(book, linked, links, cells)
+
+    def matters(link: Link) -> bool:
+        done = acts.get((link.vendor, link.person), ())
+        if link in claimants:
+            return "approved" in done
+        return bool(done) or link.kinds != ["initial"] or len(linked.staff) < FEW_STAFF
+
+    links = list(filter(matters, links))
     links += _second_steps(linked, links)
     links.sort(
         key=lambda link: ((link.vendor, link.person) not in acts, list(WORDS).index(link.kinds[0]))
@@ -126,8 +131,15 @@ def _second_steps(linked: Connections, direct: list[Link]) -> list[Link]:
     return list(further.values())
 
 
-def _claimants(linked: Connections, links: list[Link], cells: dict[int, Row]) -> set[Link]:
+def _claimants(
+    book: Book, linked: Connections, links: list[Link], cells: dict[int, Row]
+) -> set[Link]:
     """Employees who are openly vendors: marked as such, or among many under their own names."""
+    claiming = book.query(
+        f"""SELECT payee FROM {paid(book)} WHERE payee IN (SELECT unnest($vendors::BIGINT[]))
+        GROUP BY payee HAVING avg(regexp_matches(lower(description), '{CLAIM}')::INTEGER) > 0.5""",
+        {"vendors": [link.vendor for link in links if "name" in link.kinds]},
+    )
     marked: set[Link] = set()
     named: set[Link] = set()
     for link in links:
@@ -138,7 +150,7 @@ def _claimants(linked: Connections, links: list[Link], cells: dict[int, Row]) ->
         if (
             CLAIMANT.search(f"{vendor.vendor_type} {' '.join(own - other)}")
             and "name" in link.kinds
-        ):
+        ) or (own <= other and (link.vendor,) in claiming):
             marked.add(link)
         elif own and own <= other and (len(link.kinds) > 1 or link.vendor < 0):
             named.add(link)
@@ -210,7 +222,7 @@ def _hit(
         title=title,
         reasons=tuple(reasons),
         scorecard=STAFF_LINK,
-        factors={f"staff_{kind}": 1 for kind in link.kinds if kind != "initial"}
+        factors={f"staff_{kind}": 1 for kind in link.kinds}
         | {"handled": bool(acts), "two_steps": bool(link.through), "unpaid": not payments.rows},
         exposure=payments.total,
         currency=payments.currency,

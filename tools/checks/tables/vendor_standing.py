@@ -23,7 +23,6 @@ BLOCKED = Scorecard(
     factors={
         "after_block": (1, "Paid after the date of the block"),
         "only_inactive": (-1.5, "The list says inactive, and not since when"),
-        "long_ago": (-1, "The payments stopped months ago, so the block may have come later"),
     },
 )
 NEW = Scorecard(
@@ -115,8 +114,7 @@ def blocked_vendors(book: Book, criteria: Criteria) -> Result:
         SELECT payee, min(party) AS party, status, since, {TOTALS}, payments AS rows,
             since IS NOT NULL AS after_block,
             since IS NULL AND regexp_matches(lower(status),
-                'ina[ck]?t|closed|archiv') AS only_inactive,
-            only_inactive AND (SELECT max(date) FROM lines) - last_day > 120 AS long_ago
+                'ina[ck]?t|closed|archiv') AS only_inactive
         FROM {paid(book)} JOIN stopped USING (payee)
         WHERE {in_period(book)} AND spend > 0 AND coalesce(date > since, true)
         GROUP BY payee, status, since"""

@@ -70,3 +70,10 @@ def test_payment_into_an_employees_account_needs_no_vendor_list(client):
 def test_addresses_match_as_people_write_them(one, other, same):
     units = [{unit for _, unit in building} for building in buildings(enumerate([one, other]))]
     assert (list(map(len, units)) == [1]) == same
+
+
+def test_expenses_repaid_to_an_employee_are_no_link(client):
+    payments = """Date,Vendor,Invoice,Description,Amount,Bank Account
+        2025-01-14,Alder Print,A1,Leaflets,240.00,40112255556666
+        2025-02-15,Ann Lee,X1,Expenses for January,60.00,20417712345678"""
+    assert client(staff=STAFF, payments=payments)("staff_links") == {}

@@ -57,9 +57,7 @@ def link_picture(book: Book, rows: Sequence[int], _: Criteria) -> Links | None:
             return Point(x=x, y=y, label=shown(node, cells[row_of[node]]), group="shared detail")
         name = cells[node if node >= 0 else row_of[node]].name or ""
         is_staff = node in linked.staff
-        return Point(
-            x=x, y=y, label=name, marked=is_staff, group="employee" if is_staff else "vendor"
-        )
+        return Point(x=x, y=y, label=name, group="employee" if is_staff else "vendor")
 
     return Links(
         title="What these records share",
