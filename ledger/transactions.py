@@ -18,6 +18,7 @@ from .layout.warnings import (
     report_unreadable,
 )
 from .proofs.balance_breaks import check_running_balance
+from .proofs.stated_balances import check_stated_balances
 from .source import ReadOptions
 from .store import Store
 from .table import MONEY_ROLES, SourceTable
@@ -48,6 +49,7 @@ def read_rows(
     table = use_headings(store, table, layout)
     table = set_aside_voided(store, table)
     table = check_running_balance(store, table, with_balances, balances)
+    table = check_stated_balances(store, table, with_balances, balances)
     table = recognise_journal(store, table, set(options.roles))
     table = report_unreadable(store, table)
     table = table.warned(*misfits(table))

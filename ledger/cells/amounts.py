@@ -31,8 +31,8 @@ DIGITS: dict[Mark, str] = {
 }
 WRITTEN: dict[Mark, str] = {mark: BEFORE + digits + AFTER for mark, digits in DIGITS.items()}
 SCIENTIFIC = r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,2}"
-# Two minus signs, as one bank writes its deposits, are a plus.
-NEGATIVE = rf"(?:^|[^-])[{MINUS}](?:[^-]|$)|[(<].*\d|^C[Rr] |[^A-Z](?:[Cc][Rr][.)]?|[HC])$"
+# Two minus signs, as one bank writes its deposits, are a plus, and the dash of 12.- is no cents.
+NEGATIVE = rf"(?:^|[^-.,]|\D[.,])[{MINUS}](?:[^-]|$)|[(<].*\d|^C[Rr] |[^A-Z](?:[Cc][Rr][.)]?|[HC])$"
 NIL = rf"(?:{SYMBOL}|[{SPACES}])*[{MINUS}](?:{SYMBOL}|[{SPACES}])*"  # the accounting format's zero
 OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x9E6, 0x966, 0x660) for n in range(10))
 FOREIGN, FAMILIAR = OTHER_DIGITS + "．，－￥", "0123456789" * 4 + ".,-¥"

@@ -27,6 +27,12 @@ IN_AN_ERA = re.compile(
 )
 BUDDHIST_YEARS = range(2500, 2700)  # 543 ahead
 TIME_OF_DAY = r"(?:[ T,:]+|^)(\d{1,2}:\d\d(?::\d\d)?)(?:[.,]\d+)? ?([AaPp][Mm])?[ A-Za-z0-9:+-]*$"
+AFTERNOON = "午後|下午|오후"
+# Before the date or within it, with its zone; or after it with a dot; or the half of the day.
+ODD_TIME = re.compile(
+    rf"(?<![\d:])\d\d?:\d\d(?::\d\d)? (?:[A-Z]{{3,4}} (?=\d{{4}}$))?"
+    rf"|(?<=\d{{4}}) \d\d?\.\d\d(?:\.\d\d)?$|{AFTERNOON}|午前|上午|오전"
+)
 NUMERIC = re.compile(r"'?(\d{1,2}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d\d)\.?")
 EXCEL_EPOCH = date(1899, 12, 30)
 SERIALS = range(25_569, 60_000)  # 1970 to 2064
@@ -38,7 +44,8 @@ PLACEHOLDER = re.compile(
 
 
 def without_time(text: str) -> str:
-    return re.sub(TIME_OF_DAY, "", text) if ":" in text else text
+    text = re.sub(TIME_OF_DAY, "", text) if ":" in text else text
+    return ODD_TIME.sub(" ", text).strip(" /,") if " " in text else text
 
 
 def parse_day(text: str, order: Order, language: str | None = None) -> date | None:
@@ -166,7 +173,8 @@ def time_sql(cell: str) -> str:
     clock, half = (f"regexp_extract({cell}, '{TIME_OF_DAY}', {group})" for group in (1, 2))
     return f"""CASE WHEN {cell} LIKE '____-__-__ __:__:__' THEN try_cast({cell}[12:] AS TIME)
         WHEN contains({cell}, ':') THEN CASE WHEN {half} = ''
-            THEN try_cast({clock} AS TIME)
+            THEN try_cast({clock} AS TIME) + to_hours(12 * coalesce(
+                regexp_matches({cell}, '({AFTERNOON}) ?([1-9]|0\\d|1[01]):'), false)::INTEGER)
             ELSE try_strptime({clock} || {half}, ['%I:%M:%S%p', '%I:%M%p'])::TIME END
         WHEN regexp_full_match({cell}, '(0|\\d{{5}})\\.\\d*[1-9]\\d*')
             THEN TIME '00:00' + to_seconds(round({cell}::DOUBLE % 1 * 86400))

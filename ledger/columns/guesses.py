@@ -71,7 +71,8 @@ def _of_the_sign(table: SourceTable, free: list[Column]) -> SourceTable:
         if refunds and len(column.levels) > 1:
             return table.warned(
                 f"Rows with {refunds[0]!r} under '{column.header}' have no minus, and are added "
-                "to the payments."
+                "to the payments. If they are credits, give "
+                f"--map 'side={column.header}={refunds[0]}'."
             )
     unknown = table.basis.get("amount") == "values"
     for column in free:
@@ -86,6 +87,7 @@ def _of_the_sign(table: SourceTable, free: list[Column]) -> SourceTable:
             values = " and ".join(repr(cell[:20]) for cell in sorted(column.levels))
             return table.warned(
                 f"'{column.header}' holds only {values}. If they part payments from receipts, "
-                "the two have been added together."
+                f"the two were added together: give --map 'side={column.header}=VALUE' with the "
+                "value of a receipt."
             )
     return table

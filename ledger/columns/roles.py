@@ -33,13 +33,14 @@ ROLES = (
 
 
 def assign_roles(table: SourceTable, options: ReadOptions) -> SourceTable:
-    chosen = _chosen_by_user(table, options)
+    mapping, credit_marks = _split_credit_marks(options.roles)
+    chosen = _chosen_by_user(table, mapping)
     table = table.with_roles(
         **{r: columns[0] for r, columns in chosen.items() if r not in REPEATING}
     )
     table = replace(table, basis=dict.fromkeys(chosen, "given"))
     barred = {role for role, headers in options.roles.items() if not any(headers)}
-    if "amount" in chosen and "debit" not in chosen and "credit" not in chosen:
+    if {"amount", "side"} & chosen.keys() and "debit" not in chosen and "credit" not in chosen:
         barred |= {"debit", "credit"}
     if "account" in chosen:
         barred.add("account_name")
@@ -51,6 +52,9 @@ def assign_roles(table: SourceTable, options: ReadOptions) -> SourceTable:
     table = settle_names(table, set(chosen))
     table = replace(table, units=chosen["unit"]) if "unit" in chosen else _with_units(table, barred)
     table = replace(table, links=chosen.get("link") or _repeating(table, "link", barred))
+    if credit_marks and "side" in chosen and "amount" in table.roles:
+        cells = chosen["side"][0].levels
+        return replace(table, sides={cell: -1 if cell in credit_marks else 1 for cell in cells})
     return table if "side" in barred else find_direction(table)
 
 
@@ -68,11 +72,21 @@ def _assign_proposed(
     return table
 
 
-def _chosen_by_user(table: SourceTable, options: ReadOptions) -> dict[str, list[Column]]:
+def _split_credit_marks(roles: Mapping[str, list[str]]) -> tuple[dict[str, list[str]], list[str]]:
+    """`side=Kind=R,V` names a column, and the values in it that mark a credit."""
+    header, found, marks = "".join(roles.get("side", [])[:1]).partition("=")
+    if not found:
+        return dict(roles), []
+    return {**roles, "side": [header]}, [mark.strip() for mark in marks.split(",")]
+
+
+def _chosen_by_user(
+    table: SourceTable, mapping: Mapping[str, list[str]]
+) -> dict[str, list[Column]]:
     by_header = {words(name): c for c in table.columns for name in (c.written, c.header)}
     by_header |= {c.header.casefold(): c for c in table.columns}
     chosen: dict[str, list[Column]] = {}
-    for role, headers in options.roles.items():
+    for role, headers in mapping.items():
         found = [
             by_header.get(h.strip().casefold()) or by_header.get(words(h)) for h in headers if h
         ]
@@ -85,7 +99,7 @@ def check_mapping(tables: list[SourceTable], options: ReadOptions) -> None:
     """Files may differ in their headers, but each mapped column must be in one of them."""
     headers = list(dict.fromkeys(c.header for table in tables for c in table.columns))
     known = {form for header in headers for form in (header.casefold(), words(header))}
-    for role, wanted in options.roles.items():
+    for role, wanted in _split_credit_marks(options.roles)[0].items():
         if role not in ROLES:
             raise ReadError(f"--map: there is no role '{role}'; the roles are {', '.join(ROLES)}")
         for header in filter(None, wanted):

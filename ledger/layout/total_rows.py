@@ -131,7 +131,9 @@ class Judge:
         if not rows_above and len(cells) > 2 and self.date:
             numbered = cells == [str(n) for n in range(1, len(cells) + 1)]
             wordy = not any(re.search(r"\d", cell) for cell in cells)
-            if numbered or (wordy and self.date <= row.cells.keys()):
+            if numbered or (
+                wordy and (self.date <= row.cells.keys() or self.money & row.cells.keys())
+            ):
                 return "header"
         return None
 

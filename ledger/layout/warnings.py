@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from ..cells.dates import PLACEHOLDER
-from ..columns.shapes import holds_numbers
+from ..cells.dates import PLACEHOLDER, is_date
+from ..columns.shapes import holds_numbers, is_proper, matches
 from ..columns.vocabulary import meanings
 from ..source import ReadError
 from ..store import Store, quote_text
@@ -33,12 +33,18 @@ def refuse_unread_amounts(table: SourceTable, given: Collection[str]) -> None:
     dated = "date" in roles or any(c.sample and "date" in meanings(c.header) for c in table.columns)
     if not dated:
         return
+    has_names = "text" not in roles and any(c.share(is_proper) > 0.7 for c in table.columns[:60])
     garbled = any(not column.header.isascii() for column in table.columns)
     fix = "give --map amount=COLUMN" + (", or --encoding if its headers are garbled" * garbled)
     for column in table.columns:
         ranks = [rank for role, rank in meanings(column.header).items() if role in MONEY_ROLES]
         figures = column.share(lambda cell: len(cell) < 30 and re.search(r"\d[.,]\d\d\b", cell))
-        named = min(ranks, default=9) < 4 or (ranks and figures > 0.5)
+        unknown = (
+            not meanings(column.header)
+            and not holds_numbers(column)
+            and column.share(is_date) < 0.5
+        )
+        named = min(ranks, default=9) < 4 or ((ranks or (unknown and has_names)) and figures > 0.8)
         if column.filled > table.size / 2 and named:
             raise ReadError(
                 f"'{column.header}' holds values such as {column.sample[0][:40]!r}, which "
@@ -79,6 +85,8 @@ def misfits(table: SourceTable) -> Iterator[str]:
     for role in sorted({"date", "amount"} - table.values):
         for column in table.columns:
             named = meanings(column.header).get(role, 9) < 3 and not holds_numbers(column)
+            if role == "date" and "amount" in table.values and not meanings(column.header):
+                named = column.share(matches(r"\d{2,4}([-/.])\d\d?\1\d{2,4}")) > 0.8
             if column.sample and (named or column.header.lower().endswith(role)):
                 yield (
                     f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
@@ -90,7 +98,9 @@ def misfits(table: SourceTable) -> Iterator[str]:
             "If one does, give --map account=COLUMN."
         )
     money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
-    if money and re.search(r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions", money[0].header):
+    if money and re.search(
+        r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions|cents|pence|minor", money[0].header
+    ):
         yield (f"'{money[0].header}' is not in whole units; amounts are read as written.")
     twins = [
         any(c.written == column.written and c.filled and c is not column for c in table.columns)

@@ -33,13 +33,32 @@ def check_running_balance(
         FROM (FROM {figures} ORDER BY line)"""
     )
     run = best_run(amounts, balances)
-    if "account" in table.roles or "section" in table.values:
+    ledger = "section" in table.values or _has_several_accounts(table)
+    if ledger:
         run = _either_way(run, balances)
     if not run.holds:
         return _unexplained(table, amounts, balances)
-    return _with_outcome(
-        store, table, run.sign, _breaks(store, table, lines, run, amounts, balances)
-    )
+    breaks = _breaks(store, table, lines, run, amounts, balances)
+    if not ledger:  # where an account may well have a balance and no rows
+        breaks += _moved_by_nothing(lines, run, balances, set(stating))
+    return _with_outcome(store, table, run.sign, sorted(breaks))
+
+
+def _has_several_accounts(table: SourceTable) -> bool:
+    return "account" in table.roles and len(table.roles["account"].levels) != 1
+
+
+def _moved_by_nothing(
+    lines: list[int], run: Run, balances: list[int | None], stating: set[int]
+) -> list[int]:
+    """Rows with no amount, whose balance is neither another row's nor a stated opening one."""
+    known, wanted = Counter(balances), set(run.earlier)
+    return [
+        line
+        for line, before, balance in zip(lines, run.earlier, balances, strict=True)
+        if before is None and balance is not None and known[balance] < 2
+        if not (balance in wanted and (line in stating or line in (lines[0], lines[-1])))
+    ]
 
 
 def _with_outcome(store: Store, table: SourceTable, sign: int, breaks: list[int]) -> SourceTable:
@@ -49,7 +68,8 @@ def _with_outcome(store: Store, table: SourceTable, sign: int, breaks: list[int]
     if sign > 0 and {"debit", "side"} & table.roles.keys():  # a cash book or a card, not a bank's
         (credits,) = store.row(f"SELECT count_if(amount < 0) FROM {table.relation}")
         table = replace(table, pays_out_negative=credits > table.size / 2)
-    table = table.tied("running balance", not breaks)
+    if breaks or store.row(f"SELECT count(amount) = count(*) FROM {table.relation}")[0]:
+        table = table.tied("running balance", not breaks)
     if not breaks:
         return table
     return replace(table, balance_breaks=tuple(breaks[:MOST_LISTED])).warned(

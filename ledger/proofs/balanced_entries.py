@@ -85,6 +85,13 @@ def _signings(table: SourceTable, excerpt: Excerpt, named: Signing | None) -> It
                     yield directed(excerpt, amount, side, sides)
 
 
+def differs_within(excerpt: Excerpt, column: Column, proof: EntryProof, share: float = 0.5) -> bool:
+    """Whether more than this share of the entries have several values in a column."""
+    cells = excerpt.cells.get(column, [None] * excerpt.size)
+    entries = [rows for rows in proof.groups if len(rows) > 1]
+    return sum(len({cells[row] for row in rows}) > 1 for rows in entries) > share * len(entries)
+
+
 def account_columns(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> list[Column]:
     """Columns that are always filled and differ within an entry, codes before names."""
     entries = [rows for rows in proof.groups if len(rows) > 1]
@@ -92,13 +99,12 @@ def account_columns(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> 
 
     def fits(column: Column) -> bool:
         cells = excerpt.cells[column]
-        varied = sum(len({cells[row] for row in rows}) > 1 for rows in entries)
         numbers_lines = all((cells[rows[0]] or "").strip("0") in ("", "1") for rows in entries)
         numbers_lines = numbers_lines and len((cells[0] or "").lstrip("0")) < 3
         return (
             sum(map(bool, cells)) > 0.9 * excerpt.size
             and len(set(cells)) < excerpt.size
-            and varied > 0.8 * len(entries)
+            and differs_within(excerpt, column, proof, 0.8)
             and not numbers_lines
             and not written_as_money(column)
         )

@@ -1,6 +1,7 @@
 """A figure that repeats on each line of a document, and equals their sum, is its total."""
 
-from ..columns.shapes import holds_codes
+from ..columns.shapes import holds_codes, written_as_money
+from ..columns.vocabulary import words
 from ..table import Column, SourceTable
 from .excerpt import Excerpt
 
@@ -74,8 +75,10 @@ def _lines_differ(
 ) -> bool:
     repeats = sum(all(excerpt.figures[total][row] for row in rows) for rows in documents)
     priced = [*excerpt.figures, *filter(None, [table.roles.get("unit_price")])]
+    details = [column for column in priced if written_as_money(column)]
+    if "total" in words(total.header) and "description" in table.roles:
+        details.append(table.roles["description"])
     return repeats >= 2 and any(
         all(len({excerpt.cells[column][row] for row in rows}) > 1 for rows in documents)
-        for column in priced
-        if column.share(lambda cell: "." in cell or "," in cell) > 0.5
+        for column in details
     )

@@ -9,7 +9,13 @@ from ..columns.shapes import holds_codes, written_as_money
 from ..columns.vocabulary import meanings
 from ..store import Store
 from ..table import MONEY_ROLES, SourceTable
-from .balanced_entries import EntryProof, account_columns, could_number_entries, prove_by_entries
+from .balanced_entries import (
+    EntryProof,
+    account_columns,
+    could_number_entries,
+    differs_within,
+    prove_by_entries,
+)
 from .document_totals import take_line_amounts
 from .excerpt import ROWS, Excerpt, first_rows, whole_days
 from .home_currency import take_home_currency
@@ -26,7 +32,10 @@ def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> So
     excerpt = first_rows(store, table)
     if not excerpt.figures:
         return table
-    fixed = not {*MONEY_ROLES, "side"}.isdisjoint(given)
+    table = _with_the_other_side(table, excerpt, given)
+    fixed = not MONEY_ROLES.isdisjoint(given) or (
+        "side" in given and bool(table.sides or "side" not in roles)
+    )
     if not {"contra", "split"} & roles:
         table = _by_entries(store, table, excerpt, fixed, given)
     if "balance" not in given or "balance" in roles:
@@ -36,6 +45,20 @@ def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> So
     if not fixed and not table.proofs:
         table = take_line_amounts(_by_two_columns(table, excerpt), excerpt)
     return table if "currency" in given else take_home_currency(table, excerpt, fixed)
+
+
+def _with_the_other_side(
+    table: SourceTable, excerpt: Excerpt, given: Collection[str]
+) -> SourceTable:
+    """The user need name only one of two sides."""
+    named = [role for role in ("debit", "credit") if role in table.roles]
+    if len(named) != 1 or set(named) != {"debit", "credit"} & set(given):
+        return table
+    for pair in pairs(table, excerpt):
+        for signing in (pair, pair.turned()):
+            if signing.roles[named[0]] == table.roles[named[0]]:
+                return table.with_roles(**signing.roles)
+    return table
 
 
 def _by_balance(table: SourceTable, excerpt: Excerpt, fixed: bool) -> SourceTable:
@@ -72,9 +95,12 @@ def _by_entries(
     if proof is None:
         return table
     journal = table if "account" in given else _with_accounts(table, excerpt, proof)
+    account = journal.roles.get("account")
+    if account and not differs_within(excerpt, account, proof):
+        return table  # payments and their reversals
+    if not account and proof.signing is not named:
+        return table
     journal = replace(journal, balanced=True)
-    if "account" not in journal.roles and proof.signing is not named:
-        return journal
     if proof.signing is not named:
         journal = _taking(journal, excerpt, proof.signing, "entries")
     proved = [*proof.signing.roles]
@@ -153,7 +179,9 @@ def _taking(table: SourceTable, excerpt: Excerpt, signing: Signing, shown_by: st
     side = signing.roles["side"]
     marks = ", ".join(repr(cell[:20]) for cell, sign in signing.sides.items() if sign < 0)
     return table.guessing(
-        f"Rows with {marks} under '{side.header}' are taken for credits.", side=side
+        f"Rows with {marks} under '{side.header}' are taken for credits. "
+        f"If not, give --map 'side={side.header}=VALUE' with the value of a credit.",
+        side=side,
     )
 
 

@@ -7,6 +7,7 @@ order, so it holds for files that run newest first or mix several accounts.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import eq
 
 from ..columns.vocabulary import meanings
 from ..table import Column, SourceTable
@@ -38,12 +39,9 @@ class BalanceProof:
 def best_run(amounts: Sequence[int], balances: Figures) -> Run:
     """Of both signs and, where a balance is printed only now and then, of both orders."""
     known = Counter(balances)
-    movements = [amounts]
-    if known.pop(None, 0):
-        movements.append(_since_last_balance(amounts, balances))
-        movements.append(_since_last_balance(amounts[::-1], balances[::-1])[::-1])
+    del known[None]
     runs: list[Run] = []
-    for moves in movements:
+    for moves in _movements(amounts, balances):
         for sign in (1, -1):
             earlier = [
                 balance - sign * move if move and balance is not None else None
@@ -57,13 +55,22 @@ def best_run(amounts: Sequence[int], balances: Figures) -> Run:
     return max(runs, key=lambda run: run.following)
 
 
+def _movements(amounts: Sequence[int], balances: Figures) -> Iterator[Sequence[int]]:
+    yield amounts
+    if None in balances or sum(map(eq, balances, balances[1:])) > len(balances) / 5:
+        yield _since_last_balance(amounts, balances)
+        yield _since_last_balance(amounts[::-1], balances[::-1])[::-1]
+
+
 def _since_last_balance(amounts: Sequence[int], balances: Figures) -> list[int]:
+    """A day's closing balance may stand on its last row only, or on each of them."""
     moves: list[int] = []
     move = 0
-    for amount, balance in zip(amounts, balances, strict=True):
+    for amount, balance, following in zip(amounts, balances, [*balances[1:], None], strict=True):
         move += amount
-        moves.append(move)
-        if balance is not None:
+        closes = balance is not None and balance != following
+        moves.append(move if closes else 0)
+        if closes:
             move = 0
     return moves
 

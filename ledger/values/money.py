@@ -35,7 +35,7 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     for column, (point, comma, either) in counts.items():
         if point or comma:
             marks[column] = "," if comma > point else "."
-        if column in (table.roles.get("quantity"), table.roles.get("fee")):
+        if column in map(table.roles.get, ("quantity", "fee", "balance")):
             continue
         if point and comma:
             table = table.warned(f"'{column.header}' mixes decimal points and decimal commas.")

@@ -3,7 +3,15 @@
 import re
 from dataclasses import replace
 
-from ..cells.dates import UNIX_TIME, Order, clock_sql, day_text_sql, lacks_year, time_sql
+from ..cells.dates import (
+    UNIX_TIME,
+    Order,
+    clock_sql,
+    day_text_sql,
+    lacks_year,
+    time_sql,
+    without_time,
+)
 from ..columns.shapes import BAD_OUTCOMES, GOOD_OUTCOMES
 from ..store import Store, quote_name, quote_text
 from ..table import Column, SourceTable
@@ -80,14 +88,16 @@ def code_and_name(number: str, name: str) -> str:
 def _read_days(
     table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
 ) -> tuple[SourceTable, Days]:
-    spaced = {re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", day): day for day in days}
-    if not given and (read := year_first([*spaced])):
-        doubt = f"Dates such as {spaced[read[0][0]]} are read year first."
+    bare = {day: re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", without_time(day)) for day in days}
+    distinct = sorted(set(bare.values()))
+    if not given and (read := year_first(distinct)):
+        doubt = f"Dates such as {read[0][0]} are read year first."
         table = table.warned(f"{doubt} If not, give --date-order.")
     else:
-        table, order = decide_order(table, [*spaced], given, nearby)
-        read = parse_days([*spaced], order)
-    return table, [(spaced[text], day) for text, day in read]
+        table, order = decide_order(table, distinct, given, nearby)
+        read = parse_days(distinct, order)
+    found = dict(read)
+    return table, [(day, found[text]) for day, text in bare.items() if text in found]
 
 
 def _day_and_time(

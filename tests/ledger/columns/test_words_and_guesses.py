@@ -115,3 +115,10 @@ def test_a_ledger_with_no_amounts_is_refused_unless_that_is_meant(book_from, tex
     with pytest.raises(ReadError, match="--map amount="):
         book_from(text)
     assert book_from(text, roles={"amount": []}).size
+
+
+@pytest.mark.parametrize("roles", [{"side": ["Kind=z"]}, {"credit": ["In"]}])
+def test_the_user_may_say_which_side_is_the_credit(book_from, roles):
+    rows = "2024-03-14,Alder,10.00,q,10.00,\n2024-03-15,Quay,4.00,z,,4.00"
+    [source] = book_from(f"Date,Payee,Amount,Kind,Gone,In\n{rows}", roles=roles).sources
+    assert (source.total, source.warnings) == (6, [])

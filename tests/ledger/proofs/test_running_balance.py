@@ -47,9 +47,15 @@ def test_the_balance_proves_the_amount_and_its_sign_under_any_headers(book_from,
         (lambda rows: [row.replace("-18.99", "-81.99") for row in rows], [5]),
         (lambda rows: [*rows[:4], rows[3], *rows[4:]], [6]),
         (lambda rows: [*rows[:-1], rows[-1].replace("-903.00", "-93.00")], [8]),
+        (lambda rows: [row.replace("-18.99", "0.00") for row in rows], [5]),
+        (lambda rows: ["2024-03-01,Opening balance,,5500.00", *rows], [2]),
+        (lambda rows: [*rows, "2024-03-31,Closing balance,,1.00"], [9]),
         (lambda rows: random.Random(1).sample(rows, len(rows)), []),
     ],
-    ids=["missing", "missing, newest first", "altered", "repeated", "last altered", "shuffled"],
+    ids=[
+        *("missing", "missing, newest first", "altered", "repeated", "last altered", "zeroed"),
+        *("wrong opening", "wrong closing", "shuffled"),
+    ],
 )
 def test_a_break_is_reported_by_line(book_from, change, lines):
     [source] = book_from(statement("Date,Payee,Amount,Balance", signed, change)).sources
@@ -100,3 +106,13 @@ def test_a_balance_that_does_not_follow_the_amounts_is_a_warning(book_from):
     [source] = book_from(text).sources
     assert source.reconciled is None
     assert "not the running sum" in source.warnings[0]
+
+
+@pytest.mark.parametrize(("closing", "agrees"), [("86.00", True), ("80.00", False)])
+def test_rows_must_lead_from_the_opening_balance_to_the_closing_one(book_from, closing, agrees):
+    [source] = book_from(f"""Date,Description,Amount
+        2024-03-01,Opening balance,100.00
+        2024-03-14,Alder,-10.00
+        2024-03-15,Quay,-4.00
+        2024-03-31,Closing balance,{closing}""").sources
+    assert source.controls == {"opening and closing balances": agrees}

@@ -30,6 +30,9 @@ def test_amounts_in_every_dress(book_from):
         "１２３４.５０": "1234.50",
         "£ -": "0",
         ".5": "0.5",
+        "12.-": "12",
+        "12.50 (Cr)": "-12.50",
+        "--12.50": "12.50",
     }
     book = book_from("vendor|amount\n" + "\n".join(f"Alder|{text}" for text in written))
     assert column(book, "amount") == [Decimal(value) for value in written.values()]

@@ -1,0 +1,36 @@
+"""A statement with no running balance may still give an opening and a closing one."""
+
+from collections.abc import Sequence
+
+from ..store import Store
+from ..table import SourceTable
+from ..wording import money
+
+
+def check_stated_balances(
+    store: Store, table: SourceTable, whole: str, stating: Sequence[int]
+) -> SourceTable:
+    """`stating` holds the lines that only state a balance, and `whole` a relation that has them."""
+    if len(stating) < 2 or "amount" not in table.values or "balance" in table.roles:
+        return table
+    if "section" in table.values or table.balanced or not table.size:
+        return table
+    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
+    stated = store.rows(
+        f"""SELECT line, amount FROM {whole} SEMI JOIN {listed} USING (line)
+        WHERE amount IS NOT NULL ORDER BY line"""
+    )
+    (moved,) = store.row(f"SELECT abs(coalesce(sum(amount), 0)) FROM {table.relation}")
+    if len(stated) < 2:
+        return table
+    (first_line, first), (last_line, last) = stated[0], stated[-1]
+    # A cash book writes its closing balance on the other side.
+    if moved in (abs(last - first), abs(last + first)):
+        proof = "The rows lead from the opening balance to the closing one."
+        return table.tied("opening and closing balances", True).proving(proof)
+    if len(stated) > 2:  # of several accounts, perhaps
+        return table
+    return table.tied("opening and closing balances", False).warned(
+        f"The balances on lines {first_line} and {last_line} differ by "
+        f"{money(abs(last - first)):,}, but the rows add up to {money(moved):,}."
+    )
