@@ -10,7 +10,7 @@ from ..text import clip, one_line
 from .dialect import Dialect
 from .messages import Message, ModelFault, Reply, Request
 from .privacy import forbid_tracing, is_this_machine, without_secrets
-from .refusals import meaning, server_words, wait_asked
+from .refusals import NEEDS_ROOM, meaning, server_words, wait_asked
 from .turns import add_piece, answer_in, calls_in, extras_in, thought_in
 
 OPENAI = "https://api.openai.com/v1"
@@ -125,6 +125,9 @@ class Endpoint:
         if isinstance(error, openai.APIConnectionError):
             return ModelFault("unreachable", f"{self.host} could not be reached", detail=detail)
         if not isinstance(error, openai.APIStatusError):
+            if isinstance(error, openai.APIError) and error.body:  # in the middle of a stream
+                kind = "room" if NEEDS_ROOM.search(f"{error.code} {detail}") else "busy"
+                return ModelFault(kind, f"{self.host} broke off: {detail}", detail=detail)
             return ModelFault("busy", f"{self.host} sent a malformed reply", detail=detail)
         status, words = error.status_code, f"{error.code} {error.param} {detail}"
         kind, what = meaning(status, words, self._model)

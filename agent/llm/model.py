@@ -40,9 +40,11 @@ class Model:
         for room in [room for room in ROOM_TO_THINK if room >= self.room_to_think]:
             roomier = request.model_copy(update={"max_tokens": request.max_tokens + room})
             reply = self._persist(roomier, budget, on_text)
-            thought_too_long = reply.is_empty or (reply.reasoning_tokens and not on_text)
-            if not (reply.cut_off and thought_too_long):
+            if not (reply.cut_off and (reply.is_empty or reply.reasoning_tokens)):
                 self.room_to_think = max(self.room_to_think, room)
+                break
+            if on_text and not reply.is_empty:  # it has been shown, so only the next can do better
+                self.room_to_think = next((more for more in ROOM_TO_THINK if more > room), room)
                 break
         return reply
 

@@ -192,3 +192,26 @@ def test_a_refusal_gives_the_servers_reason(model_server, answer, words, on_text
 def test_a_stream_that_just_stops_is_not_whole(model_server):
     server = model_server([stream_of({"content": "The first half"}, finish=None)])
     assert connect("m", server.url).ask(HELLO, on_text=str).cut_off
+
+
+def test_a_streamed_answer_that_reasoning_cut_short_makes_room_for_the_next(model_server):
+    server = model_server(
+        [{"content": "H", "finish": "length", "extras": {"reasoning": "Hm, so."}}]
+    )
+    model = connect("m", server.url)
+    assert model.ask(HELLO, on_text=str).cut_off and not model.ask(HELLO, on_text=str).cut_off
+    assert [request["max_tokens"] for request in server.requests] == [50, 4_050]
+
+
+def test_an_error_within_a_stream_is_read_like_any_other(model_server):
+    event = json.dumps({"error": {"message": "Could not finish the message because max_tokens"}})
+    server = model_server([{"body": f"data: {event}\n\n"}, {"content": "Hi"}])
+    assert connect("m", server.url).ask(HELLO, on_text=str).text == "Hi"
+    assert server.requests[1]["max_tokens"] == 4_050
+
+
+def test_mistrals_refusal_of_a_parameter_is_understood(model_server):
+    cause = {"loc": ["body", "stream_options"], "msg": "Extra inputs are not permitted"}
+    refused = {"status": 422, "body": json.dumps({"message": {"detail": [cause]}})}
+    server = model_server(lambda sent: refused if "stream_options" in sent else {"content": "Hi"})
+    assert connect("m", server.url).ask(HELLO, on_text=str).text == "Hi"
