@@ -67,17 +67,18 @@ def find_fields(
         if field not in found and fitting:
             found[field] = fitting[0]
     for field, shape in TELLING.items():
-        free = [column for column in columns if column not in found.values()]
-        telling = [c for c in free if c.share(re.compile(shape).fullmatch) > 0.6]
-        if field in wanted and field not in found and telling:
-            found[field] = telling[0]
+        if field in wanted and field not in found:
+            free = (column for column in columns if column not in found.values())
+            telling = [c for c in free if c.share(re.compile(shape).fullmatch) > 0.6]
+            if telling:
+                found[field] = telling[0]
     return found
 
 
 def _rank(field: str, column: Column) -> int | None:
     rank = rank_as(field, column.written)
-    if field == "vendor_id" and rank is None and column.sample and column.share(is_worded) < 0.5:
-        return 1 if rank_as("vendor", column.written) is not None else None
+    if field == "vendor_id" and rank is None and rank_as("vendor", column.written) is not None:
+        return 1 if column.sample and column.share(is_worded) < 0.5 else None
     if rank is None or not column.sample or field not in FITS:
         return rank
     if field in ("iban", "bank_account") and rank == 0:

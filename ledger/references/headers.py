@@ -65,7 +65,9 @@ def _header(rows: list[Cells]) -> tuple[int, int, Cells]:
     widest = max(sum(map(bool, row)) for row in rows[: 2 * HEADER_ROWS])
     wide = [n for n, row in enumerate(rows[:HEADER_ROWS]) if sum(map(bool, row)) > widest / 3]
     several = [n for n in wide if sum(map(bool, rows[n])) > 1][:4]
-    best = max(several or wide or [0], key=lambda n: _known(rows[n]))
+    wordy = [n for n in several if not any(cell and is_number(cell) for cell in rows[n])]
+    choices = wordy or several or wide or [0]
+    best = max(choices, key=lambda n: _known(rows[n])) if choices[1:] else choices[0]
     for upper, lower in ((best - 1, best), (best, best + 1)):
         if upper >= 0 and lower < len(rows) and _heads_sides(rows[upper], rows[lower]):
             return upper, lower, _joined(rows[upper], rows[lower])

@@ -35,6 +35,8 @@ def recognise(table: SourceTable) -> str | None:
         signs -= {"invoice", "invoice_date", "paid"}  # it may say how each was billed
     if {"invoice", "paid"} <= signs or ("invoice_date" in signs and "invoice" in signs):
         return None
+    if "amount" in signs and names.isdisjoint(FORMS) and _is_plain_spending(table):
+        return None
     tests = {
         "trial_balance": _is_trial_balance,
         "receipts": _is_receipts,
@@ -50,6 +52,14 @@ def recognise(table: SourceTable) -> str | None:
     return None
 
 
+def _is_plain_spending(table: SourceTable) -> bool:
+    """A quick way out for most files."""
+    dated = find_fields(table.columns, ("date", "paid"))
+    return bool(dated) and not find_fields(
+        table.columns, ("order_number", "personal"), loosely=True
+    )
+
+
 def with_fields(table: SourceTable, kind: str, told: bool = False) -> SourceTable:
     """With the fields of that kind of table as its roles."""
     fields = find_fields(table.columns, FORMS[kind].fields, loosely=True)
@@ -60,11 +70,12 @@ def with_fields(table: SourceTable, kind: str, told: bool = False) -> SourceTabl
     if account and unnumbered and rank_as("own_id", account.written) is not None:
         fields["own_id"] = fields.pop("bank_account")  # the vendor's account in the ledger
     free = [column for column in table.columns if column not in fields.values()]
-    worded = next((c for c in free if c.share(is_worded) > 0.7 and _is_key(c)), None)
     name = {"vendors": "own_name", "staff": "name", "trial_balance": "account_name"}.get(kind)
     has_name = {"vendor", "own_name", "name", "last_name", "account_name"} & fields.keys()
-    if name and worded and not has_name and (told or kind in named(table)):
-        fields[name] = worded
+    if name and not has_name and (told or kind in named(table)):
+        worded = [c for c in free if c.share(is_worded) > 0.7 and _is_key(c)]
+        if worded:
+            fields[name] = worded[0]
     table = replace(table, roles=fields)
     if told and (lacking := missing(table, kind)):
         headers = ", ".join(column.header for column in table.columns[:20])

@@ -208,8 +208,9 @@ def _adding_up(items: list[Item], cents: int) -> list[Item] | None:
             and len(run) > len(odd) + 1
         ):
             return [item for item in run if item not in odd]
-    if cents % 100 == 0:  # round sums add up by chance
-        return None
+    if cents % 100 == 0:  # whole sums add up by chance
+        items = [item for item in items if item.cents % 100]
+        days = [[item for item in day if item.cents % 100] for day in days]
     found = (_few_adding_up(some, cents, 6) for some in (*reversed(days), items))
     return next((few for few in found if few and len(few) > 1), None)
 
