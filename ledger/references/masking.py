@@ -41,7 +41,7 @@ class Mask:
             whole, bank = self._accounts[tail]
             banks.extend([bank] if bank else [])
             same = whole in digits or whole.endswith(digits.lstrip("0"))
-            return self._label(whole if same else digits, tail)
+            return self._label(whole, tail) if same else self._label(digits, tail, " elsewhere")
 
         text = RUN.sub(hide, text)
         for bank in banks:
@@ -64,9 +64,10 @@ class Mask:
                     return tail
         return None
 
-    def _label(self, account: str, tail: str) -> str:
+    def _label(self, account: str, tail: str, remark: str = "") -> str:
+        """An employee's number at another bank is hidden too, but must not look like theirs."""
         if account not in self._labels:
-            label = HIDDEN + tail[len(tail) // 2 :]
+            label = HIDDEN + tail[len(tail) // 2 :] + remark
             self._used[label] += 1
             repeat = self._used[label]
             self._labels[account] = label if repeat == 1 else f"{label} ({repeat})"

@@ -42,6 +42,8 @@ def take_references(store: Store, batch: Batch, options: ReadOptions) -> tuple[B
                 raise ReadError(f"{source.file}: {error}") from None
     if not has_population and (len(found) == len(batch.grids) or _has_orders(found)):
         found = _with_no_population(found)
+    for one in found:
+        one.table.grid.stored = None  # so that reading it as the population does not drop its cells
     taken = [one.table.grid for one in found if not one.is_population]
     grids = tuple(pair for pair in batch.grids if not any(pair[1] is grid for grid in taken))
     emptied = {one.table.source.file for one in found} - {source.file for source, _ in grids}

@@ -68,3 +68,9 @@ def test_a_report_shows_no_pay(folder_of):
 def test_accounts_match_as_people_write_them(folder_of, one, other, same):
     book = folder_of(vendors=f"Vendor,Bank Account\nAlder,{one}\nBirch,{other}")
     assert book.value("SELECT count(DISTINCT key) FROM bank_keys") == (1 if same else 2)
+
+
+def test_staff_list_audited_alone_is_masked_too(folder_of):
+    book = folder_of(staff=STAFF)
+    assert book.size == 3
+    assert [number for number in PRIVATE if number in digits_in(book)] == []
