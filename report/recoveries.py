@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ..findings import Table
 from ..findings.models.review import Overpayment
-from .statements import moment
+from .review_wording import moment
 
 SUMS = ["Overpaid", "Recovered", "Outstanding"]
 

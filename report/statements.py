@@ -1,18 +1,16 @@
 """What every output says about an audit, so that they all say the same."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from decimal import Decimal
-from itertools import pairwise
 
 from ..findings import Audit, Finding, Passage, RowRef
 from ..findings.file_names import short_names
-from ..findings.models.review import ReviewEvent, SignOff, StandingException
 from ..findings.wording import count
 from ..ledger import Kind, Source
 from .reading import loaded
-from .text import amount_in, amounts, display, label, place
+from .text import display, label, place
 
 KINDS: dict[Kind, str] = {
     "payments": "payments",
@@ -21,7 +19,6 @@ KINDS: dict[Kind, str] = {
     "messages": "messages",
     "table": "a table",
 }
-PRIORITIES = ("high", "medium", "low")
 CAUTION = (
     "A finding is a question to follow up, not proof of error or fraud. "
     "The checks read only the files listed, and do not replace an auditor's judgement."
@@ -123,15 +120,21 @@ def skipped(audit: Audit) -> list[tuple[str, str]]:
 
 
 def not_checked(reasons: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Checks and why they do not apply. Those for other kinds of book are only counted."""
+    """Checks and why they do not apply. Those for other books or tables are only counted."""
     checks: dict[str, list[str]] = defaultdict(list)
+    tables: list[str] = []
     foreign = 0
     for name, reason in reasons.items():
         if reason.startswith("suits only "):
             foreign += 1
+        elif re.match("needs a (table of|bank statement|trial balance)", reason):
+            tables.append(reason.removeprefix("needs ").replace("a table of ", ""))
         else:
             checks[reason].append(name)
     grouped = [(", ".join(group), reason) for reason, group in checks.items()]
+    if tables:
+        needed = sorted({table for each in tables for table in re.split(" and | or ", each)})
+        grouped.append((count(len(tables), "check"), f"for use with {', '.join(needed)}"))
     return [*grouped, (count(foreign, "check"), "for other kinds of book")] if foreign else grouped
 
 
@@ -141,149 +144,6 @@ def coverage(audit: Audit) -> str:
         f"{outcomes[status]} {status}" for status in ("skipped", "failed") if outcomes[status]
     ]
     return ", ".join([f"{count(outcomes['ran'], 'check')} ran", *others])
-
-
-def open_by_priority(audit: Audit) -> Counter[str]:
-    """Of the findings that have no decision, listed or not."""
-    return Counter(f.priority for f in [*audit.findings, *audit.beyond_cap] if not f.decision)
-
-
-def uncounted(audit: Audit) -> set[str]:
-    """The priorities that may have more findings than were counted."""
-    counted = [*audit.findings, *audit.beyond_cap]
-    if audit.left_out <= len(audit.beyond_cap) or not counted:
-        return set()
-    # Those that a reviewer has decided on are kept however low they rank.
-    last = max((PRIORITIES.index(f.priority) for f in counted if not f.history), default=0)
-    return set(PRIORITIES[last:])
-
-
-def raised(audit: Audit) -> int:
-    return len(audit.findings) + audit.left_out
-
-
-def breakdown(audit: Audit) -> str:
-    """Such as `3 high, 9 low; 1 confirmed, 2 cleared`."""
-    numbers, unsure = open_by_priority(audit), uncounted(audit)
-    rest = audit.left_out - len(audit.beyond_cap)
-    priorities = [f"{numbers[p]:,} {p}" for p in PRIORITIES if numbers[p] and p not in unsure]
-    if unsure == {"low"}:
-        priorities.append(f"{numbers['low'] + rest:,} low")
-    elif unsure:
-        first = min(unsure, key=PRIORITIES.index)
-        priorities += [f"at least {numbers[first]:,} {first}"] if numbers[first] else []
-    statuses = Counter(finding.decision.status for finding in audit.findings if finding.decision)
-    decided = [f"{statuses[name]:,} {name}" for name in ("confirmed", "cleared") if statuses[name]]
-    return "; ".join(", ".join(part) for part in (priorities, decided) if part)
-
-
-def tally(audit: Audit) -> str:
-    if not audit.findings:
-        return "No findings"
-    still_open = sum(not finding.decision for finding in audit.findings) + audit.left_out
-    return f"{count(still_open, 'open finding')} ({breakdown(audit)})"
-
-
-def waiting(audit: Audit) -> list[Finding]:
-    """The undecided findings of the highest priority that has any."""
-    undecided = [finding for finding in audit.findings if not finding.decision]
-    top = min((finding.priority for finding in undecided), key=PRIORITIES.index, default=None)
-    return [finding for finding in undecided if finding.priority == top]
-
-
-def attention(audit: Audit) -> str:
-    """Such as `12 high priority`."""
-    first = waiting(audit)
-    if not first or first[0].priority == "low":
-        return "Nothing pressing" if audit.findings else "No findings"
-    priority = first[0].priority
-    number = len(first) + sum(finding.priority == priority for finding in audit.beyond_cap)
-    return f"{number:,}{'+' if priority in uncounted(audit) else ''} {priority} priority"
-
-
-def checks_of(findings: Sequence[Finding]) -> list[str]:
-    return sorted({check for finding in findings for check in finding.checks})
-
-
-def first_step(audit: Audit) -> str:
-    first = waiting(audit)
-    if not first:
-        return "Every listed finding has a decision." if audit.findings else ""
-    if first[0].priority == "low":
-        return "Nothing of high or medium priority awaits a decision; the rest is background."
-    return f"Work down the {first[0].priority}-priority findings, from {first[0].id}."
-
-
-def left_out(audit: Audit) -> str:
-    if not audit.left_out:
-        return ""
-    return f"{audit.left_out:,} more ranked lower and were left out; --max-findings keeps more."
-
-
-def stakes(audit: Audit) -> list[tuple[str, list[str]]]:
-    """What deserves attention, and its amounts. Low priorities are background, so not added up."""
-    tiers = [("high", "high priority", audit.at_stake_high)]
-    if audit.at_stake_above_low != audit.at_stake_high:
-        name = "high and medium priority" if audit.at_stake_high else "medium priority"
-        tiers.append(("medium", name, audit.at_stake_above_low))
-    unsure = uncounted(audit)
-    return [
-        (f"{name}, at least" if lowest in unsure else name, amounts(sums))
-        for lowest, name, sums in tiers
-        if sums
-    ]
-
-
-def novelty(audit: Audit) -> str:
-    new = sum(finding.new for finding in audit.findings)
-    return f"{new:,} new since the last run" if new else ""
-
-
-def recoveries(audit: Audit) -> str:
-    owed: dict[str, Decimal] = defaultdict(Decimal)
-    back: dict[str, Decimal] = defaultdict(Decimal)
-    for each in audit.overpayments:
-        owed[each.currency or ""] += each.amount
-        back[each.currency or ""] += each.recovered
-    return f"{'; '.join(amounts(back))} recovered of {'; '.join(amounts(owed))}" if owed else ""
-
-
-def moment(at: datetime | None) -> str:
-    return f"{at:%Y-%m-%d %H:%M}" if at else ""
-
-
-def events(history: Sequence[ReviewEvent]) -> list[str]:
-    """Such as `Cleared by the controller, 2025-04-02 09:30`, each with what else it changed."""
-    lines: list[str] = []
-    for before, step in pairwise([ReviewEvent(), *history]):
-        what = "Updated" if before.status else "Noted"
-        if step.status != before.status or step.held_open > before.held_open:
-            what = label(step.status or "reopened")
-        signed = ", ".join(filter(None, [step.by, moment(step.at)]))
-        told = [f"{what} by {signed}" if signed else f"{what} in an earlier version"]
-        for name in ("overpaid", "recovered", "note"):
-            if (value := getattr(step, name)) != getattr(before, name):
-                told.append(f"{name}: {display(value) or 'none'}")
-        lines.append("; ".join(told))
-    return lines
-
-
-def exception_terms(terms: StandingException) -> str:
-    kind = ", ".join(terms.checks).replace("_", " ")
-    return f"{kind}, up to {amount_in(terms.up_to, terms.currency)} a finding, until {terms.until}"
-
-
-def objective(audit: Audit) -> str:
-    return audit.sign_off.objective or (
-        f"To test every row of this book, read as {KINDS[audit.kind]}, for signs of error or "
-        "fraud, and to follow up what stands out."
-    )
-
-
-def stale_sign_off(words: SignOff) -> str:
-    if words.files_changed and (words.conclusion or words.prepared_by or words.reviewed_by):
-        return "The files have changed since this was signed. Review it, and date it again."
-    return ""
 
 
 def citation(passage: Passage) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from ..findings.models.exhibit import Comparison
 from ..findings.wording import count
-from . import reading, recoveries, statements, text
+from . import reading, recoveries, review_wording, statements, tallies, text
 from .charts import chart
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -40,6 +40,7 @@ def _environment() -> Environment:
     )
     helpers = {"asset": asset, "chart": chart, "count": count, "text": text, "whole": _whole}
     helpers |= {"reading": reading, "recoveries": recoveries, "say": statements}
+    helpers |= {"review": review_wording, "tallies": tallies}
     environment.globals.update(helpers)  # pyright: ignore[reportArgumentType, reportCallIssue]
     environment.tests["figure"] = text.is_number
     environment.tests["comparison"] = lambda value: isinstance(value, Comparison)  # pyright: ignore

@@ -11,7 +11,7 @@ from ..findings import Audit, Finding, Table
 from ..findings.models.audit import cleared
 from ..findings.wording import count
 from ..ledger import Book, Source
-from . import statements
+from . import review_wording, statements, tallies
 from .reading import brief_grounds, grounds, reconciliation, roles, tie_out
 from .source_rows import SourceRows
 from .terminal_table import FittedTable
@@ -42,20 +42,20 @@ def plain(text: str, style: str = "") -> Text:
 
 def summary(audit: Audit) -> RenderableType:
     tone, headline, detail = reconciliation(audit)
-    stakes = statements.stakes(audit)
-    deciding = HOW_TO_DECIDE if statements.waiting(audit) else ""
+    stakes = tallies.stakes(audit)
+    deciding = HOW_TO_DECIDE if tallies.waiting(audit) else ""
     return _facts(
         ("Examined", [statements.examined(audit.sources), statements.audited_period(audit)], ""),
         ("Tie-out", [f"{headline}. {detail}."], TONE_STYLES[tone]),
         ("Checks", [statements.coverage(audit)], ""),
         ("Model", [statements.reviewer(audit)], ""),
-        ("Result", [statements.tally(audit)], "bold"),
-        ("", [statements.novelty(audit), statements.left_out(audit)], "dim"),
+        ("Result", [tallies.tally(audit)], "bold"),
+        ("", [tallies.novelty(audit), tallies.left_out(audit)], "dim"),
         ("At stake", [f"{'; '.join(sums)} ({name})" for name, sums in stakes], "bold"),
-        ("Overpaid", [statements.recoveries(audit)], ""),
+        ("Overpaid", [tallies.recoveries(audit)], ""),
         ("Summary", [audit.summary if audit.model else ""], ""),
         ("Incomplete", statements.first_of(statements.failures(audit), 10), "red"),
-        ("Next", [statements.first_step(audit), deciding], ""),
+        ("Next", [tallies.first_step(audit), deciding], ""),
     )
 
 
@@ -105,7 +105,7 @@ def finding_detail(finding: Finding, book: Book) -> RenderableType:
             ("Review", [finding.review, *steps], "dim"),
             ("Cites", [", ".join(cited)], "dim"),
             ("Related", [", ".join(finding.related)], "dim"),
-            ("Decided", statements.events(finding.history), "dim"),
+            ("Decided", review_wording.events(finding.history), "dim"),
             ("Changed", [finding.since_decision], "yellow"),
             ("Note", [finding.note], ""),
         ),

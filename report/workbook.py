@@ -26,7 +26,7 @@ from ..findings.models.audit import EarlierDecision
 from ..findings.models.exhibit import Comparison
 from ..findings.models.review import ReviewEvent, deciding
 from ..ledger import Book
-from . import statements
+from . import review_wording, statements
 from .sheets import MOST_ROWS, Sheet, SheetColumn
 from .source_rows import SourceRows
 from .text import display, label, place
@@ -107,7 +107,7 @@ def _earlier_cells(old: EarlierDecision) -> list[object]:
 
 def _signed(standing: ReviewEvent, history: Sequence[ReviewEvent]) -> list[object]:
     decided = deciding(history) if standing.status else ReviewEvent()
-    return [standing.recovered, decided.by, statements.moment(decided.at)]
+    return [standing.recovered, decided.by, review_wording.moment(decided.at)]
 
 
 def _write_findings(sheet: Sheet, findings: Sequence[Finding], source: SourceRows) -> None:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from ..findings import Audit
 from ..findings.decisions.workbook_lines import SIGN_OFF_HEADINGS
 from ..ledger import Source
-from . import statements
+from . import review_wording, statements, tallies
 from .reading import grounds, reconciliation, roles, tie_out
 from .sheets import Sheet, SheetColumn
 from .text import label
@@ -26,7 +26,7 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
     sheet.next_row += 1
     for name, words in sign_off_cells(audit).items():
         sheet.add([SIGN_OFF_HEADINGS[name], words], ["bold", "input"])
-    if stale := statements.stale_sign_off(audit.sign_off):
+    if stale := review_wording.stale_sign_off(audit.sign_off):
         sheet.add(["", stale], ["bold", "bold"])
     _write_facts(
         sheet,
@@ -34,13 +34,13 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
         *_by_currency(total, statements.totals(audit.sources)),
         ("Compared with", statements.references(audit.sources)),
         ("Reconciliation", [f"{headline}. {detail}."]),
-        ("Result", [statements.tally(audit), statements.novelty(audit)]),
-        ("Left out", [statements.left_out(audit)]),
-        ("First", [statements.first_step(audit)]),
+        ("Result", [tallies.tally(audit), tallies.novelty(audit)]),
+        ("Left out", [tallies.left_out(audit)]),
+        ("First", [tallies.first_step(audit)]),
         ("In the model’s words", [audit.summary if audit.model else ""]),
         *_by_currency("At stake, high priority", audit.at_stake_high),
         *_by_currency("At stake, high and medium", audit.at_stake_above_low),
-        ("Overpayments", [statements.recoveries(audit)]),
+        ("Overpayments", [tallies.recoveries(audit)]),
         ("Incomplete", statements.failures(audit)),
         ("Doubts about the reading", statements.doubts(audit.sources)),
         ("Checks", [statements.coverage(audit)]),
@@ -60,7 +60,7 @@ def write_summary(sheet: Sheet, audit: Audit, now: datetime, cuts: list[str]) ->
 
 def sign_off_cells(audit: Audit) -> dict[str, str]:
     words = {name: getattr(audit.sign_off, name) for name in SIGN_OFF_HEADINGS}
-    return words | {"objective": statements.objective(audit)}
+    return words | {"objective": review_wording.objective(audit)}
 
 
 def write_reconciliation(sheet: Sheet, audit: Audit) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..findings import Audit
 from ..findings.models.review import ReviewEvent
-from . import recoveries, statements
+from . import recoveries, review_wording
 from .sheets import MOST_ROWS, Sheet, SheetColumn
 from .text import label
 
@@ -26,7 +26,7 @@ def write_review_sheets(workbook: Any, audit: Audit) -> None:
 
 
 def _money_and_name(step: ReviewEvent) -> list[object]:
-    return [step.overpaid, step.recovered, step.by, statements.moment(step.at)]
+    return [step.overpaid, step.recovered, step.by, review_wording.moment(step.at)]
 
 
 def _write_exceptions(sheet: Sheet, audit: Audit) -> None:
@@ -43,8 +43,8 @@ def _write_exceptions(sheet: Sheet, audit: Audit) -> None:
             terms.until,
             sum(finding.exception == terms.id for finding in audit.findings),
             terms.by,
-            statements.moment(terms.at),
-            f"{statements.moment(terms.withdrawn_at)} {terms.withdrawn_by}".strip(),
+            review_wording.moment(terms.at),
+            f"{review_wording.moment(terms.withdrawn_at)} {terms.withdrawn_by}".strip(),
         ]
         for terms in audit.exceptions
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...findings import Finding
 from ...findings.decisions.parties import subjects
 from ...findings.decisions.workbook_lines import workbooks_in
-from ...findings.models.review import ReviewEvent, SignOff
+from ...findings.models.review import ReviewEvent
 from ...findings.wording import count
 from ...report.text import clip, label
 from ...tools import ToolError
@@ -66,7 +66,7 @@ class Acts:
         return self._done(f"Withdrew exception {form.id}", undo)
 
     def sign_off(self, form: forms.Sign) -> Done:
-        self._decisions.sign_off(SignOff(**form.model_dump()))
+        self._decisions.sign_off(form)
         return Done("Saved the sign-off")
 
     def name(self, form: forms.Name) -> Done:

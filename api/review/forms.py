@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from ...findings.decisions.workbook_edits import amount_typed
-from ...findings.models.review import Status
+from ...findings.models.review import SignOff, Status
 
 LONGEST_NOTE = 15_000  # a spreadsheet's cell has room for this in any script
 
@@ -46,13 +46,8 @@ class Withdraw(Form):
     id: str
 
 
-class Sign(Form):
-    objective: Words = ""
-    conclusion: Words = ""
-    prepared_by: Words = ""
-    prepared_on: Words = ""
-    reviewed_by: Words = ""
-    reviewed_on: Words = ""
+class Sign(SignOff, frozen=True, str_strip_whitespace=True, str_max_length=LONGEST_NOTE):
+    pass
 
 
 class Name(Form):

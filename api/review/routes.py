@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import Lock
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -21,7 +21,7 @@ from .acts import Acts, Done
 from .questions import ask
 from .views import Views
 
-AnyForm = TypeVar("AnyForm", bound=forms.Form)
+AnyForm = TypeVar("AnyForm", bound=BaseModel)
 CSV = {"content-type": "text/csv; charset=utf-8", "content-disposition": "attachment"}
 
 

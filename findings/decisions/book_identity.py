@@ -53,7 +53,7 @@ def _record(book: Book) -> BookRecord:
         GROUP BY ALL ORDER BY count(*) DESC, name LIMIT {REGULARS}"""
     )
     return BookRecord(
-        files=sorted(source.sha256 for source in audited),
+        files=sorted(source.sha256 for source in audited if source.sha256),  # a DataFrame has none
         landmarks=landmarks,
         headers=[cell_key(name) for name in book.columns][:REGULARS] or [""],
         regulars=[cell_key(row.name) for row in regulars],
@@ -76,6 +76,10 @@ def relation(then: BookRecord, now: BookRecord, sought: int, found: int) -> Rela
     if alike and _mostly_shared(then.headers, now.headers) and _apart(then, now):
         return "another period"
     return "other"
+
+
+def same_export(then: BookRecord, now: BookRecord) -> bool:
+    return then.files == now.files if then.files else then.landmarks == now.landmarks
 
 
 def strangers(then: BookRecord, now: BookRecord) -> bool:

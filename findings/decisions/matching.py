@@ -11,10 +11,10 @@ from typing import Self
 
 from ...ledger import Book
 from ..models.audit import Audit, EarlierDecision
-from ..models.finding import Decision, Finding
+from ..models.finding import Finding
 from ..models.review import ReviewEvent, SignOff, StandingException, Status
 from ..wording import count
-from .book_identity import record_of
+from .book_identity import record_of, same_export
 from .decision_file import (
     DecisionError,
     DecisionFile,
@@ -25,7 +25,7 @@ from .decision_file import (
 )
 from .exceptions import excepted, spellings
 from .novelty import new_findings
-from .outcomes import Outcome, Outcomes
+from .outcomes import Outcome, Outcomes, as_earlier, with_outcome
 from .parties import sole_parties, subjects
 from .placement import Placement
 from .store import DecisionStore
@@ -74,7 +74,7 @@ class Decisions:
             findings, gone = self._applied(audit.findings, self._new(audit.findings))
             changes = {
                 "findings": findings,
-                "earlier_decisions": [_earlier(each) for each in gone if self._is_listed(each)],
+                "earlier_decisions": [as_earlier(each) for each in gone if self._is_listed(each)],
                 "exceptions": [each.terms for each in self._exceptions()],
                 "sign_off": self._sign_off(),
             }
@@ -89,7 +89,7 @@ class Decisions:
             if key not in self._own and self._placement.relation(each.book) == "another period"
         }
         rows = {key: self._placement.rows(each) for key, each in apart.items()}
-        return [_earlier(each) for each in Outcomes(apart, rows).of([])[1]]
+        return [as_earlier(each) for each in Outcomes(apart, rows).of([])[1]]
 
     def save(self) -> list[str]:
         """Store what was typed in the workbook, and return notices for the user."""
@@ -222,7 +222,7 @@ class Decisions:
         covered = excepted(self.book, findings, self._exceptions())
         touched = new.union(outcomes, covered)
         return [
-            _decided(f, outcomes.get(f.id, Outcome()), covered.get(f.id), f.id in new)
+            with_outcome(f, outcomes.get(f.id, Outcome()), covered.get(f.id), f.id in new)
             if f.id in touched
             else f
             for f in findings
@@ -244,7 +244,7 @@ class Decisions:
         record = book_of(last)
         if self._placement.relation(record.key) == "other":
             return frozenset()
-        return frozenset(new_findings(findings, last, record.files == record_of(self.book).files))
+        return frozenset(new_findings(findings, last, same_export(record, record_of(self.book))))
 
     def _sign_off(self) -> SignOff:
         stored = self.store.file.sign_offs
@@ -252,38 +252,11 @@ class Decisions:
         if not own:
             return SignOff()
         key = max(own, key=lambda key: stored[key].at)
-        files = self.store.file.books[key].files
-        changed = bool(files) and files != record_of(self.book).files
+        changed = not same_export(self.store.file.books[key], record_of(self.book))
         return stored[key].words.model_copy(update={"files_changed": changed})
 
 
 _OF_FINDING = ("id", "title", "checks", "exposure", "currency", "factors")
-
-
-def _decided(
-    finding: Finding, outcome: Outcome, exception: StandingException | None, new: bool
-) -> Finding:
-    standing = outcome.standing
-    status, change = standing.status, outcome.change
-    applies = exception if not status and not standing.held_open else None
-    decision = Decision(status=status, note=standing.note) if status else None
-    if applies:
-        decision, change = Decision(status="cleared", note=standing.note or applies.reason), ""
-    update = {
-        "decision": decision,
-        "note": standing.note,
-        "since_decision": change,
-        "history": list(outcome.history),
-        "standing": standing,
-        "exception": applies.id if applies else "",
-        "new": new,
-    }
-    return finding.model_copy(update=update)
-
-
-def _earlier(decision: StoredDecision) -> EarlierDecision:
-    names = EarlierDecision.model_fields
-    return EarlierDecision(**{name: getattr(decision, name) for name in names})
 
 
 def _now() -> datetime:

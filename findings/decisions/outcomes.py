@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..models.finding import Finding
-from ..models.review import ReviewEvent
+from ..models.audit import EarlierDecision
+from ..models.finding import Decision, Finding
+from ..models.review import ReviewEvent, StandingException
 from ..wording import count
 from .decision_file import StoredDecision, when
 from .placement import Rows
@@ -105,6 +106,32 @@ class Outcomes:
         if not supersede:
             return keys
         return [key for key in keys if not any(self._rows[key] < self._rows[k] for k in keys)]
+
+
+def with_outcome(
+    finding: Finding, outcome: Outcome, exception: StandingException | None, new: bool
+) -> Finding:
+    standing = outcome.standing
+    status, change = standing.status, outcome.change
+    applies = exception if not status and not standing.held_open else None
+    decision = Decision(status=status, note=standing.note) if status else None
+    if applies:
+        decision, change = Decision(status="cleared", note=standing.note or applies.reason), ""
+    update = {
+        "decision": decision,
+        "note": standing.note,
+        "since_decision": change,
+        "history": list(outcome.history),
+        "standing": standing,
+        "exception": applies.id if applies else "",
+        "new": new,
+    }
+    return finding.model_copy(update=update)
+
+
+def as_earlier(decision: StoredDecision) -> EarlierDecision:
+    names = EarlierDecision.model_fields
+    return EarlierDecision(**{name: getattr(decision, name) for name in names})
 
 
 def _sum(amounts: list[Decimal | None]) -> Decimal | None:

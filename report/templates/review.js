@@ -8,6 +8,9 @@
   const findings = queue?.findings ?? [];
   const answers = new Map();
   let current = null;
+  let drawing = null;
+  let typedAhead = null;
+  let byPointer = false;
   let saving = Promise.resolve();
 
   // Talking to the server
@@ -112,8 +115,20 @@
     if (next) drawing = select(next);
   }
 
-  let drawing = null;
-  const inPane = async (selector) => (await drawing, $(selector, pane));
+  // What is typed before the field has arrived is text for it, and must decide nothing.
+  async function typeIn(selector) {
+    typedAhead = "";
+    await drawing;
+    const field = $(selector, pane);
+    if (field) {
+      field.form?.removeAttribute("hidden");
+      field.focus();
+      field.setSelectionRange(field.value.length, field.value.length);
+      if (typedAhead) document.execCommand("insertText", false, typedAhead);
+    }
+    typedAhead = null;
+    return field;
+  }
 
   // Deciding
 
@@ -190,18 +205,12 @@
     party: (button) => showParty(button?.dataset.page),
     close: () => dialog.close(),
     search: () => queue.form.words.select(),
-    note: async () => {
-      const note = await inPane("[name=note]");
-      note?.focus();
-      note?.setSelectionRange(note.value.length, note.value.length);
-    },
-    ask: async () => (await inPane("[name=question]"))?.focus(),
+    note: () => typeIn("[name=note]"),
+    ask: () => typeIn("[name=question]"),
     except: async () => {
-      const form = await inPane("form.exception");
-      if (!form) return;
-      form.hidden = !form.hidden;
-      form.until.value ||= new Date(Date.now() + 365 * 864e5).toISOString().slice(0, 10);
-      form.reason.focus();
+      if ($(".exception:not([hidden])", pane)) return ($(".exception", pane).hidden = true);
+      const form = (await typeIn("[name=reason]"))?.form;
+      if (form) form.until.value ||= new Date(Date.now() + 365 * 864e5).toISOString().slice(0, 10);
     },
     tick: () => {
       if (current) box(current).checked = !box(current).checked;
@@ -254,6 +263,11 @@
   addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || dialog.open) return;
+    byPointer = false;
+    if (typedAhead !== null) {
+      typedAhead += key.length === 1 ? key : "";
+      return event.preventDefault();
+    }
     if (isTyping(target)) {
       const done = key === "Enter" && !event.shiftKey && !target.form?.dataset.send;
       if (key !== "Escape" && !(done && target.name !== "question")) return;
@@ -267,9 +281,13 @@
     if (!event.repeat || ["next", "previous", "tick"].includes(action)) actions[action]();
   });
 
+  addEventListener("pointerdown", () => (byPointer = true));
   addEventListener("click", (event) => {
     const { target } = event;
     const button = target.closest("[data-act]");
+    // The second half of a double click would land on the next finding.
+    const stale = pane?.contains(button) && $("article", pane).dataset.id !== current?.id;
+    if (button && (stale || (event.detail > 1 && pane?.contains(button)))) return;
     if (button) return actions[button.dataset.act](button);
     if (target === dialog || target.closest("dialog a")) return dialog.close();
     if (target.closest("summary") && !target.matches("input")) {
@@ -296,7 +314,7 @@
     if (target.name === "reviewer") send("reviewer", { name: target.value });
     else if (target === $("#many > input")) tickAll(target.checked);
     else if (target.type === "checkbox") countTicked();
-    else if (target.matches("select")) target.blur(); // so that the keys decide again
+    else if (target.matches("select") && byPointer) target.blur(); // so that the keys decide again
     else if (target.closest(".signing")) send("sign-off", fieldsOf(target.form));
     else saveField(target);
   });

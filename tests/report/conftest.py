@@ -6,6 +6,7 @@ from review_fixtures import browser, edit, folder, sheet_rows
 from crossfoot.findings import Audit, CheckRun, Criteria, Hit
 from crossfoot.findings.decisions.matching import Decisions
 from crossfoot.findings.ranking.rank import rank
+from crossfoot.ledger import read
 from crossfoot.report.outputs import write_outputs
 from crossfoot.tools.exhibits import illustrate
 
@@ -25,9 +26,12 @@ def payments():
     return PAYMENTS
 
 
-@pytest.fixture
-def book(book_from):
-    return book_from(PAYMENTS)
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    path = tmp_path_factory.mktemp("books") / "book.csv"
+    path.write_text(PAYMENTS + "\n")
+    with read([path]) as book:
+        yield book
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The book at a glance: money by month, the largest items, and where most of it went."""
 
 from ...findings import Bars, Exhibit, Table
-from ...findings.file_names import short_names
+from ...findings.file_names import narrow_names
 from ...ledger import Book
 
 TOP = 10
@@ -89,7 +89,7 @@ def _largest_items(book: Book, rows: str, parameters: dict[str, object]) -> Tabl
         FROM {rows} ORDER BY amount DESC, row_id LIMIT {TOP}""",
         parameters,
     )
-    names = short_names(source.file for source in book.sources)
+    names = narrow_names(source.file for source in book.sources)
     found = [(names.get(file, file), *rest) for file, *rest in found]
     one_place = book.value("SELECT count(DISTINCT (file, sheet)) = 1 FROM lines")
     columns = ["File", "Sheet", "Line", "Date", "Item", "Amount"]

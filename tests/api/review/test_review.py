@@ -96,9 +96,9 @@ def test_queue_is_worked_from_the_keyboard(session_on, serve, visit, folder, edi
     page = visit(serve(session))
     title, told = page.locator("#pane h2"), page.locator("#told")
     expect(title).to_contain_text("Alder")
-    page.keyboard.press("n")
-    expect(page.get_by_label("Note", exact=True)).to_be_focused()
-    page.keyboard.type("Check x and c\ncx")
+    page.keyboard.type("jknCheck x")  # faster than the finding can be fetched
+    expect(page.get_by_label("Note", exact=True)).to_have_value("Check x")
+    page.keyboard.type(" and c\ncx")
     expect(told).to_contain_text("Cleared")
     expect(title).to_contain_text("Tuberculosis")
     decided = {"Alder Printing": ("confirmed", "Check x and c"), "Uber Trips": ("cleared", "")}
@@ -141,7 +141,7 @@ def test_exception_recovery_and_sign_off_reach_the_working_paper(session_on, ser
     expect(page.locator(".finding").first).to_contain_text("Cleared by exception")
     page.keyboard.press("j")
     expect(page.locator("#pane h2")).to_contain_text(MARKUP)
-    page.get_by_role("button", name="Confirm C").click()
+    page.get_by_role("button", name="Confirm C").dblclick(delay=150)
     page.get_by_role("link", name="Overpayments").click()
     page.locator("#overpayments").get_by_label("Recovered").fill("900")
     page.keyboard.press("Enter")

@@ -3,11 +3,14 @@ import json
 import os
 from datetime import date
 from decimal import Decimal
+from io import StringIO
 
 import openpyxl
+import pandas as pd
 import pytest
 from review_fixtures import about, payments_of
 
+from crossfoot.api import Session, Settings
 from crossfoot.findings import Factor, Hit
 
 VENDORS = ["Elm Tools", "Fern Catering", "Gorse Haulage", "Holly Nursery"]
@@ -29,6 +32,17 @@ def test_client_who_shares_a_finding_with_another_shares_no_note(session_on):
     assert "First client" not in second.audit.model_dump_json()
     second.decide(second.findings[0].id, "confirmed", "Second client's")
     assert about(session_on(MARCH).audit, "Alder").decision.note == "First client's"
+
+
+def test_data_frames_are_told_apart_by_their_rows(folder):
+    def session_on(text):
+        return Session(pd.read_csv(StringIO(text)), Settings(out=folder, only=["duplicates"]))
+
+    with session_on(MARCH) as first:
+        first.decide(first.findings[0].id, "cleared", "First client's")
+    for text, is_shown in ((payments_of(OTHERS), False), (MARCH, True)):
+        with session_on(text) as later:
+            assert ("First client" in later.audit.model_dump_json()) == is_shown
 
 
 def test_workbook_without_its_hidden_sheet_gives_another_client_no_note(session_on, edit):
