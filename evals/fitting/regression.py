@@ -14,9 +14,9 @@ from .lessons import FURTHER
 
 # How far a weight is expected to lie from its prior: by itself, and with all others of its name.
 _SPREAD = {"base": (0.8, 0.01), "money": (0.1, 0.05), "crowding": (0.15, 0.15)}
-_FACTOR_SPREAD = (0.5, 0.3)
+_FACTOR_SPREAD = (0.4, 0.25)
 # What one label counts for, against one of the usual planted schemes.
-_TRUST = {"reviewed": 4, "corrected": 0.3, FURTHER: 0.5}
+_TRUST = {"reviewed": 12, "corrected": 0.3, FURTHER: 0.5}
 _LEAST_EXAMPLES = 4  # of trouble, without which a scorecard keeps its priors
 _LOWEST = 400  # of a crowd; hits below that teach nothing about the top of a list
 _ROUNDS = 2

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ...findings import Hit
 from ...findings.ranking.merging import ROWS_READ, rows_of
 from ...findings.ranking.order import Matter, in_order
 from ...findings.ranking.score import score
@@ -23,7 +24,7 @@ def listed(lesson: Measured, weights: Weights) -> list[Matter]:
     ]
     hits.sort(key=lambda hit: (hit.at_most == "low", hit.at_least == "low", -score(hit)))
     of_kind = Counter[str]()
-    kept = []
+    kept: list[Hit] = []
     for hit in hits:
         of_kind[hit.scorecard.name] += 1
         if of_kind[hit.scorecard.name] <= 110:

@@ -9,16 +9,20 @@ from ...findings.wording import count, money
 from ...ledger import Book, Row
 from ..contract import Result
 from ..profiles.bills import has_credits, items
+from ..profiles.parties import NEW_AFTER_DAYS
 from .habit import best_candidates, measured
 
 PAYMENTS = ("payments|transactions", "amount")
 BILLS = ("payments|transactions|journal", "amount")
-_KIND_OF_BOOK = {"on_cards": (0, "This is a card book"), "in_journal": (0, "This is a journal")}
 
 
-def in_any_book(card: Scorecard) -> Scorecard:
+def in_any_book(card: Scorecard, on_cards: float = 0) -> Scorecard:
     """The scorecard, with room to learn that its hits count differently in another kind of book."""
-    return replace(card, factors={**card.factors, **_KIND_OF_BOOK})
+    kinds = {
+        "on_cards": (on_cards, "The book has merchant categories, as card books do"),
+        "in_journal": (0, "The book is a journal"),
+    }
+    return replace(card, factors={**card.factors, **kinds})
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,12 @@ class Candidate:
         if has_credits(self.book):
             return "The payee has no credit of this amount."
         return "The book holds no credits, so a refund would not show in it."
+
+    def first_seen(self) -> str:
+        if self.facts.unbroken < NEW_AFTER_DAYS:
+            return ""
+        days = f"{self.facts.unbroken:,} days"
+        return f"It first appears after {days} of continuous records without it."
 
     def hit(
         self,

@@ -88,6 +88,3 @@ def score_sql(book: Book, criteria: Criteria, scorecard: Scorecard | None) -> st
     return " + ".join(
         f"{weights[name]} * {value}" for name, value in {**values, "money": money}.items()
     )
-
-
-_score_sql = score_sql

@@ -4,6 +4,7 @@ from ...ledger import Book
 from .bills import bills, round_sql
 
 _BREAK_IN_COVER = 35  # days without payments, after which every vendor may look new
+NEW_AFTER_DAYS = 60  # of unbroken records without it
 MOST_PAY_DAYS = 150  # a party paid more often than this is too busy for a change to stand out
 
 
@@ -49,13 +50,14 @@ def calendar(book: Book) -> str:
 
 
 def pay_days(book: Book) -> str:
-    """Each payee's days in turn, with running totals of their `level`, the mean size of a bill."""
+    """Each vendor's days in turn, with running totals of their `level`, the mean size of a bill."""
     return book.derive(
         "payee_days",
         f"""WITH days AS (
             SELECT payee, day, pay_days AS days, round(avg(size), 9) AS level
             FROM {bills(book)} JOIN {payees(book)} USING (payee)
-            WHERE pay_days BETWEEN 2 AND {MOST_PAY_DAYS} AND refunds < times GROUP BY ALL
+            WHERE is_vendor AND pay_days BETWEEN 2 AND {MOST_PAY_DAYS} AND refunds < times
+            GROUP BY ALL
         )
         SELECT payee, day, level, elapsed, progress, row_number() OVER in_turn AS turn,
                count(*) OVER (PARTITION BY payee) AS days, sum(level) OVER in_turn AS level_so_far,

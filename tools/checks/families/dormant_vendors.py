@@ -16,14 +16,15 @@ DORMANT = in_any_book(
             "silence": (2.5, "The silence covers much of the book"),
             "out_of_habit": (0.5, "The silence is far longer than the payee's usual pause"),
             "larger": (1.5, "The new bills are larger than the old"),
-            "several": (2, "It was paid on several days after waking"),
+            "several": (1.5, "It was paid on several days after waking"),
             "yearly": (-1.5, "The silence is about a year, as for an annual bill"),
             **CHANGE_FACTORS,
         },
         money=0.25,
         crowding=-2.5,
         matter="party",
-    )
+    ),
+    on_cards=-0.5,
 )
 
 
@@ -41,7 +42,7 @@ def dormant_vendors(book: Book, criteria: Criteria) -> Result:
             SELECT payee, max((pause, day, turn, elapsed)) FILTER (turn > 1) AS longest,
                    min(elapsed) AS opens,
                    max(day) AS until
-            FROM {pay_days(book)} SEMI JOIN (FROM payees WHERE is_vendor) USING (payee)
+            FROM {pay_days(book)}
             GROUP BY payee HAVING max(pause) >= {_LEAST_SILENCE}
         )
         SELECT payee, longest[2] AS since, least(until, since + greatest(longest[1], 120)) AS until,

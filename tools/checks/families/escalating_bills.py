@@ -4,7 +4,7 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import times
 from ....ledger import Book
 from ...contract import Result, check
-from ...profiles.parties import pay_days
+from ...profiles.parties import NEW_AFTER_DAYS, pay_days
 from ..candidates import BILLS, Candidate, in_any_book, on, payment_hits
 from ..habit import levelled_sql
 
@@ -23,7 +23,8 @@ ESCALATING = in_any_book(
         money=0.25,
         crowding=-2.5,
         matter="party",
-    )
+    ),
+    on_cards=-0.5,
 )
 
 
@@ -40,14 +41,14 @@ def escalating_bills(book: Book, criteria: Criteria) -> Result:
         WITH trends AS (
             SELECT payee, days, min(day) AS day, corr(level, turn) AS fit,
                    count_if(rise > 0) AS rises, arg_max(level, turn) - arg_min(level, turn) AS climb
-            FROM {pay_days(book)} SEMI JOIN (FROM payees WHERE is_vendor) USING (payee)
+            FROM {pay_days(book)}
             WHERE days BETWEEN 4 AND 40 GROUP BY payee, days
             HAVING climb >= ln({_LEAST_GROWTH}) AND rises >= 0.7 * (days - 1) AND fit > 0.8
         )
         SELECT list(row_id ORDER BY row_id DESC) AS rows, sum(spend) AS exposure, days, rises,
                {levelled_sql("(2 - days) / 2 * log10(1.02 - fit ** 2)")} AS rarity,
                rises = days - 1 AS every_step, least(climb / ln(10), 1) AS growth,
-               unbroken, unbroken >= 60 AS new, avg((times > 1)::INT) AS set_prices
+               unbroken, unbroken >= {NEW_AFTER_DAYS} AS new, avg((times > 1)::INT) AS set_prices
         FROM trends JOIN bill_calendar USING (day) JOIN bills USING (payee) WHERE refunds < times
         GROUP BY payee, days, rises, fit, climb, unbroken
         HAVING arg_max(spend, row_id) >= {_LEAST_GROWTH} * arg_min(spend, row_id)"""
@@ -61,8 +62,6 @@ def _describe(case: Candidate) -> Hit:
         f"Its {case.payments(len(facts.rows))} run from {case.money(first.spend)}{on(first)} to "
         f"{case.money(latest.spend)}{on(latest)}, {case.money(facts.exposure)} in all.",
         f"The typical amount rose on {facts.rises} of the {facts.days - 1} later pay days.",
-        f"It first appears after {facts.unbroken:,} days of continuous records without it."
-        if facts.new
-        else "",
+        case.first_seen(),
         pattern=True,
     )

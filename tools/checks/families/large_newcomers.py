@@ -4,7 +4,7 @@ from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.bills import amount_at, round_sql
-from ...profiles.parties import calendar, payees
+from ...profiles.parties import NEW_AFTER_DAYS, calendar, payees
 from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 
 _LEAST_BILLS = 50  # in the book, before any can be called large
@@ -57,7 +57,8 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
                    sum(count(*)) OVER (same ORDER BY min(spend) DESC) AS as_large
             FROM bills GROUP BY currency, floor(10 * size) WINDOW same AS (PARTITION BY currency)
         )
-        SELECT rows, total AS exposure, round_sums, rush, unbroken, unbroken >= 60 AS new,
+        SELECT rows, total AS exposure, round_sums, rush, unbroken,
+               unbroken >= {NEW_AFTER_DAYS} AS new,
                {date_sql("first_day")} AS began, {date_sql("last_day")} AS ended,
                least(log10(in_book / as_large), 4) AS rarity, coalesce(peers, 0) < 5 AS own_account,
                if(own_account OR peers > in_book / 2, 0,
@@ -83,8 +84,6 @@ def _describe(case: Candidate) -> Hit:
         f"The book's typical {case.payment} is {case.money(amount_at(case.book, 0.5))}."
         if not case.book.has("currency")
         else "",
-        f"It first appears after {facts.unbroken:,} days of continuous records without it."
-        if facts.new
-        else "",
+        case.first_seen(),
         pattern=True,
     )

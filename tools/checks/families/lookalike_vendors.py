@@ -32,7 +32,8 @@ LOOKALIKE = in_any_book(
         money=0.25,
         crowding=-2.5,
         matter="party",
-    )
+    ),
+    on_cards=-0.5,
 )
 
 

@@ -8,7 +8,7 @@ from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 from ..habit import levelled_sql
 from .changes import CHANGE_FACTORS, either_side_sql
 
-_SPELLS = (4, 7, 11, 16)  # pay days in a spell that ends before the book does
+_SPELLS = (3, 5, 8, 13)  # pay days in a spell that ends before the book does
 QUICKENED = in_any_book(
     Scorecard(
         "quickened_pace",
@@ -16,6 +16,7 @@ QUICKENED = in_any_book(
         factors={
             "rarity": (2, "So many pay days so close together are unlikely by chance"),
             "steady": (1, "The payee was paid at a steady pace before"),
+            "bunched": (1, "Several bills fall on each day"),
             "smaller": (-1, "The bills also became smaller"),
             "lasting": (0, "The new pace lasts to the end of the book"),
             **CHANGE_FACTORS,
@@ -23,11 +24,12 @@ QUICKENED = in_any_book(
         money=0.25,
         crowding=-2.5,
         matter="party",
-    )
+    ),
+    on_cards=-0.5,
 )
 
 
-@check(needs=(*BILLS, "party|account", "date"))
+@check(needs=(*BILLS, "party", "date"))
 def quickened_pace(book: Book, criteria: Criteria) -> Result:
     """Find a vendor who is suddenly paid far more often, as when false invoices are slipped in
     among real ones, or a budget is used up. The book's own busy seasons are allowed for.
@@ -46,10 +48,10 @@ def quickened_pace(book: Book, criteria: Criteria) -> Result:
             SELECT payee, day, turn, days, progress, first(progress) OVER in_turn AS opens,
                    max(pause) OVER earlier / avg(pause) OVER earlier AS longest_pause,
                    [(days - turn + 1, 1, 1e6::INT), {ends}] AS ends
-            FROM {pay_days(book)} WHERE days >= 7
+            FROM {pay_days(book)} WHERE days >= 6
             WINDOW in_turn AS (PARTITION BY payee ORDER BY turn),
                 earlier AS (in_turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-            QUALIFY turn > 3 AND turn < days - 2 AND progress - opens >= 0.25
+            QUALIFY turn > 3 AND turn < days - 1 AND progress - opens >= 0.25
         ), spells AS (
             SELECT *, spell[1] AS inside, turn - 1 AS before,
                    (spell[2] - progress + 0.01) * inside / (inside - 1) AS length,
@@ -65,11 +67,12 @@ def quickened_pace(book: Book, criteria: Criteria) -> Result:
                round(inside * log10(seen / expected)
                      + before * log10((1 - seen) / (1 - expected)), 6) AS surprise,
                {levelled_sql("surprise")} AS rarity
-        FROM spells WHERE surprise > 1.2
+        FROM spells WHERE surprise > 1.1
         QUALIFY row_number() OVER (PARTITION BY payee ORDER BY surprise DESC, day, until) = 1"""
     sql = f"""
         SELECT sides.* REPLACE ({date_sql("least(until, last_day)")} AS ended),
                total * excess AS exposure, {date_sql("first_day")} AS first_paid,
+               least(greatest(log2(len(rows) / days_after / earlier * before), 0), 1.5) AS bunched,
                least(greatest(log2(usual_before / usual_after), 0), 2) AS smaller
         FROM ({either_side_sql(spells)}) AS sides
         JOIN (SELECT payee, first_day, last_day FROM payees) USING (payee)"""

@@ -24,11 +24,12 @@ RAISED = in_any_book(
         money=0.25,
         crowding=-2.5,
         matter="party",
-    )
+    ),
+    on_cards=-0.5,
 )
 
 
-@check(needs=(*BILLS, "party|account", "date"))
+@check(needs=(*BILLS, "party", "date"))
 def raised_levels(book: Book, criteria: Criteria) -> Result:
     """Find a vendor whose bills step up to a higher level and stay there, as overbilling and
     kickbacks make them.

@@ -53,7 +53,7 @@ _SLIPS = {
 }
 
 
-@check(needs=(*BILLS, "party|account", "date"))
+@check(needs=(*BILLS, "party", "date"))
 def reworked_amounts(book: Book, criteria: Criteria) -> Result:
     """Find a bill paid twice at different amounts. One may be the other plus tax, or the other
     with digits swapped, changed or dropped.
@@ -69,7 +69,7 @@ def reworked_amounts(book: Book, criteria: Criteria) -> Result:
                rate IN (13, 15, 19, 20, 21) AS common_rate, other_digits <= 3 AS round_price,
                share > 0.999 AS drift
         FROM {variants(book)}
-        WHERE NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS}
+        WHERE bought AND NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS}
             AND rarity > 1)"""
     slipped = f"{pairs} AND way IN {tuple(_SLIPS)} AND share <> 0.1"
     return together(

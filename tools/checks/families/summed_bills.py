@@ -1,4 +1,4 @@
-"""A payment that is the sum of earlier ones, as when a statement is paid after its invoices."""
+"""A payment that is the sum of others, as when a statement is paid after its invoices."""
 
 import json
 from itertools import combinations
@@ -22,11 +22,11 @@ SUMMED = in_any_book(
         base=1.5,
         factors={
             "rarity": (1.5, "So exact a sum is unlikely by chance"),
-            "in_a_run": (1, "The earlier bills follow one another"),
+            "in_a_run": (1, "The parts follow one another"),
             "fee_parts": (-2.5, "The parts are amounts that recur"),
             "round_parts": (-1.5, "The parts are round figures"),
             "habit": (-3, "The payee's bills often add up like this"),
-            "same_day": (-1, "All are on one day"),
+            "parts_later": (-0.5, "The parts came after the whole"),
             "apart": (-0.5, "The time between them"),
         },
         crowding=-2,
@@ -35,14 +35,14 @@ SUMMED = in_any_book(
 )
 
 
-@check(needs=(*BILLS, "party|account", "date"))
+@check(needs=(*BILLS, "party", "date"))
 def summed_bills(book: Book, criteria: Criteria) -> Result:
-    """Find a payment that is exactly the sum of earlier ones to the same vendor. That is what
-    happens when a statement or reminder is paid as well as the invoices on it.
+    """Find a payment that is exactly the sum of others to the same vendor. That is what
+    happens when a statement is paid as well as its invoices, or a bill in full and in instalments.
 
     Innocent explanation: the same goods ordered again, this time on one invoice.
 
-    Next step: ask whether the document behind the later payment is an invoice or a statement.
+    Next step: ask whether the document behind the largest payment is an invoice or a statement.
     """
     sql = f"""
         WITH sums AS (
@@ -60,21 +60,23 @@ def summed_bills(book: Book, criteria: Criteria) -> Result:
         SELECT [row_id] || list_reverse(parts) AS rows, spend AS exposure, parts.amounts, credits,
                least(digits - log10(tries) - 0.5, 5) AS rarity, in_a_run, fee_parts, round_parts,
                count(*) OVER (PARTITION BY payee) - 1 AS alike, log10(1 + alike) AS habit,
-               day = since AS same_day, log10(1 + day - until) AS apart
+               row_id < parts[1] AS parts_later,
+               log10(1 + least(abs(day - until), abs(day - since))) AS apart
         FROM parts JOIN bills USING (row_id)
-        WHERE refunded = 0 AND day - since <= {_STATEMENT_DAYS} AND smallest > spend / 1000
+        WHERE refunded = 0 AND greatest(day - since, until - day) BETWEEN 1 AND {_STATEMENT_DAYS}
+          AND smallest > spend / 1000
         QUALIFY rarity > 0.5"""
     parameters = {"sums": json.dumps(_sums(book))}
     return payment_hits(book, criteria, sql, _describe, parameters, SUMMED)
 
 
 def _sums(book: Book) -> list[dict[str, object]]:
-    """For each exact bill, the simplest set of the payee's recent bills that adds up to it."""
+    """For each exact bill, the simplest set of the payee's nearby bills that adds up to it."""
     import numpy as np
 
     found = book.arrays(
         f"""SELECT row_id, payee, {coins_sql(book)} AS coins,
-                   row_id IN (SELECT row_id FROM {exact_bills(book)} WHERE times = 1)
+                   row_id IN (SELECT row_id FROM {exact_bills(book)} WHERE times = 1 AND bought)
                        AS suspect
             FROM bills WHERE payee IN (
                 SELECT payee FROM exact_bills JOIN {payees(book)} USING (payee) WHERE payments > 2)
@@ -82,23 +84,24 @@ def _sums(book: Book) -> list[dict[str, object]]:
     )
     ids, coins = found["row_id"], found["coins"]
     at = np.flatnonzero(found["suspect"])
-    before = at - np.searchsorted(found["payee"], found["payee"][at])
-    at, before = at[before >= 2], before[before >= 2]
-    back = np.arange(1, _LONGEST_RUN + 1)
-    recent = np.where(back <= before[:, None], coins[np.maximum(at[:, None] - back, 0)], _NO_BILL)
+    payee, steps = found["payee"], np.arange(1, _LONGEST_RUN + 1)
     sums: dict[int, dict[str, object]] = {}
     for in_a_run, picks in ((True, _runs()), (False, _selections())):
-        for suspect, pick, tries in _matches(recent, coins[at].astype(float), picks):
-            parts = ids[at[suspect] - 1 - np.array(pick)].tolist()
-            total = int(ids[at[suspect]])
-            sums.setdefault(
-                total, {"total": total, "parts": parts, "tries": tries, "in_a_run": in_a_run}
+        for direction in (-1, 1):
+            near = at[:, None] + direction * steps
+            within = near.clip(0, max(len(ids) - 1, 0))
+            amounts = np.where(
+                (near == within) & (payee[within] == payee[at, None]), coins[within], _NO_BILL
             )
+            for suspect, pick, tries in _matches(amounts, coins[at].astype(float), picks):
+                total, parts = int(ids[at[suspect]]), ids[near[suspect, list(pick)]].tolist()
+                match = {"total": total, "parts": parts, "tries": tries, "in_a_run": in_a_run}
+                sums.setdefault(total, match)
     return list(sums.values())
 
 
 def _runs() -> list[tuple[int, ...]]:
-    """Places back from the suspect. Those that reach least far come first."""
+    """Places away from the suspect. Those that reach least far come first."""
     ends = range(2, _LONGEST_RUN + 1)
     return [tuple(range(start, end)) for end in ends for start in range(end - 1)]
 

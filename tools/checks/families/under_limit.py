@@ -5,6 +5,7 @@ from dataclasses import replace
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
+from ...profiles.bills import amount_at
 from ...profiles.parties import payees
 from ...profiles.series import scheduled
 from ..candidates import BILLS, Candidate, in_any_book, payment_hits
@@ -27,6 +28,7 @@ CROWDED = in_any_book(
         factors={
             "rarity": (1.5, "So many amounts so near the ceiling are unlikely by chance"),
             "known_limit": (2, "The ceiling is an approval limit"),
+            "large": (0.5, "The ceiling is a large sum for this book"),
             "roundness": (1.5, "The ceiling is a figure often used as a limit"),
             "stands_off": (-3, "They cluster by themselves, short of the ceiling"),
             "spills": (-2, "Some amounts lie just above the ceiling"),
@@ -37,7 +39,7 @@ CROWDED = in_any_book(
             "bunched": (2, "Several fall on one day"),
             "by_buyer": (-1, "They are one buyer's, at several vendors"),
         },
-        money=0.5,
+        money=0.25,
         crowding=-2,
         matter="limit",
     )
@@ -69,9 +71,12 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
             FROM (SELECT DISTINCT vendor, ceiling FROM members WHERE NOT by_buyer)
             JOIN bills ON payee = vendor WHERE spend > ceiling GROUP BY ALL
         )
-        SELECT *, {limits.known_sql()} AS known_limit, {ROUNDNESS} AS roundness,
+        SELECT *, {limits.known_sql()} AS known_limit,
+               least(log10(ceiling / {amount_at(book, 0.9) or 1}), 1.5) AS large,
+               {ROUNDNESS} AS roundness,
                (ceiling - most) / (ceiling - least + ceiling / 100) AS stands_off,
-               least(3 * just_over / len(rows), 1) AS spills, greatest(log2(days / 12), 0) AS trade,
+               least(3 * just_over / len(rows), 1) AS spills,
+               greatest(log2(greatest(days, len(rows) / 2.5) / 12), 0) AS trade,
                coalesce(over_ceiling / (over_ceiling + len(rows)), 0) AS above,
                log10(greatest(days / prices, 1)) AS set_prices,
                if({book.has("date")}, log10(len(rows) / days), 0) AS bunched
@@ -79,6 +84,7 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
         WHERE len(rows) >= 3 AND (NOT by_buyer OR vendors >= 3)
           AND (prices >= 3 OR prices = 2 AND margin = {_MARGINS[0]} AND known_limit
                OR len(rows) >= 6 AND len(rows) >= 3 * days AND margin <= 0.05
+                   AND (known_limit OR large > 0.5)
                    AND {book.has("date")})
         QUALIFY row_number() OVER (
             PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, surprise DESC,

@@ -25,7 +25,7 @@ def variants(book: Book) -> str:
             FROM bills WHERE refunds = 0 AND payee IN (SELECT payee FROM exact_bills)
         ), matched AS (
             SELECT larger.row_id AS larger, other.row_id AS other, payee, way, rate, tries,
-                   larger.spend, larger.day, larger.credits, larger.digits,
+                   larger.spend, larger.day, larger.credits, larger.bought, larger.digits,
                    larger.times * other.times AS times, larger.times AS larger_times,
                    abs(larger.day - other.day) AS gap,
                    larger.details <> other.details AS other_details,

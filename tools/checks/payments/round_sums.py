@@ -52,7 +52,8 @@ def round_sums(book: Book, criteria: Criteria) -> Result:
                    details) FROM marked WHERE NOT is_round))::INT)
                    AS new_coding
         FROM marked WHERE is_round AND spend >= greatest(usual, {amount_at(book, 0.6)})
-        GROUP BY payee, amounts, round_amounts, usual HAVING rarity >= 1"""
+        GROUP BY payee, amounts, round_amounts, usual
+        HAVING rarity >= 1 AND (sums > 1 OR above_usual >= 0.5)"""
     return payment_hits(book, criteria, sql, _describe, scorecard=OUT_OF_CHARACTER)
 
 

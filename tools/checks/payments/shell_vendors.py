@@ -4,13 +4,12 @@ from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.bills import round_sql
-from ...profiles.parties import calendar, payees
+from ...profiles.parties import NEW_AFTER_DAYS, calendar, payees
 from ...profiles.series import scheduled
 from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 from ..families.limits import ApprovalLimits, approval_limits, limits_sql, round_figures
 
 _MOST_PAYMENTS = 60
-_NEW_AFTER_DAYS = 60
 SHELL = in_any_book(
     Scorecard(
         "shell_vendor",
@@ -68,9 +67,9 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
         SELECT vendors.*, unbroken, log10(least(2 * amounts, payments, pay_days + 1, 10)) AS sums,
                amounts >= 3 AND amounts >= 0.4 * payments
                    OR amounts >= 2 AND payments <= 10 AND regular < 0.5
-                       AND unbroken >= {_NEW_AFTER_DAYS}
+                       AND unbroken >= {NEW_AFTER_DAYS}
                    AS varied,
-               unbroken >= {_NEW_AFTER_DAYS} AS new, 1 - amounts / payments AS set_prices,
+               unbroken >= {NEW_AFTER_DAYS} AS new, 1 - amounts / payments AS set_prices,
                if(steps >= greatest(2, 0.7 * (payments - 1)),
                   log10(least(steps + 1, pay_days, 10)), 0)
                    AS serial,
@@ -93,8 +92,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
 def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
     facts, first, last = case.facts, case.first, case.last
     signs = {
-        "is new": facts.new
-        and f"It first appears after {facts.unbroken:,} days of continuous records without it.",
+        "is new": case.first_seen(),
         "numbers its invoices in sequence": facts.serial
         and f"Its invoices run from {first.invoice} to {last.invoice}, {facts.steps} of them "
         "straight after the one before, as if it had no other customer.",
