@@ -43,10 +43,11 @@ def measure(lesson: Lesson, folder: Path, stale: Collection[str] | None = None) 
     kept: Measured | None = None
     if stale is not None and path.exists():
         kept = pickle.loads(path.read_bytes())
-    checks = [check for check in all_checks() if not kept or check.name in (stale or ())]
+    usual = [check for check in all_checks() if not check.on_request]
+    checks = [check for check in usual if not kept or check.name in (stale or ())]
     if kept and not checks:
         return kept
-    names = {check.name for check in all_checks() if check not in checks}
+    names = {check.name for check in usual if check not in checks}
     hits = [hit for hit in kept.hits if hit.check in names] if kept else []
     with lesson.open() as (book, criteria, known):
         criteria = criteria.model_copy(

@@ -91,7 +91,8 @@ def _members_sql(book: Book) -> str:
             SELECT fee FROM chained GROUP BY fee HAVING count(*) BETWEEN 3 AND {_MOST}
         ), rates AS (
             SELECT rate FROM chained GROUP BY rate
-            HAVING count(*) BETWEEN 3 AND {_MOST} AND min(fee) < max(fee)
+            HAVING count(*) BETWEEN 3 AND {_MOST}
+               AND count(DISTINCT fee) BETWEEN 2 AND (count(*) + 1) / 2
         )
         SELECT fee AS series, 'fee' AS kind, row_id, day, spend, refunds
         FROM chained SEMI JOIN fees USING (fee)

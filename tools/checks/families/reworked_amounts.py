@@ -27,6 +27,7 @@ TAXED = in_any_book(
         factors=_FACTORS
         | {
             "common_rate": (1, "The rate is a common standard rate"),
+            "one_rate": (-2.5, "The payee's other amounts are multiples of the same rate"),
             "round_price": (-1, "The smaller amount is a round figure"),
         },
         crowding=-2,

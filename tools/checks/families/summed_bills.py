@@ -25,6 +25,7 @@ SUMMED = in_any_book(
             "in_a_run": (1, "The parts follow one another"),
             "fee_parts": (-2.5, "The parts are amounts that recur"),
             "round_parts": (-1.5, "The parts are round figures"),
+            "one_rate": (-3, "All are multiples of one rate"),
             "habit": (-3, "The payee's bills often add up like this"),
             "parts_later": (-0.5, "The parts came after the whole"),
             "apart": (-0.5, "The time between them"),
@@ -61,6 +62,8 @@ def summed_bills(book: Book, criteria: Criteria) -> Result:
                least(digits - log10(tries) - 0.5, 5) AS rarity, in_a_run, fee_parts, round_parts,
                count(*) OVER (PARTITION BY payee) - 1 AS alike, log10(1 + alike) AS habit,
                row_id < parts[1] AS parts_later,
+               100 * gcd({coins_sql(book)}, {coins_sql(book, "smallest")}) >= {coins_sql(book)}
+                   AS one_rate,
                log10(1 + least(abs(day - until), abs(day - since))) AS apart
         FROM parts JOIN bills USING (row_id)
         WHERE refunded = 0 AND greatest(day - since, until - day) BETWEEN 1 AND {_STATEMENT_DAYS}

@@ -48,7 +48,7 @@ ABOVE_FEE = in_any_book(
 )
 
 
-@check(needs=BILLS)
+@check(needs=BILLS, aliases=("implausible_amounts",))
 def unusual_amounts(book: Book, criteria: Criteria) -> Result:
     """Find a slipped decimal point, or an amount far above the vendor's others or its fixed fee.
     A large bill that recurs is one of the vendor's normal sizes, and a refund is never odd for

@@ -2,6 +2,7 @@
 
 from ....ledger import Book
 from ...profiles.bills import coins_sql
+from ...profiles.parties import payees
 from ..habit import rarity_sql
 from .exact_bills import exact_bills
 
@@ -42,6 +43,15 @@ def variants(book: Book) -> str:
                 way = 'shifted'
                 ORDER BY same_invoice DESC, other_details, gap, tries, larger.row_id, other.row_id,
                     way, rate) = 1
+        ), rated AS (
+            -- Fifteen days and eighteen at one daily rate are 20% apart too.
+            SELECT larger, other, true AS one_rate
+            FROM matched JOIN (SELECT DISTINCT payee, coins AS third FROM others
+                               SEMI JOIN (FROM {payees(book)} WHERE amounts <= 300) USING (payee))
+                USING (payee)
+            WHERE way = 'taxed' AND 40 * gcd(coins, third) >= coins
+              AND third NOT IN (coins, round(coins / share))
+            GROUP BY larger, other
         ), bands AS (
             SELECT payee, round(2 * size) AS band, count(*) AS like_sized,
                    max(day) - min(day) AS days
@@ -51,7 +61,7 @@ def variants(book: Book) -> str:
                {rarity_sql("tries * like_sized / 10 ** (least(digits, other_digits + 1, 7) - 1)")}
                    AS rarity,
                log10(1 + gap) AS apart, gap = 0 AS same_day, log10(times) AS recurs
-        FROM matched JOIN bands USING (payee, band)""",
+        FROM matched JOIN bands USING (payee, band) LEFT JOIN rated USING (larger, other)""",
     )
 
 
