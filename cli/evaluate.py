@@ -27,6 +27,12 @@ Count = click.IntRange(min=1)
 @click.option("--arm", "arms", metavar="NAME", multiple=True, help="Run just this arm. Repeatable.")
 @click.option("--rescore", is_flag=True, help="Score the saved log again, and run nothing.")
 @click.option("--judge", metavar="NAME", help="A model to grade the reasons in `schemes`.")
+@click.option(
+    "--fit",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="For `real`: also score each book with the weights that `fit` made without it.",
+)
 @options.base_model
 @options.adapter
 @options.connecting
@@ -40,6 +46,7 @@ def evaluate(
     arms: tuple[str, ...],
     rescore: bool,
     judge: str | None,
+    fit: Path | None,
     **flags: Any,
 ) -> None:
     """Score crossfoot against labels and baselines.
@@ -71,6 +78,7 @@ def evaluate(
         cases=cases,
         seeds=seeds,
         arms=arms,
+        fit=fit,
         base_model=flags["base_model"],
         adapter=settings.adapter,
     )

@@ -28,6 +28,7 @@ class Setup:
     cases: int | None = None  # for each model arm; None for the suite's own default
     seeds: int | None = None  # None for the suite's own default
     arms: tuple[str, ...] = ()  # empty for all
+    fit: Path | None = None  # a folder that `crossfoot fit` wrote
     base_model: str | None = None  # adds the arms that run a language model on this machine
     adapter: Path | None = None  # from `crossfoot train`; adds its arm
 

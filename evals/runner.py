@@ -93,7 +93,8 @@ def _run(name: str, setup: Setup) -> Run:
     digest = hashlib.sha256(repr((name, setup.small, setup.seeds, setup.base_model)).encode())
     packages = ("ledger", "findings", "tools", "prompts", "agent", "api", "evals")
     code = [Path(importlib.import_module(f"crossfoot.{p}").__path__[0]) for p in packages]
-    for root in [*code, *filter(None, [setup.data, setup.adapter])]:
+    folds = sorted(setup.fit.glob("*.toml")) if setup.fit else []
+    for root in [*code, *folds, *filter(None, [setup.data, setup.adapter])]:
         for path in sorted([root, *root.rglob("*")]):
             if path.is_file() and path.suffix != ".pyc" and setup.folder not in path.parents:
                 with path.open("rb") as file:
