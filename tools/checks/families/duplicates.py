@@ -92,7 +92,7 @@ class Repeats(Options):
     )
 
 
-@check(needs=(*BILLS, "party|description|invoice|account"))
+@check(needs=(*BILLS, "party|description|invoice|account"), aliases=("booked_twice",))
 def duplicates(book: Book, options: Repeats, criteria: Criteria) -> Result:
     """Find a bill paid or booked twice. It may have the same or an altered invoice number, be days
     or months apart, or go to a variant name, a second vendor number or the wrong vendor. Repeats
