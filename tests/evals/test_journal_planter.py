@@ -1,4 +1,5 @@
 import csv
+from functools import cache
 from itertools import pairwise
 from random import Random
 
@@ -13,6 +14,7 @@ from crossfoot.ledger import read
 from crossfoot.tools import all_checks, run_check
 
 
+@cache
 def findings_in(path):
     with read([path]) as book:
         checks = [check for check in all_checks() if "journal" in "".join(check.needs)]

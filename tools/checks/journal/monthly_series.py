@@ -12,24 +12,22 @@ from .entries.calendar import MONTH, calendar, month_name
 LEAST_MONTHS = 5
 REGULAR = 0.75  # the share of months in which a series has its usual number of entries
 LONGEST_PAUSE = 45  # days; a cycle of just over a month skips a calendar month now and then
-MANY = 4  # series that miss or double one month have one cause
+MANY = 4  # series that miss one month have one cause
 CARD = Scorecard(
     "monthly_series",
     2.5,
     {
-        "regular": (1.5, "The series hardly ever misses or doubles a month"),
+        "regular": (1.5, "The series hardly ever misses a month"),
         "steady": (1, "Its sums hardly vary"),
         "fixed_sum": (1, "It is for one fixed sum"),
         "widespread": (1.5, "Several series break in the same month"),
-        "doubled": (0, "The month is doubled, not missing"),
     },
-    matter="repeat",
 )
 
 
 @check(needs=("journal", "date", "amount", "account"))
 def monthly_series(book: Book, criteria: Criteria) -> Result:
-    """Find a month in which a monthly entry, such as rent or depreciation, is missing or doubled.
+    """Find a month in which a monthly entry, such as rent or depreciation, is missing.
     An entry that only slipped into the next month is passed over.
 
     Innocent explanation: the month was booked under another description, or a catch-up was agreed.
@@ -74,14 +72,12 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
             LEFT JOIN months USING (series, month)
             WINDOW onward AS (PARTITION BY series ORDER BY month)
         ), odd AS MATERIALIZED (
-            SELECT series, month, usual, typical, span, regular_months, extra > 0 AS doubled,
-                   IF(doubled, last_entry, entry_after) AS entry_no,
-                   [IF(doubled, first_entry, entry_before)] AS related,
-                   IF(doubled, total - typical, typical) AS exposure, high < 1.5 * low AS steady,
+            SELECT series, month, usual, typical, span, regular_months, entry_after AS entry_no,
+                   [entry_before] AS related, typical AS exposure, high < 1.5 * low AS steady,
                    high = low AS fixed_sum
             FROM expected
-            WHERE abs(extra) = usual AND -extra NOT IN (extra_before, extra_after) AND exposure > 0
-              AND (doubled OR pause > {LONGEST_PAUSE})
+            WHERE extra = -usual AND usual NOT IN (extra_before, extra_after)
+              AND pause > {LONGEST_PAUSE}
               AND month NOT IN (FROM idle_months)
         ), charges AS MATERIALIZED (
             SELECT hash(debit_account, size) AS charge, {MONTH} AS month, count(*) AS charged
@@ -92,15 +88,15 @@ def monthly_series(book: Book, criteria: Criteria) -> Result:
             SELECT series, odd.month FROM odd JOIN {entries(book)} USING (entry_no)
             JOIN charges AS own ON own.charge = hash(debit_account, size) AND own.month = odd.month
             JOIN charges AS next ON next.charge = own.charge AND next.month = {MONTH}
-            WHERE NOT doubled AND own.charged >= next.charged
+            WHERE own.charged >= next.charged
         ), weighed AS (
             SELECT *, greatest(1, span - regular_months - (SELECT count(*) FROM idle_months))
                        AS odd_months,
-                   count(DISTINCT entry_no) OVER (PARTITION BY month, doubled) >= {MANY}
+                   count(DISTINCT entry_no) OVER (PARTITION BY month) >= {MANY}
                        AS widespread
             FROM odd ANTI JOIN reworded USING (series, month)
         )
-        SELECT *, IF(widespread, hash(month, doubled), hash(series, month)) AS cause,
+        SELECT *, IF(widespread, hash(month), hash(series, month)) AS cause,
                {rarity_sql("pow(odd_months, 2) / span")} AS regular
         FROM weighed JOIN {entries(book)} USING (entry_no)"""
     return entry_hits(book, criteria, CARD, sql, _describe)
@@ -113,12 +109,10 @@ def _describe(entry: Row) -> Hit:
     rhythm = "once" if entry.usual == 1 else f"{entry.usual:,} times"
     hit = entry_hit(
         entry,
-        f"{what} {'doubled in' if entry.doubled else 'missing from'} {month}",
+        f"{what} missing from {month}",
         f"Such an entry was made {rhythm} in {entry.regular_months} of {entry.span} months, "
         f"for about {money(entry.typical, entry.currency)} a month.",
-        f"{month} has twice as many, and neither month beside it is short."
-        if entry.doubled
-        else f"{month} has none, and neither month beside it makes up for that. "
+        f"{month} has none, and neither month beside it makes up for that. "
         "The rows shown are from the months on either side.",
         subject=subject,
     )

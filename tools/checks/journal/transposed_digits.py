@@ -21,7 +21,8 @@ CARD = Scorecard(
 
 @check(needs=("journal", "date", "amount", "account"))
 def transposed_digits(book: Book, criteria: Criteria) -> Result:
-    """Find an entry for a fixed charge, such as rent, with two neighbouring digits swapped.
+    """Find an entry for a fixed charge, such as rent, with two neighbouring digits swapped, or
+    with a digit or two dropped from its end.
 
     Innocent explanation: the charge really was different this time.
 
@@ -40,11 +41,16 @@ def transposed_digits(book: Book, criteria: Criteria) -> Result:
                    different, {anagram_sql("size")} AS digits
             FROM sums JOIN peers USING (peer)
             WHERE times >= {LEAST_TIMES} AND times * 100 >= history
+        ), single AS NOT MATERIALIZED (
+            FROM sums SEMI JOIN fixed USING (peer) WHERE times = 1
         ), slips AS (
-            SELECT entry_no, fixed.*
-            FROM (FROM sums SEMI JOIN fixed USING (peer) WHERE times = 1) AS own
-            JOIN fixed ON fixed.peer = own.peer AND digits = {anagram_sql("size")}
+            SELECT entry_no, fixed.*, true AS swapped
+            FROM single JOIN fixed ON fixed.peer = single.peer AND digits = {anagram_sql("size")}
             WHERE {swapped_sql("size", "usual")}
+            UNION ALL
+            SELECT entry_no, fixed.*, false
+            FROM (SELECT *, size * unnest([10, 100]) AS usual FROM single)
+            JOIN fixed USING (peer, usual) WHERE usual_times > history / 2
         )
         SELECT *, abs(size - usual) AS exposure, hash(entry_no) AS cause,
                usual_times / history AS fixed_share, log10(different - 1) AS other_sums
@@ -57,8 +63,8 @@ def _describe(entry: Row) -> Hit:
     subject = entry.party or entry.debit_account
     return entry_hit(
         entry,
-        f"{money(entry.size, entry.currency)} for {subject} is the usual {usual} with two digits "
-        "swapped",
+        f"{money(entry.size, entry.currency)} for {subject} is the usual {usual} with "
+        + ("two digits swapped" if entry.swapped else "the decimal point moved"),
         f"Of {entry.history:,} like entries, {entry.usual_times:,} are for {usual} and only this "
         "one for this sum.",
         subject=subject,

@@ -2,7 +2,7 @@
 
 from ....ledger import Book
 from .accounts import SETTLING
-from .entries import entries
+from .entries import entries, opposites
 from .postings import postings
 from .settlement import settlement, settling_entries
 
@@ -32,13 +32,14 @@ def journal_items(book: Book) -> str:
                         WHEN credit_nature = 'expense' AND debit_nature IN {SETTLING}
                             THEN 'purchase'
                         ELSE 'other' END AS side,
-                   -- Of two accounts that meet both ways, the commoner way is the usual one.
-                   IF(side = 'other', coalesce(turned, false), NOT everyday) AS returned,
+                   -- Of an entry and its opposite, the one that goes the rarer way is the reversal.
+                   IF(side = 'other', turned IS true AND original_date IS NOT NULL, NOT everyday)
+                       AS returned,
                    (side IN ('sale', 'receipt')) = returned AS on_debit,
                    IF(on_debit, debit_account, credit_account) AS account,
                    hash(account, IF(on_debit, credit_account, debit_account)) AS pair
             FROM {entries(book)} LEFT JOIN turns USING (debit_account, credit_account)
-            WHERE NOT carried_over
+            LEFT JOIN {opposites(book)} USING (entry_no) WHERE NOT carried_over
         ), listed AS (
             SELECT entry_no, list_transform(list_sort(list(
                        [(p.account <> sided.account)::INT, -abs(amount)::BIGINT, row_id])),

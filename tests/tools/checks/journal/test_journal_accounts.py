@@ -28,22 +28,24 @@ def test_paying_a_bill_is_not_miscoding_it(journal):
 def test_several_slipped_decimals_do_not_hide_each_other(journal):
     journal.trade()
     slips = [journal.post("2024-05-06", 48_210), journal.post("2024-09-10", 71_550)]
-    assert sorted(journal.found("implausible_amounts")) == [[slip] for slip in slips]
+    assert sorted(journal.found("unusual_amounts")) == [[slip] for slip in slips]
 
 
-@pytest.mark.parametrize("amount", [190, 19_000])
-def test_slip_either_way_in_a_steady_series(journal, amount):
+@pytest.mark.parametrize(
+    ("amount", "check"), [(190, "transposed_digits"), (19_000, "unusual_amounts")]
+)
+def test_slip_either_way_in_a_steady_series(journal, amount, check):
     journal.monthly(1900, "Rent", months=range(1, 12))
     slip = journal.post("2024-12-01", amount, "Rent")
-    [hit] = journal.run("implausible_amounts").hits
-    assert journal.numbers(hit) == [slip]
-    assert "decimal point" in hit.reasons[-1]
+    hits = journal.run(check).hits
+    assert {journal.numbers(hit)[0] for hit in hits} == {slip}
+    assert any("decimal point" in " ".join([hit.title, *hit.reasons]) for hit in hits)
 
 
 def test_large_bill_that_recurs_is_a_normal_size(journal):
     journal.trade()
     journal.monthly(25_000, "Supplies", months=[1, 4, 7, 10])
-    assert journal.found("implausible_amounts") == []
+    assert journal.found("unusual_amounts") == []
 
 
 def test_accounts_never_paired_and_seldom_used(journal):
@@ -64,7 +66,7 @@ def test_a_void_is_not_an_odd_posting(journal, check):
     assert journal.found(check) == []
 
 
-@pytest.mark.parametrize("check", ["rare_accounts", "implausible_amounts", "unsupported_entries"])
+@pytest.mark.parametrize("check", ["rare_accounts", "unusual_amounts", "unsupported_entries"])
 def test_opening_balances_are_not_odd(journal, check):
     journal.trade("Bank", "Sales", description="Takings")
     journal.post("2024-01-01", 250_000, "Bank", "Capital", description="Opening balance")

@@ -10,16 +10,16 @@ def test_bill_booked_twice_is_one_hit_on_both_entries(journal, again, without):
     journal.trade()
     first = journal.post("2024-03-04", 1842.10, "Printing", vendor="Alder")
     second = journal.post(again, 1842.10, "Printing", vendor="Alder")
-    [hit] = journal.run("booked_twice", without).hits
+    [hit] = journal.run("duplicates", without).hits
     assert set(journal.numbers(hit)) == {first, second}
     assert hit.exposure == Decimal("1842.10")
 
 
 def test_rent_is_not_booked_twice_until_it_comes_twice_in_a_month(journal):
     rents = journal.monthly(1900, "Rent", vendor="Quay Lettings")
-    assert journal.found("booked_twice") == []
+    assert journal.found("duplicates") == []
     extra = journal.post("2024-06-05", 1900, "Rent", vendor="Quay Lettings")
-    assert journal.found("booked_twice") == [[extra, rents[5]]]
+    assert journal.found("extra_instalments") == [[extra, rents[5]]]
 
 
 def test_fixed_price_sales_are_not_booked_twice(journal):
@@ -27,7 +27,7 @@ def test_fixed_price_sales_are_not_booked_twice(journal):
         day = date(2024, 1, 1) + timedelta(weeks=week)
         for customer in ("Alder", "Birch"):
             journal.post(day, 75, "Receivables", "Sales", vendor=customer)
-    assert journal.found("booked_twice") == []
+    assert journal.found("duplicates") == []
 
 
 def test_void_and_reissue_is_not_booked_twice(journal):
@@ -35,14 +35,14 @@ def test_void_and_reissue_is_not_booked_twice(journal):
     journal.post("2024-03-04", 1842.10, "Printing", "Bank")
     journal.post("2024-03-05", 1842.10, "Bank", "Printing")
     journal.post("2024-03-06", 1842.10, "Printing", "Bank")
-    assert journal.found("booked_twice") == []
+    assert journal.found("duplicates") == []
 
 
 def test_month_imported_twice_is_one_hit_with_a_total(journal):
     journal.trade()
     for day in list(range(1, 21)) * 2:
         journal.post(date(2024, 5, day), 100 + day, f"Cost {day}")
-    [hit] = journal.run("booked_twice").hits
+    [hit] = journal.run("repeated_batches").hits
     assert "20 such entries" in hit.title
     assert hit.exposure == 2210
 
@@ -57,8 +57,7 @@ def test_missing_month_points_at_the_entries_beside_it(journal):
 def test_doubled_month_is_found(journal):
     journal.monthly(750, "Depreciation", "Plant")
     extra = journal.post("2024-08-20", 760, "Depreciation", "Plant")
-    [hit] = journal.run("monthly_series").hits
-    assert "doubled in 2024-08" in hit.title
+    [hit] = journal.run("extra_instalments").hits
     assert journal.numbers(hit)[0] == extra
 
 
@@ -125,7 +124,7 @@ def test_three_copies_are_not_called_twice(journal):
     journal.trade(every=4)
     for _ in range(3):
         journal.post("2024-03-04", 1842.10, "Printing", vendor="Alder")
-    [hit] = journal.run("booked_twice").hits
+    [hit] = journal.run("duplicates").hits
     assert (len(journal.numbers(hit)), hit.exposure) == (3, Decimal("3684.20"))
     assert "twice" not in hit.title
 

@@ -53,14 +53,14 @@ def test_instalments_and_one_payment_for_two_bills_are_settlement(accounts, tie)
     accounts.post("2024-05-27", 3000, "Payables", "Bank", vendor="Alder", **tie)
     accounts.post("2024-05-28", 3000, "Payables", "Bank", vendor="Alder", **tie)
     book = accounts.read()
-    for check in ("unmatched_settlements", "booked_twice"):
+    for check in ("unmatched_settlements", "duplicates"):
         assert accounts.hits_in(book, check) == []
 
 
 def test_large_bill_is_one_matter_and_its_payment_none(accounts):
     bill = accounts.post("2024-05-06", 90_000, "Supplies", "Payables", vendor="Alder")
     accounts.post("2024-05-20", 90_000, "Payables", "Bank", vendor="Alder")
-    assert accounts.found("implausible_amounts") == [[bill]]
+    assert accounts.found("unusual_amounts") == [[bill]]
 
 
 def test_old_invoice_that_is_never_paid_but_not_a_recent_one(accounts):
