@@ -15,6 +15,7 @@ from .demo import demo
 from .doctor import doctor
 from .errors import PlainErrors
 from .evaluate import evaluate
+from .fit import fit
 from .inspect import inspect
 from .mcp import mcp
 from .review import review
@@ -38,6 +39,7 @@ def _exit_cleanly(number: int, _frame: object) -> None:
         demo,
         doctor,
         evaluate,
+        fit,
         inspect,
         mcp,
         draft_rules,
