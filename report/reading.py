@@ -44,7 +44,8 @@ def grounds(source: Source) -> list[str]:
     lines = [f"Proved: {proof}" for proof in source.proofs]
     if guessed:
         lines.append(f"Guessed: {'; '.join(guessed)}.")
-    if source.basis.get("amount", source.basis.get("debit")) == "header" and not source.proofs:
+    by_header = source.basis.get("amount", source.basis.get("debit")) == "header"
+    if by_header and not source.proofs and not source.reconciled:
         lines.append("Not proved: the amounts are taken from their header alone.")
     return lines
 

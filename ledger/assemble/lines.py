@@ -3,6 +3,7 @@
 `lines` is a view. Most of its columns are empty or repeat another, and those take no memory.
 """
 
+from ..columns.vocabulary import meanings
 from ..source import ReadOptions
 from ..store import Store, quote_name, quote_text
 from ..table import SourceTable
@@ -138,9 +139,12 @@ def _paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceT
     found: set[SourceTable] = set()
     for table in tables:
         unknown = table.pays_out_negative is None and "side" not in table.roles
+        invoice = table.roles.get("invoice")
+        # On suppliers' accounts, a bill is a credit.
+        billed = invoice is not None and meanings(invoice.header).get("invoice", 2) < 2
         if table.grid.statement or (table.pays_out_negative and not table.journal):
             found.add(table)
-        elif unknown and not table.journal and "amount" in table.roles:
+        elif unknown and not table.journal and ("amount" in table.roles or billed):
             layouts.setdefault(tuple(c.written for c in table.columns if c.written), []).append(
                 table
             )

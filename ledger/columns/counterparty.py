@@ -12,7 +12,7 @@ from .shapes import holds_currencies, is_constant, is_proper
 from .vocabulary import meanings, plain_words
 
 MOST_COLUMNS = 60
-REFERENCE_ROLES = {"invoice", "id"}  # some banks put the name under `Reference`
+REFERENCE_ROLES = {"invoice", "id", "source"}  # some banks put the name under such a header
 NAMING_ROLES = {"vendor", "payer", "description", "text", *REFERENCE_ROLES}
 
 
@@ -104,7 +104,8 @@ def _could_be(table: SourceTable, like: _Likeness, statement: bool) -> bool:
     if like.firms > 0.2:
         return True
     if REFERENCE_ROLES & meanings(like.column.header).keys():
-        return statement and like.proper > 0.7
+        kinds = "source" in meanings(like.column.header) and "description" in table.roles
+        return statement and like.proper > 0.7 and len(like.words) > 8 and not kinds
     if meanings(like.column.header):
         return statement or (like.proper > 0.7 and "account" not in table.roles)
     if "label" in table.roles or table.links:

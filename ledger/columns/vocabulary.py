@@ -15,6 +15,7 @@ from ..cells.amounts import CURRENCY_CODES
 from ..cells.dates import plain
 
 REPEATING = ("unit", "link")
+SIDES = {"debit", "credit"}
 Ranks = dict[str, int]
 
 
@@ -105,20 +106,31 @@ def meanings(header: str) -> Ranks:
         return {}
     ranks = _as_a_whole(header)
     core = re.sub(r"\s*[(\[\uff08][^(\[\uff08]*$|(?<=[^\W\d]{5})[ -]?\d$", "", header)
-    aside = _as_a_whole(header[len(core) :]).keys() if core != header else set[str]()
-    if len(aside & {"debit", "credit"}) == 1 and "amount" in (
-        _as_a_whole(core) or _by_a_part(core)
-    ):
-        return dict.fromkeys(aside & {"debit", "credit"}, 1)
+    if not SIDES & ranks.keys() and min(ranks.values(), default=9) > 2 and (side := _of_a_side(header)):
+        return side
     if not ranks and core != header:
         ranks = _as_a_whole(core)
-    elif sides := {"debit", "credit"} & _as_a_whole(core).keys():
+    elif sides := SIDES & _as_a_whole(core).keys():
         ranks = _surest([ranks, dict.fromkeys(sides, 1)])
     if not ranks and "/" in core:  # two names for one column, or one in two languages
         ranks = _surest(map(_as_a_whole, core.split("/")))
-        if {"debit", "credit"} <= ranks.keys():
+        if ranks.keys() >= SIDES:
             return {"amount": 2, "side": 0}
     return ranks or _by_a_part(core or header)
+
+
+def _of_a_side(header: str) -> Ranks:
+    """An amount or an account, with the word for debit or credit before or after it."""
+    parts = _parts(header)
+    for word, rest in ((parts[-1], parts[:-1]), (parts[0], parts[1:])) if len(parts) > 1 else ():
+        sides = SIDES & _as_a_whole(word).keys()
+        if len(sides) == 1:
+            subject = _as_a_whole(" ".join(rest)) or _by_a_part(" ".join(rest))
+            if "account" in subject:
+                return {"account" if "debit" in sides else "contra": 0}
+            if subject.get("amount", 9) < 5 and not SIDES & subject.keys():
+                return dict.fromkeys(sides, 1)
+    return {}
 
 
 def is_day_first_language(header: str) -> bool:

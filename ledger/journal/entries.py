@@ -87,6 +87,8 @@ def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> Sou
             table = replace(journal, journal=True)
     if not table.journal:
         return _entry_as_id(table) if "entry" in table.roles and "entry" not in chosen else table
+    if "sign" in table.roles and table.pays_out_negative:  # its debits have the minus
+        table = table.with_values({"amount": "-amount"})
     if not {"debit", "credit"} <= table.values:
         table = table.with_values(
             {
@@ -170,6 +172,8 @@ def _is_part_of_a_ledger(table: SourceTable) -> bool:
     """Debits and credits that do not balance, on accounts that are no bank's."""
     roles = table.roles
     statement = {"category", "bank_account", "payer"} & roles.keys()
+    if "vendor" in roles and roles["vendor"].filled > 0.9 * table.size:
+        return False
     if statement or ("balance" in roles and "section" not in table.values):
         return False
     account, side = roles["account"], roles.get("side") or roles.get("sign")

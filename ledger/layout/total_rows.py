@@ -214,7 +214,7 @@ class Judge:
             return BALANCE_ROW
         if row.dated and (written or signs.named):
             return None
-        if signs.labels and signs.sparse:
+        if signs.labels and (signs.sparse or not (signs.named or written)):
             return TOTAL_ROW
         labelled = any(not re.search(r"\d", row.cells[name]) for name in self.date & filled)
         if labelled and not written and row.in_footer:

@@ -26,7 +26,9 @@ def take_home_currency(table: SourceTable, excerpt: Excerpt, fixed: bool) -> Sou
                 continue
             if _is_filled_with(excerpt, codes, other) and not _is_home(other, None):
                 return _as_original(table, codes)
-            if home := _currency_where_equal(excerpt, codes, named, other):
+            if not fixed and (joined := _join_home_amounts(table, excerpt, codes, (named, other))):
+                return joined
+            if (home := _currency_where_equal(excerpt, codes, named, other)) is not None:
                 return _choose(table, codes, home, (named, other), fixed)
     return table
 
@@ -37,8 +39,39 @@ def _is_filled_with(excerpt: Excerpt, codes: Column, other: Signing) -> bool:
     return any(filled) and not all(filled) and filled == [bool(a) for a in other.amounts]
 
 
+def _join_home_amounts(
+    table: SourceTable, excerpt: Excerpt, codes: Column, both: tuple[Signing, Signing]
+) -> SourceTable | None:
+    """Some ledgers give the home amount only on foreign rows. Elsewhere it is the entered one."""
+    for base, entered in (both, both[::-1]):
+        rows = list(zip(excerpt.cells[codes], base.amounts, strict=True))
+        homes = {code or "" for code, amount in rows if not amount}
+        foreign = {code or "" for code, amount in rows if amount}
+        if "amount" not in base.roles or "amount" not in entered.roles or not _is_home(base, None):
+            continue
+        first, second = base.roles["amount"], entered.roles["amount"]
+        if len(homes) != 1 or homes & foreign or first.type != second.type:
+            continue
+        if "amount" not in meanings(second.header):
+            continue
+        header = f"{first.header}, or else {second.header}"
+        column = replace(second, header=header, written="", name="home_amount")
+        either = f"coalesce({first.name}, {second.name}) AS {column.name}"
+        table = replace(
+            _as_original(table, codes),
+            relation=f"(SELECT *, {either} FROM {table.relation})",
+            columns=[*table.columns, column],
+            currency=homes.pop().upper() or None,
+        )
+        proof = f"'{first.header}' is filled on the foreign rows only, and holds their home amounts."
+        return table.with_roles(amount=column).proving(proof, "amount")
+    return None
+
+
 def _currency_where_equal(excerpt: Excerpt, codes: Column, a: Signing, b: Signing) -> str | None:
-    rows = [row for row in zip(excerpt.cells[codes], a.amounts, b.amounts, strict=True) if all(row)]
+    """Where the home currency's code is left blank, so is this."""
+    rows = zip((cell or "" for cell in excerpt.cells[codes]), a.amounts, b.amounts, strict=True)
+    rows = [row for row in rows if all(row[1:])]
     equal = {code for code, first, second in rows if abs(first) == abs(second)}
     unequal = {code for code, first, second in rows if abs(first) != abs(second)}
     if len(rows) < 0.8 * excerpt.size:
@@ -94,14 +127,15 @@ def _choose(
     foreign = named if chosen is other else other
     if chosen.roles.keys() - named.roles.keys():
         table = chosen.given_to(table)
-    table = replace(_as_original(table, codes), currency=home.upper()).with_roles(**chosen.roles)
+    table = replace(_as_original(table, codes), currency=home.upper() or None).with_roles(**chosen.roles)
+    name = home.upper() or "the home currency"
     if told or fixed:
         proof = (
-            f"{chosen.wording} is in {home}, and equals {foreign.wording} on the rows in {home}."
+            f"{chosen.wording} is in {name}, and equals {foreign.wording} on its rows."
         )
         return table.proving(proof, *chosen.roles)
     doubt = (
-        f"The money under {chosen.wording} is read as {home.upper()}, and {foreign.wording} as "
+        f"The money under {chosen.wording} is read as {name}, and {foreign.wording} as "
         "foreign. If that is wrong, give --map amount=COLUMN."
     )
     return table.guessing(doubt, **chosen.roles)

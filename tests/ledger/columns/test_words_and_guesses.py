@@ -16,6 +16,7 @@ from crossfoot.ledger.columns.vocabulary import meanings, plain_words
         ("amount", "Importo;Kwota operacji;金额(元);Betrag (€);Tranzakció összege;DMBTR;المبلغ"),
         ("debit", "Withdrawals (Dr);Funds Out;Uscite;记账金额(支出);Borç;ACCOUNTED_DR;출금액"),
         ("vendor", "Beguenstigter/Zahlungspflichtiger;Naam tegenpartij;交易对方;Контрагент"),
+        ("contra", "Cont credit;Konto Haben;Cuenta haber;Modkonto"),
         ("user", "PreparerID;USNAM;制单人"),
     ],
 )

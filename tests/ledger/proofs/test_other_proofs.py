@@ -82,3 +82,11 @@ def test_foreign_amounts_yield_to_those_in_the_home_currency(book_from, header):
         2024-03-15,Quay,20.00,EUR,20.00""")
     assert (book.sources[0].totals, book.sources[0].warnings) == ({"EUR": 30}, [])
     assert book.query("SELECT original_currency FROM lines") == [("JPY",), ("EUR",)]
+
+
+def test_a_home_amount_may_be_given_on_foreign_rows_only(book_from):
+    [source] = book_from("""Date,Vendor,Invoice Amount,Currency,Base Amount
+        2024-03-14,Alder,1600.00,JPY,10.00
+        2024-03-15,Quay,20.00,EUR,
+        2024-03-16,Oak,5.00,EUR,""").sources
+    assert (source.totals, source.warnings) == ({"EUR": 35}, [])
