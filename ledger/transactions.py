@@ -52,7 +52,7 @@ def read_rows(
     table = check_stated_balances(store, table, with_balances, balances)
     table = recognise_journal(store, table, set(options.roles))
     table = report_unreadable(store, table)
-    table = table.warned(*misfits(table))
+    table = table.warned(*misfits(table, options.roles))
     return table if "vendor" in options.roles else find_counterparty(store, table)
 
 

@@ -141,7 +141,9 @@ def _paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceT
         unknown = table.pays_out_negative is None and "side" not in table.roles
         invoice = table.roles.get("invoice")
         # On suppliers' accounts, a bill is a credit.
-        billed = invoice is not None and meanings(invoice.header).get("invoice", 2) < 2
+        billed = (
+            invoice and "debit" in table.values and meanings(invoice.header).get("invoice", 2) < 2
+        )
         if table.grid.statement or (table.pays_out_negative and not table.journal):
             found.add(table)
         elif unknown and not table.journal and ("amount" in table.roles or billed):

@@ -91,6 +91,11 @@ def describe_source(store: Store, opened: Source, tables: list[SourceTable]) -> 
             if columns:
                 source.columns[role] = ", ".join(c.written or c.header for c in columns)
                 source.basis[role] = table.basis.get(role, "header")
+    if any(table.balanced and not table.journal for table in own):
+        source.warnings.append(
+            "The amounts cancel out, as in a journal, but no column holds accounts. "
+            "If one does, give --map account=COLUMN."
+        )
     source.unsettled = next(filter(None, (_unsettled(store, table) for table in own)), None)
     _add_up(store, source, own)
     if source.unread_amounts and source.reconciled:

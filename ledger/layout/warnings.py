@@ -80,7 +80,7 @@ def distrust_shifted_rows(store: Store, table: SourceTable) -> SourceTable:
     return table
 
 
-def misfits(table: SourceTable) -> Iterator[str]:
+def misfits(table: SourceTable, given: Collection[str]) -> Iterator[str]:
     """Headers that promise something other than what was read."""
     for role in sorted({"date", "amount"} - table.values):
         for column in table.columns:
@@ -92,11 +92,14 @@ def misfits(table: SourceTable) -> Iterator[str]:
                     f"'{column.header}' holds values such as {column.sample[0][:40]!r}, "
                     f"which cannot be read as {role}s."
                 )
-    if table.balanced and not table.journal and "date" in table.values:
-        yield (
-            "The amounts cancel out, as in a journal, but no column holds accounts. "
-            "If one does, give --map account=COLUMN."
-        )
+    if not {"amount", "text", "label"} & table.values and "amount" not in given:
+        columns = table.columns[:60]
+        priced = [c for c in columns if c.share(matches(r"\D{0,4}[\d., ]+[.,]\d\d\D{0,4}")) > 0.8]
+        if priced and any(column.share(is_proper) > 0.5 for column in columns):
+            yield (
+                f"No column was read as the amount. If '{priced[0].header}' holds money, "
+                "give --map amount=COLUMN."
+            )
     money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
     if money and re.search(
         r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions|cents|pence|minor", money[0].header

@@ -1,5 +1,7 @@
 """A figure that repeats on each line of a document, and equals their sum, is its total."""
 
+from itertools import combinations
+
 from ..columns.shapes import holds_codes, written_as_money
 from ..columns.vocabulary import words
 from ..table import Column, SourceTable
@@ -7,6 +9,18 @@ from .excerpt import Excerpt
 
 PENNY = 10_000
 Documents = list[list[int]]
+
+
+def take_gross_amounts(table: SourceTable, excerpt: Excerpt) -> SourceTable:
+    """With no header to go by, a column that is the sum of two others is likelier than either."""
+    if table.basis.get("amount") != "values":
+        return table
+    for whole, figures in excerpt.figures.items():
+        for parts in combinations([f for c, f in excerpt.figures.items() if c != whole], 2):
+            rows = [[figure or 0 for figure in row] for row in zip(figures, *parts, strict=True)]
+            if sum(abs(total) == abs(a) + abs(b) for total, a, b in rows) > 0.9 * len(rows):
+                return table.with_roles(amount=whole)
+    return table
 
 
 def take_line_amounts(table: SourceTable, excerpt: Excerpt) -> SourceTable:

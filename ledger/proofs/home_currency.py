@@ -63,7 +63,9 @@ def _join_home_amounts(
             columns=[*table.columns, column],
             currency=homes.pop().upper() or None,
         )
-        proof = f"'{first.header}' is filled on the foreign rows only, and holds their home amounts."
+        proof = (
+            f"'{first.header}' is filled on the foreign rows only, and holds their home amounts."
+        )
         return table.with_roles(amount=column).proving(proof, "amount")
     return None
 
@@ -127,12 +129,12 @@ def _choose(
     foreign = named if chosen is other else other
     if chosen.roles.keys() - named.roles.keys():
         table = chosen.given_to(table)
-    table = replace(_as_original(table, codes), currency=home.upper() or None).with_roles(**chosen.roles)
+    table = replace(_as_original(table, codes), currency=home.upper() or None).with_roles(
+        **chosen.roles
+    )
     name = home.upper() or "the home currency"
     if told or fixed:
-        proof = (
-            f"{chosen.wording} is in {name}, and equals {foreign.wording} on its rows."
-        )
+        proof = f"{chosen.wording} is in {name}, and equals {foreign.wording} on its rows."
         return table.proving(proof, *chosen.roles)
     doubt = (
         f"The money under {chosen.wording} is read as {name}, and {foreign.wording} as "

@@ -16,7 +16,7 @@ from .balanced_entries import (
     differs_within,
     prove_by_entries,
 )
-from .document_totals import take_line_amounts
+from .document_totals import take_gross_amounts, take_line_amounts
 from .excerpt import ROWS, Excerpt, first_rows, whole_days
 from .home_currency import take_home_currency
 from .running_balance import BalanceProof, prove_by_balance
@@ -43,7 +43,8 @@ def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> So
     if "side" not in given:
         table = sign_by_balance(store, table, excerpt)
     if not fixed and not table.proofs:
-        table = take_line_amounts(_by_two_columns(table, excerpt), excerpt)
+        table = _by_two_columns(table, excerpt)
+        table = take_line_amounts(take_gross_amounts(table, excerpt), excerpt)
     return table if "currency" in given else take_home_currency(table, excerpt, fixed)
 
 
