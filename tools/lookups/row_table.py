@@ -10,7 +10,7 @@ from ..profiles.filled import PLACE, filled_columns
 FIRST = ("date", "vendor", "account", "amount", "currency", "invoice", "description")
 BRIEF = (
     *(*FIRST, "moment", "entry", "source", "user", "unit", "bank_account", "unit_price", "label"),
-    *("id", "matching"),
+    *("category", "id", "matching"),
 )
 DOCUMENT_NUMBER = re.compile(
     r"(?i)(doc|voucher|che(ck|que)|order|\bpo\b|trans|payment|batch|pi[eè]ce|beleg)"
