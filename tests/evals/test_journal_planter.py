@@ -17,7 +17,11 @@ from crossfoot.tools import all_checks, run_check
 @cache
 def findings_in(path):
     with read([path]) as book:
-        checks = [check for check in all_checks() if "journal" in "".join(check.needs)]
+        checks = [
+            check
+            for check in all_checks()
+            if "journal" in "".join(check.needs) and not check.on_request
+        ]
         hits = [hit for check in checks for hit in run_check(check, book, Criteria())[1].hits]
         return rank(book, hits, Criteria())[0]
 

@@ -11,6 +11,7 @@ from ..journal.entries.records import nouns
 
 LEAST_DAYS = {"journal": 10, "payments": 30}  # a bank or a supplier takes time of its own
 ALWAYS_LATE = 45
+ORDINARY_DAYS = 7  # the last week's paperwork, keyed in the next, is one matter
 CARD = Scorecard(
     "backdating",
     2,
@@ -18,6 +19,7 @@ CARD = Scorecard(
     | MANY_ALIKE
     | {
         "crosses": (1.5, "Keyed after its period had ended"),
+        "in_due_course": (-2.5, "Keyed within a week of its date"),
         "lateness": (1, "Later than is usual in this book"),
         "no_user": (-1.5, "No user is named, so the time may be a bank's or a system's"),
         "post_dated": (-0.5, "Keyed before its date"),
@@ -68,11 +70,13 @@ def backdating(book: Book, criteria: Criteria) -> Result:
     sql = f"""
         WITH timed AS NOT MATERIALIZED ({timed}), noticed AS MATERIALIZED (
             SELECT *, after_close AND NOT {mostly_after} AND delay > {grace} AS crosses,
-                   hash("user", keyed, crosses, delay < 0) AS cause
+                   crosses AND delay <= {ORDINARY_DAYS} AS in_due_course,
+                   IF(in_due_course, hash(period_end), hash("user", keyed, crosses, delay < 0))
+                       AS cause
             FROM timed WHERE crosses OR delay > {late} OR delay < -{ALWAYS_LATE}
         ), sittings AS (
             SELECT cause, max(abs(delay)) AS longest,
-                   count(*) OVER (PARTITION BY any_value("user") ORDER BY longest DESC) - 1
+                   count(*) OVER (PARTITION BY min("user") ORDER BY longest DESC) - 1
                        AS alike,
                    count(*) OVER (ORDER BY longest DESC) / {usual.total + 20} AS rate
             FROM noticed GROUP BY cause

@@ -92,8 +92,8 @@ def reversals(book: Book, criteria: Criteria) -> Result:
         )
         SELECT *, taken_back AS exposure, least({rarity_sql("rate")}, 3) AS rarity,
                credit_nature = 'accrual' AS accrual, taken_back / size < 0.999 AS in_part,
-               hash(close_date, IF(count(*) OVER sitting >= {BATCH}, hash(undone, "user"), peer))
-                   AS cause
+               hash(close_date, IF(count(*) OVER sitting >= {BATCH}, hash(undone, "user"),
+                                   hash(peer, party))) AS cause
         FROM unusual WINDOW sitting AS (PARTITION BY close_date, undone, "user")"""
     return entry_hits(book, criteria, CARD, sql, _describe)
 

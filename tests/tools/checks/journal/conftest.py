@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import date, timedelta
+from functools import cache
 from random import Random
 
 import pytest
@@ -13,7 +14,7 @@ class Journal:
     """Two-line entries, numbered in the order they are posted and loaded by the real reader."""
 
     def __init__(self, load):
-        self.load, self.rows, self.number = load, [], 1000
+        self.load, self.rows, self.number = cache(load), [], 1000
 
     def post(self, day, amount, debit="Supplies", credit="Bank", *, off_by=0, **columns):
         self.number += 1

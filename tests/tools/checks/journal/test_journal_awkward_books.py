@@ -7,7 +7,11 @@ from crossfoot.tools import Slice, all_checks, run_check
 
 
 def outcomes(book, **criteria):
-    checks = [check for check in all_checks() if "journal" in "".join(check.needs)]
+    checks = [
+        check
+        for check in all_checks()
+        if "journal" in "".join(check.needs) and not check.on_request
+    ]
     return [run_check(check, book, Criteria(**criteria))[0] for check in checks]
 
 

@@ -64,6 +64,14 @@ def test_anything_keyed_after_the_period_end_into_the_period(journal):
     assert journal.found("backdating", period_end=date(2024, 6, 30)) == [[late]]
 
 
+def test_the_last_weeks_paperwork_is_one_hit(journal):
+    journal.trade(at="10:15", entered_by="ann", every=4)
+    for day, user in [(2, "ann"), (3, "bo")]:
+        journal.post("2024-12-30", 420, entered_at=f"2025-01-0{day} 10:00", entered_by=user)
+    late = journal.post("2024-12-30", 430, entered_at="2025-02-20 10:00", entered_by="bo")
+    assert journal.found("backdating", period_end=YEAR_END) == [[late], [late - 2, late - 1]]
+
+
 def test_one_sitting_of_late_entries_is_one_hit_with_the_largest_first(journal):
     journal.trade(at="10:15", entered_by="ann")
     keyed = {"entered_at": "2024-09-02 10:00", "entered_by": "bo"}
