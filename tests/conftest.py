@@ -1,14 +1,20 @@
+import atexit
+import gc
 import inspect
 import os
 
 import pytest
 from hypothesis import settings
 
-from crossfoot.ledger import ReadOptions, read
+from crossfoot.ledger import ReadOptions, read, store
 from crossfoot.tools.embeddings import embedding
 
 # Tests run side by side, and OpenMP's idle threads spin while they wait for a core.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+store.MAX_THREADS = 1  # and on a few rows, a second thread only costs
+# As the command does: searching a million imported objects for cycles takes longer than the tests.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 pytest_plugins = ["document_fixtures", "model_fixtures"]
 
