@@ -45,8 +45,8 @@ def _ranges(book: Book, table: str, rows: str) -> str:
         table,
         f"""WITH parsed AS (
             SELECT min(row_id) AS row_id, min(date) AS date,
-                   regexp_replace(label, '[0-9]+$', '') AS prefix,
-                   try_cast(regexp_extract(label, '[0-9]+$') AS BIGINT) AS number
+                   rtrim(label, '0123456789') AS prefix,
+                   try_cast(substr(label, length(prefix) + 1) AS BIGINT) AS number
             FROM ({rows}) GROUP BY label HAVING number IS NOT NULL
         ), in_series AS (
             -- Where hardly a number comes twice, journals and files share one counter.
