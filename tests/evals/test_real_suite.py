@@ -11,15 +11,17 @@ from crossfoot.evals.suites.real.labels import labelled_books
 
 @pytest.fixture
 def data(tmp_path):
-    """A year of small purchases whose last row is huge and disputed, and one reviewed finding."""
+    """A year of small purchases with a huge disputed one and a bet, and a reviewed finding."""
     draw = random.Random(0)
     days = [datetime.date(2020, 1, 1) + datetime.timedelta(n) for n in range(200)]
     rows = [
         (day, f"Shop {'ABCDE'[n % 5]}", draw.randint(900, 9000) / 100) for n, day in enumerate(days)
     ]
     frame = pd.DataFrame(
-        [*rows, (days[3], "Shop A", 250_000.0)], columns=["Date", "Vendor", "Amount"]
+        [*rows, (days[3], "Shop A", 250_000.0), (days[9], "Lucky Casino", 12.0)],
+        columns=["Date", "Vendor", "Amount"],
     )
+    frame["Merchant Category"] = ["Hardware"] * 201 + ["Betting"]
     for folder in ("labelled/cards", "labelled/reviewed", "books/payments/town"):
         (tmp_path / folder).mkdir(parents=True)
     frame.to_parquet(tmp_path / "labelled/cards/2020.parquet")
@@ -50,6 +52,16 @@ def test_an_arm_names_rows_as_the_labels_do(data, name):
     year = next(iter(suite.cases))
     assert arm.answer(year.given).value[0][0] == "2020.parquet:201"
     assert "disputed" not in repr(year.given)
+
+
+def test_out_of_fold_uses_the_weights_fitted_without_the_book(data, tmp_path):
+    suite = real.build(Setup(data, data, fit=tmp_path))
+    [arm] = [arm for arm in suite.arms if arm.name == "out_of_fold"]
+    year = next(iter(suite.cases))
+    with pytest.raises(EvalError, match=r"without-2020\.toml is missing"):
+        arm.answer(year.given)
+    (tmp_path / "without-2020.toml").write_text("[watchlist]\nbase = 50\n")
+    assert arm.answer(year.given).value[0] == ["2020.parquet:202"]
 
 
 def test_a_matter_counts_once_at_its_first_case():

@@ -1,7 +1,8 @@
 """Untouched books: is real trouble near the top, and are innocent findings far from it?"""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from ...baselines.classic_payments import classic_payment_cases
 from ...baselines.notebook_outliers import largest_first, pyod_cases
 from ...harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
 from ..sweep import swept_places
-from .labels import LabelledBook, labelled_books, place
+from .labels import LabelledBook, labelled_books, place, weights_without
 from .scoring import DEPTH, score
 
 __all__ = ["build", "score"]
@@ -36,6 +37,8 @@ def build(setup: Setup) -> Suite:
         "pyod": lambda book, _: pyod_cases(book),
     }
     arms = [Arm(name, _baseline(rank), ("outcomes",)) for name, rank in baselines.items()]
+    if setup.fit:
+        arms.insert(0, Arm("out_of_fold", partial(_out_of_fold, setup.fit)))
     if model := setup.model:
 
         def swept(given: UnlabelledBook) -> Answer:
@@ -55,6 +58,14 @@ def _crossfoot(given: UnlabelledBook) -> Answer:
     with Session(given.files, given.settings) as session:
         findings = session.audit.findings[:DEPTH]
     return Answer([[place(row.file, row.line) for row in f.rows[:ROWS_READ]] for f in findings])
+
+
+def _out_of_fold(fit: Path, given: UnlabelledBook) -> Answer:
+    weights = weights_without(fit, given.name)
+    if not weights.is_file():
+        raise EvalError(f"{weights} is missing; give `crossfoot fit` these books with --labelled")
+    settings = given.settings.model_copy(update={"weights": weights})
+    return _crossfoot(replace(given, settings=settings))
 
 
 def _baseline(

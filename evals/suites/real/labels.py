@@ -50,6 +50,11 @@ def place(file: str, line: int | str) -> str:
     return f"{Path(file).name}:{line}"
 
 
+def weights_without(fit: Path, book: str) -> Path:
+    """Where `crossfoot fit` puts the weights that it made without this book."""
+    return fit / f"without-{book}.toml"
+
+
 def _with_outcomes(labels: Path) -> Iterator[LabelledBook]:
     """Each year's book lies beside the labels."""
     years: defaultdict[str, dict[str, Matter]] = defaultdict(dict)

@@ -42,7 +42,11 @@ def score(records: list[Record]) -> Scores:
         dict(metrics),
         [table for table in tables if table.rows],
         [plot] if curves else [],
-        ["A row with no outcome is not known to be honest, so precision is not measured."],
+        [
+            "A row with no outcome is not known to be honest, so precision is not measured.",
+            "`crossfoot` uses the shipped weights, which may have been fitted on these very books. "
+            "With --fit, `out_of_fold` uses weights that were fitted without the scored book.",
+        ],
     )
 
 
