@@ -1,5 +1,6 @@
 """From a query over bills to its hits, worded for payments or for a journal."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -14,6 +15,7 @@ from .habit import best_candidates, measured
 
 PAYMENTS = ("payments|transactions", "amount")
 BILLS = ("payments|transactions|journal", "amount")
+_SMALL_BOOK = 2000  # rows
 
 
 def in_any_book(card: Scorecard, on_cards: float = 0) -> Scorecard:
@@ -21,6 +23,7 @@ def in_any_book(card: Scorecard, on_cards: float = 0) -> Scorecard:
     kinds = {
         "on_cards": (on_cards, "The book has merchant categories, as card books do"),
         "in_journal": (0, "The book is a journal"),
+        "small_book": (0.75, "A small book holds few coincidences"),
     }
     return replace(card, factors={**card.factors, **kinds})
 
@@ -122,7 +125,9 @@ def payment_hits(
 ) -> Result:
     """Like `best_hits`, but text is fetched after the cut, so that the query need not carry it."""
     is_journal = book.kind == "journal"
-    sql = f"SELECT *, {book.has('category')} AS on_cards, {is_journal} AS in_journal FROM ({sql})"
+    small = 0 if is_journal else min(max(math.log10(_SMALL_BOOK / (book.whole.size or 1)), 0), 2)
+    sql = f"""SELECT *, {book.has("category")} AS on_cards, {is_journal} AS in_journal,
+                     {small} AS small_book FROM ({sql})"""
     kept, left_out = best_candidates(book, criteria, sql, parameters, scorecard)
     # A journal's items stand for several lines each, and all of those are cited.
     ids = {row for each in kept for row in (each.rows if is_journal else _ends(each.rows))}

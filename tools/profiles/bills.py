@@ -77,6 +77,11 @@ def coins_sql(book: Book, amount: str = "spend") -> str:
     return f"round(least({amount}::DOUBLE / {coin(book)}, 1e15))::BIGINT"
 
 
+def band_sql(per_decade: int, amount: str = "spend") -> str:
+    """Numbers the bands of like-sized amounts, which are the same in any decimal unit."""
+    return f"floor({per_decade} * log10({amount}::DOUBLE) + 1e-9)"
+
+
 def round_sql(book: Book) -> str:
     """Whether a bill is a round sum for this book, such as 4,000.00, 4,200.00 or 4,250.00."""
     last_digit = "right(trim(replace(spend::TEXT, '.', ''), '0'), 1)"

@@ -55,7 +55,7 @@ SAME_AMOUNT = in_any_book(
             "busy_day": (-1, "The payee has many bills that day"),
             "one_document": (-2, "They are lines of one document"),
         },
-        money=0.25,
+        money=0.5,
         matter="repeat",
     )
 )

@@ -3,7 +3,7 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
-from ...profiles.bills import amount_at, round_sql
+from ...profiles.bills import amount_at, band_sql, round_sql
 from ...profiles.parties import NEW_AFTER_DAYS, calendar, payees
 from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 
@@ -55,7 +55,7 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
         ), sizes AS (
             SELECT currency, min(spend) AS spend, sum(count(*)) OVER same AS in_book,
                    sum(count(*)) OVER (same ORDER BY min(spend) DESC) AS as_large
-            FROM bills GROUP BY currency, floor(10 * size) WINDOW same AS (PARTITION BY currency)
+            FROM bills GROUP BY currency, {band_sql(20)} WINDOW same AS (PARTITION BY currency)
         )
         SELECT rows, total AS exposure, round_sums, rush, unbroken,
                unbroken >= {NEW_AFTER_DAYS} AS new,

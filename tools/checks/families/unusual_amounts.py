@@ -1,10 +1,10 @@
 """An amount far above what its payee is usually paid."""
 
 from ....findings import Criteria, Hit, Scorecard
-from ....findings.wording import count, times
+from ....findings.wording import times
 from ....ledger import Book
 from ...contract import Result, check
-from ...profiles.bills import bills, coins_sql
+from ...profiles.bills import band_sql, bills, coins_sql
 from ...profiles.parties import payees
 from ..candidates import BILLS, Candidate, in_any_book, on, payment_hits, together
 from ..habit import chance_sql, rarity_sql
@@ -22,7 +22,7 @@ FAR_ABOVE = in_any_book(
             "spread": (-1, "The payee's amounts vary widely"),
             "history": (0.5, "The payee has a long history to judge by"),
             "within_coding": (-2, "It stands out only among bills coded alike"),
-            "not_largest": (-1.5, "The payee has still larger bills"),
+            "not_alone": (-1.5, "Others of the payee's bills stand apart too"),
             "own_coding": (-1.5, "It is coded unlike the payee's other bills"),
             "rare_for_account": (0.5, "It is large for its account"),
             "slipped": (2, "It is exactly 10 or 100 times another of the payee's amounts"),
@@ -75,7 +75,7 @@ def _far_above_sql(book: Book) -> str:
             SELECT *, {zeros} AS zeros
             FROM ({" UNION ALL ".join(levels)}) JOIN {bills(book)} USING (row_id)
             JOIN {payees(book)} USING (payee) WHERE refunds = 0 AND times = 1 AND tail < 0.5
-            QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY within_coding) = 1
+            QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY within_coding, tail, rank) = 1
         ), unslipped AS (
             SELECT candidates.row_id, max((other.times, factor))[2] AS factor
             FROM (SELECT row_id, payee, factor, spend * shift AS meant
@@ -88,7 +88,7 @@ def _far_above_sql(book: Book) -> str:
                    sum(sum(({coins} % 10 = 0)::INT)) OVER (PARTITION BY payee) AS end_in_zero
             FROM bills SEMI JOIN candidates USING (payee) GROUP BY payee, purpose
         ), sizes AS (
-            SELECT purpose, floor(2 * size) AS band,
+            SELECT purpose, {band_sql(5)} AS band,
                    (sum(count(*)) OVER (PARTITION BY purpose ORDER BY band DESC) - 0.7)
                    / (sum(count(*)) OVER (PARTITION BY purpose) + 5) AS as_large
             FROM bills GROUP BY purpose, band
@@ -97,7 +97,7 @@ def _far_above_sql(book: Book) -> str:
                factor, credits, within_coding, least({rarity_sql("tail")}, 4) AS rarity,
                log10(least(others, 100)) AS history,
                least(log10(spend / next_largest), 1.5) AS leap,
-               log10(next_largest / typical) AS spread, rank > 1 AS not_largest,
+               log10(next_largest / typical) AS spread, rank > 1 AS not_alone,
                coded_alike = 1 AS own_coding,
                least({rarity_sql("as_large")}, 3) AS rare_for_account,
                factor IS NOT NULL AND digits > 1 AS slipped, digits <= 2 AS round_sum,
@@ -105,7 +105,7 @@ def _far_above_sql(book: Book) -> str:
                    AS lost_cents
         FROM candidates LEFT JOIN unslipped USING (row_id)
         JOIN coding USING (payee, purpose) JOIN sizes USING (purpose)
-        WHERE band = floor(2 * size) AND (NOT within_coding OR tail < 0.05)"""
+        WHERE band = {band_sql(5)} AND (NOT within_coding OR tail < 0.05)"""
 
 
 def _stand_outs(group: str, within_coding: bool) -> str:
@@ -135,7 +135,7 @@ def _stand_outs(group: str, within_coding: bool) -> str:
                rank, exp(top[rank + 1]) AS next_largest,
                (1 + gap / (excess + {_LEAN * _USUAL_EXCESS})) ** -(len(below) - 1 + {_LEAN}) AS tail
         FROM gaps JOIN medians USING (peer_group)
-        JOIN bills ON {group} = peer_group AND size = top[rank])"""
+        JOIN bills ON {group} = peer_group AND size >= top[rank])"""
 
 
 def _above_fee_sql(book: Book) -> str:
@@ -157,10 +157,9 @@ def _describe(case: Candidate) -> Hit:
     amount, ratio = case.money(row.spend), times(float(row.spend) / facts.next_largest)
     alike = " with this coding and description" if facts.within_coding else ""
     others = case.payments(facts.others, "smaller" if facts.rank > 1 else "other")
-    nearest = "one down" if facts.rank > 1 else f"largest {case.payment}"
+    nearest = "the largest usual" if facts.rank > 1 else "the next largest"
     return case.hit(
-        f"{amount} {case.to} is {ratio} the next "
-        + (nearest.replace(case.payment, "of its kind") if alike else nearest),
+        f"{amount} {case.to} is {ratio} {nearest} {'of its kind' if alike else case.payment}",
         f"{amount} was {case.paid}{on(row)}. The payee's {others}{alike} are typically "
         f"{case.money(facts.typical)}, and the largest is {case.money(facts.next_largest)}.",
         f"It is exactly {facts.factor:,} times {case.money(row.spend / facts.factor)}, which is "
@@ -170,7 +169,7 @@ def _describe(case: Candidate) -> Hit:
         "It ends in zeros, unlike most of the payee's amounts: the decimal point may be lost."
         if facts.lost_cents > 1.2 and not facts.slipped
         else "",
-        f"It also has {count(facts.rank - 1, 'still larger one')}." if facts.rank > 1 else "",
+        f"It is one of {facts.rank} that stand apart." if facts.rank > 1 else "",
         case.no_credit(),
     )
 

@@ -1,7 +1,7 @@
 """Pairs of one payee's bills in which one amount is the other reworked: taxed, or miskeyed."""
 
 from ....ledger import Book
-from ...profiles.bills import coins_sql
+from ...profiles.bills import band_sql, coins_sql
 from ...profiles.parties import payees
 from ..habit import rarity_sql
 from .exact_bills import exact_bills
@@ -21,7 +21,8 @@ def variants(book: Book) -> str:
     return book.derive(
         "variants",
         f"""WITH guesses AS ({_guesses_sql(book)}), others AS MATERIALIZED (
-            SELECT row_id, payee, day, details, reference, document, times, digits, size,
+            SELECT row_id, payee, day, details, reference, document, times, digits,
+                   {band_sql(5)} AS band,
                    {coins_sql(book)} AS coins
             FROM bills WHERE refunds = 0 AND payee IN (SELECT payee FROM exact_bills)
         ), matched AS (
@@ -33,7 +34,7 @@ def variants(book: Book) -> str:
                    coalesce(larger.reference = other.reference, false) AS same_invoice,
                    coalesce(larger.reference <> other.reference, false) AS other_invoice,
                    coalesce(larger.document = other.document, false) AS one_document,
-                   other.digits AS other_digits, other.coins, round(2 * other.size) AS band,
+                   other.digits AS other_digits, other.coins, other.band,
                    other.coins / larger.coins AS share
             FROM guesses JOIN others AS other USING (payee, coins)
             JOIN exact_bills AS larger ON larger.row_id = guesses.row_id
@@ -53,7 +54,7 @@ def variants(book: Book) -> str:
               AND third NOT IN (coins, round(coins / share))
             GROUP BY larger, other
         ), bands AS (
-            SELECT payee, round(2 * size) AS band, count(*) AS like_sized,
+            SELECT payee, band, count(*) AS like_sized,
                    max(day) - min(day) AS days
             FROM others SEMI JOIN matched USING (payee) GROUP BY ALL
         )

@@ -3,10 +3,10 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
-from ..candidates import PAYMENTS, Candidate, payment_hits
+from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 from ..families.settled import DEPARTURE_FACTORS, departure_reasons, departures_sql
 
-DIVERTED = Scorecard("changed_bank_account", base=2, factors=DEPARTURE_FACTORS)
+DIVERTED = in_any_book(Scorecard("changed_bank_account", base=2, factors=DEPARTURE_FACTORS))
 
 
 @check(needs=(*PAYMENTS, "party", "bank_account"))

@@ -5,20 +5,22 @@ from ....findings.wording import times
 from ....ledger import Book
 from ...contract import Result, check
 from ...profiles.bills import bills
-from ..candidates import PAYMENTS, Candidate, on, payment_hits
+from ..candidates import PAYMENTS, Candidate, in_any_book, on, payment_hits
 
 _RECENT = 8  # purchases that set the going price
 _LEAST_RISE = 1.2
-JUMPED = Scorecard(
-    "price_jump",
-    base=0.5,
-    factors={
-        "leap": (4, "The rise is far beyond how this price has varied"),
-        "history": (1, "The item has a long history to judge by"),
-        "habit": (-2, "This item's price often jumps"),
-        "fell_back": (1, "The price fell back on the next purchase"),
-    },
-    matter="size",
+JUMPED = in_any_book(
+    Scorecard(
+        "price_jump",
+        base=0.5,
+        factors={
+            "leap": (4, "The rise is far beyond how this price has varied"),
+            "history": (1, "The item has a long history to judge by"),
+            "habit": (-2, "This item's price often jumps"),
+            "fell_back": (1, "The price fell back on the next purchase"),
+        },
+        matter="size",
+    )
 )
 
 

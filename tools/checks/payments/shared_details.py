@@ -4,20 +4,22 @@ from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book
 from ...contract import Result, check
-from ..candidates import PAYMENTS, Candidate, payment_hits
+from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 from ..habit import chance_sql, rarity_sql
 
 _MOST_VENDORS = 8  # more is a factoring house, an office block or a placeholder
-SHARED = Scorecard(
-    "shared_details",
-    base=3.5,
-    factors={
-        "rarity": (1, "Vendors in this book seldom share details"),
-        "bank": (1.5, "It is a bank account that they share"),
-        "many": (-3, "Several vendors share it, as at a factor or an office block"),
-    },
-    money=0.25,
-    matter="party",
+SHARED = in_any_book(
+    Scorecard(
+        "shared_details",
+        base=3.5,
+        factors={
+            "rarity": (1, "Vendors in this book seldom share details"),
+            "bank": (1.5, "It is a bank account that they share"),
+            "many": (-3, "Several vendors share it, as at a factor or an office block"),
+        },
+        money=0.25,
+        matter="party",
+    )
 )
 
 

@@ -56,3 +56,10 @@ def test_departure_from_a_settled_account(findings_in, check, column):
     [finding] = findings_in(check, f"vendor,{column},amount", rows)
     assert [row.line for row in finding.rows] == [9]
     assert finding.priority != "low"
+
+
+@pytest.mark.parametrize(("number", "found"), [("17", 1), ("SI-40977", 0)])
+def test_an_invoice_number_out_of_style(findings_in, number, found):
+    rows = [(20 * n, "Alder", f"SI-{40100 + 31 * n}", 800.5 + n) for n in range(12)]
+    rows += [(90, "Alder", number, 2400.75)]
+    assert len(findings_in("odd_invoice_numbers", BILLS, rows)) == found

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from crossfoot.findings import Criteria
+from crossfoot.findings.ranking.rank import rank
 from crossfoot.tools import Slice, find_tool
 
 CARD = "vendor,cardholder,invoice,amount"
@@ -89,3 +90,18 @@ def test_like_parts_rank_above_unlike_ones_and_may_span_a_week(findings_in):
     rows += [(n, f"Shop {n}", 40.5 + n) for n in range(60)]
     findings = findings_in("split_purchases", "vendor,amount", rows, approval_limits=(5000,))
     assert [finding.subject for finding in findings] == ["Cedar", "Birch", "Ash"]
+
+
+CHEQUES = [1927.4, 30100.2] + [round(97400.11 - 1213.7 * n, 2) for n in range(21)]
+
+
+def test_amounts_alone_crowd_a_ceiling_that_nobody_named(book_from):
+    book = book_from("\n".join(["amount", *map(str, CHEQUES)]))
+    [finding], _ = rank(book, find_tool("under_limit").run(book).hits, Criteria())
+    assert (finding.priority, finding.limit) == ("high", 100_000)
+    assert len(finding.rows) > len(CHEQUES) / 2
+
+
+def test_one_regular_bill_near_a_round_figure_is_low(findings_in):
+    rows = [(30 * n, "Ash Storage", 4255.3 + n * 97 % 280) for n in range(12)]
+    assert {f.priority for f in findings_in("under_limit", "vendor,amount", rows)} <= {"low"}
