@@ -46,12 +46,12 @@ def examples(lessons: Sequence[Measured], cards: Mapping[str, Scorecard]) -> Exa
             known = (name for name in hit.factors if (card, name) in column and hit.factors[name])
             cells += [(len(rows), column[card, name], hit.factors[name]) for name in known]
             crowd = crowds.setdefault((number, hit.check, card, hit.variety), len(crowds))
-            label = (-1, 0.0)
+            shown, target = -1, 0.0
             if matter is not None:
                 target = REVIEWS.get(lesson.known[matter][0], 1)
-                label = (matters.setdefault((number, matter), len(matters)), target)
+                shown = matters.setdefault((number, matter), len(matters))
             place = (column[card, "base"], crowd, lesson.book, lesson.source)
-            rows.append((*place, hit.factors["money"], *label))
+            rows.append((*place, hit.factors["money"], shown, target))
     row_at, column_at, values = zip(*cells, strict=True)
     matrix: Any = sparse.csr_array((values, (row_at, column_at)), shape=(len(rows), len(names)))
     return Examples(names, matrix, *map(np.array, zip(*rows, strict=True)))

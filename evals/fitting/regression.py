@@ -116,9 +116,8 @@ def _solve(design: Any, target: Any, counts: Any, prior: Any, names: list[tuple[
 
     zero = -start / unit
     signed = np.r_[[factor != "base" for _, factor in names], np.zeros(peculiar, bool)]
-    bounds = optimize.Bounds(
-        np.where(signed & (start > 0), zero, -np.inf), np.where(signed & (start < 0), zero, np.inf)
-    )
+    lowest = np.where(signed & (start > 0), zero, -np.inf)
+    bounds = np.column_stack([lowest, np.where(signed & (start < 0), zero, np.inf)])
     best: Any = optimize.minimize(
         loss,
         np.zeros(len(start)),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...findings import Table
 from ...findings.ranking.weights import Weights
+from ..suites.real.labels import weights_without
 from .candidates import Measured, measure, scorecards
 from .examples import examples
 from .lessons import lessons
@@ -48,10 +49,6 @@ def fit(
         columns=["Labels", "Of", "Priors", "Fitted", "Its book left out"],
         rows=[[kind, of, *(way[kind][0] for way in ways)] for kind, (_, of) in ways[0].items()],
     )
-
-
-def weights_without(out: Path, book: str) -> Path:
-    return out / f"without-{book}.toml"
 
 
 def write_weights(weights: Weights, path: Path) -> None:

@@ -12,6 +12,7 @@ from ...findings.ranking.weights import Weights, weights_of
 from .candidates import Measured, scorecards
 
 _LISTED = 1200  # the best hits, which are enough to settle the first hundred findings
+_OF_A_KIND = 110
 _REVIEWS = {"A": ("good", 50), "B": ("good", 50), "C": ("innocent", 25), "D": ("innocent", 25)}
 
 
@@ -26,8 +27,9 @@ def listed(lesson: Measured, weights: Weights) -> list[Matter]:
     of_kind = Counter[str]()
     kept: list[Hit] = []
     for hit in hits:
-        of_kind[hit.scorecard.name] += 1
-        if of_kind[hit.scorecard.name] <= 110:
+        kind = hit.scorecard.name if hit.scorecard else hit.check
+        of_kind[kind] += 1
+        if of_kind[kind] <= _OF_A_KIND:
             kept.append(hit)
     return in_order(kept[:_LISTED], weights)
 

@@ -88,7 +88,7 @@ def _sums(book: Book) -> list[dict[str, object]]:
     ids, coins = found["row_id"], found["coins"]
     at = np.flatnonzero(found["suspect"])
     payee, steps = found["payee"], np.arange(1, _LONGEST_RUN + 1)
-    sums: dict[int, dict[str, object]] = {}
+    sums: dict[int, dict[str, Any]] = {}
     for in_a_run, picks in ((True, _runs()), (False, _selections())):
         for direction in (-1, 1):
             near = at[:, None] + direction * steps
