@@ -31,7 +31,7 @@ class _Likeness:
 
 
 def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
-    if table.journal or not {"amount", "date"} <= table.values:
+    if table.journal or not table.size or not {"amount", "date"} <= table.values:
         return table
     roles = table.roles
     if "vendor" in roles and not _names_nobody(table):
