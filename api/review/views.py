@@ -13,7 +13,7 @@ from ...report.templating import render
 from ...tools import ToolError
 from ...tools.exhibits import illustrate, pictures
 from ...tools.exhibits.party import PAGE, party_history
-from ...tools.exhibits.totals import overpayments, with_totals
+from ...tools.exhibits.totals import overpayments, with_shown_totals
 from ..session import Session
 
 PARTS = ("overpayments", "exceptions", "earlier", "sign-off")
@@ -29,7 +29,9 @@ class Views:
 
     @property
     def audit(self) -> Audit:
-        return with_totals(self._session.audit, self._book).model_copy(update=self._unchanging)
+        return with_shown_totals(self._session.audit, self._book).model_copy(
+            update=self._unchanging
+        )
 
     def page(self) -> str:
         return live_page.render_live_page(self.audit, self._book, self._session.decisions.reviewer)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from ...ledger import Book
 from ..models.audit import Audit, EarlierDecision
@@ -31,8 +31,19 @@ from .placement import Placement
 from .store import DecisionStore
 from .traces import cells_of
 from .workbook_edits import book_of
+from .workbook_lines import WorkbookState
 
 __all__ = ["DecisionError", "Decisions"]
+
+
+class _Applied(NamedTuple):
+    """Kept until something changes, since a review asks several times a click."""
+
+    audit: Audit
+    revision: int
+    edition: str  # of the workbook against which findings are `new`
+    new: frozenset[str]
+    result: Audit
 
 
 class Decisions:
@@ -44,7 +55,7 @@ class Decisions:
         self._revision = -1
         self._own: dict[str, StoredDecision] = {}
         self._outcomes = Outcomes({}, {})
-        self._findings: Sequence[Finding] = ()
+        self._last: _Applied | None = None
 
     @classmethod
     def load(cls, folder: Path | None, book: Book) -> Self:
@@ -70,15 +81,8 @@ class Decisions:
     def apply(self, audit: Audit) -> Audit:
         with self.store.lock:
             self._refresh()
-            self._findings = audit.findings
-            findings, gone = self._applied(audit.findings, self._new(audit.findings))
-            changes = {
-                "findings": findings,
-                "earlier_decisions": [as_earlier(each) for each in gone if self._is_listed(each)],
-                "exceptions": [each.terms for each in self._exceptions()],
-                "sign_off": self._sign_off(),
-            }
-        return audit.model_copy(update=changes)
+            applied = self._applied_to(audit)
+        return applied.model_copy(update={"findings": list(applied.findings)})
 
     def in_other_periods(self) -> list[EarlierDecision]:
         """Decisions on exports that share no row with this one, but deal with its parties."""
@@ -123,9 +127,11 @@ class Decisions:
         """Change fields of `ReviewEvent`, by finding id. Returns how each finding stood before."""
         with self.store.changing() as file:
             self._catch_up()
-            listed = {finding.id: finding for finding in [*self._findings, *findings]}
-            outcomes, _ = self._outcomes.of(list(listed.values()))
-            before = {f.id: outcomes.get(f.id, Outcome()).standing for f in findings}
+            listed = self._applied_to(self._last.audit).findings if self._last else []
+            standing = {finding.id: finding.standing for finding in listed}
+            unlisted, _ = self._applied([f for f in findings if f.id not in standing])
+            standing |= {finding.id: finding.standing for finding in unlisted}
+            before = {finding.id: standing[finding.id] for finding in findings}
             key, parties = self._trace(file, findings), sole_parties(self.book, findings)
             for finding in findings:
                 matter = Matter(
@@ -214,6 +220,23 @@ class Decisions:
     def _signed(self, entry: ReviewEvent, changes: Mapping[str, object]) -> ReviewEvent:
         return entry.model_copy(update={**changes, "by": self.reviewer, "at": _now()})
 
+    def _applied_to(self, audit: Audit) -> Audit:
+        last = self._last if self._last and self._last.audit is audit else None
+        if last and last.revision == self.store.revision:
+            return last.result
+        run = max(self.store.workbooks, key=_written_at, default=WorkbookState())
+        new = last.new if last and last.edition == run.edition else self._new(audit.findings, run)
+        findings, gone = self._applied(audit.findings, new)
+        changes = {
+            "findings": findings,
+            "earlier_decisions": [as_earlier(each) for each in gone if self._is_listed(each)],
+            "exceptions": [each.terms for each in self._exceptions()],
+            "sign_off": self._sign_off(),
+        }
+        result = audit.model_copy(update=changes)
+        self._last = _Applied(audit, self.store.revision, run.edition, new, result)
+        return result
+
     def _applied(
         self, findings: Sequence[Finding], new: frozenset[str] = frozenset()
     ) -> tuple[list[Finding], list[StoredDecision]]:
@@ -236,13 +259,9 @@ class Decisions:
         stored = self.store.file.exceptions
         return [each for each in stored if self._placement.relation(each.book) != "other"]
 
-    def _new(self, findings: Sequence[Finding]) -> frozenset[str]:
-        written = [state for state in self.store.workbooks if state.edition]
-        if not written:
-            return frozenset()
-        last = max(written, key=lambda state: state.about.get("at", ""))
+    def _new(self, findings: Sequence[Finding], last: WorkbookState) -> frozenset[str]:
         record = book_of(last)
-        if self._placement.relation(record.key) == "other":
+        if not last.edition or self._placement.relation(record.key) == "other":
             return frozenset()
         return frozenset(new_findings(findings, last, same_export(record, record_of(self.book))))
 
@@ -257,6 +276,10 @@ class Decisions:
 
 
 _OF_FINDING = ("id", "title", "checks", "exposure", "currency", "factors")
+
+
+def _written_at(workbook: WorkbookState) -> str:
+    return workbook.about.get("at", "")
 
 
 def _now() -> datetime:

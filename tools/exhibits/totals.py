@@ -12,11 +12,18 @@ from .stake import Stakes
 
 
 def with_totals(audit: Audit, book: Book) -> Audit:
-    counted = Stakes(book, audit.open_findings + audit.beyond_cap)
+    whole = Stakes(book, audit.open_findings + audit.beyond_cap).total()
+    return with_shown_totals(audit, book).model_copy(update={"at_stake": whole})
+
+
+def with_shown_totals(audit: Audit, book: Book) -> Audit:
+    """Those that a page shows. They leave out the low priorities, which are most of the work."""
+    counted = Stakes(
+        book, [f for f in audit.open_findings + audit.beyond_cap if f.priority != "low"]
+    )
     changes = {
-        "at_stake": counted.total(),
         "at_stake_high": counted.total("high"),
-        "at_stake_above_low": counted.total("high", "medium"),
+        "at_stake_above_low": counted.total(),
         "overpayments": overpayments(book, audit.findings, audit.earlier_decisions),
     }
     return audit.model_copy(update=changes)
