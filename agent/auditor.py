@@ -104,7 +104,7 @@ class Auditor:
 
     def to_cases(self, state: State) -> list[Send] | str:
         done, context = len(state.reviews), self.context
-        waiting = queue(state.findings, lambda f: not (f.id in state.reviews or context.cleared(f)))
+        waiting = queue(state.findings, state.reviews, context.cleared)
         size = min(max(LEAST_WAVE, 2 * context.limits.parallel), context.review - done)
         wave = [CaseOrder(finding, self._briefing(state)) for finding in islice(waiting, size)]
         if wave:
@@ -129,7 +129,8 @@ class Auditor:
             for finding in state.findings
         ]
         findings = ranked(reviewed, self.context.criteria)
-        summary, problems = tally(self.book, findings), self._unfinished(state)
+        summary = tally(self.book, findings, self.screened.left_out)
+        problems = self._unfinished(state)
         if any(review.conclusion for review in state.reviews.values()):
             self.context.progress("Writing the summary")
             still_open = [finding for finding in findings if not self.context.cleared(finding)]

@@ -42,7 +42,7 @@ def screen(book: Book, context: Context) -> Audit:
         unread=book.failures,
         notes=book.notes,
         plan=plan,
-        summary=tally(book, findings),
+        summary=tally(book, findings, cut + left_out),
         checks=sorted(runs, key=lambda run: run.name),
         problems=_rejected_entries(book) + failed,
         left_out=cut + left_out,
@@ -51,12 +51,12 @@ def screen(book: Book, context: Context) -> Audit:
     )
 
 
-def tally(book: Book, findings: list[Finding]) -> str:
+def tally(book: Book, findings: list[Finding], left_out: int) -> str:
     rows = count(book.size - book.history_size, "row")
     if not findings:
         return f"No findings in {rows}."
     high = sum(finding.priority == "high" for finding in findings)
-    found = f"{count(len(findings), 'finding')} in {rows}"
+    found = f"{count(len(findings) + left_out, 'finding')} in {rows}"
     verdicts = Counter(f.verdict for f in findings if f.verdict != "not_reviewed")
     words = ", ".join(f"{number} {word}" for word, number in verdicts.most_common())
     reviewed = f"A model reviewed {verdicts.total()}: {words}." if verdicts else ""

@@ -12,6 +12,8 @@ from ..verify.figures import rows_in
 from ..verify.memos import APPROVAL, CREDIT, GIVEN_BACK, asserts
 from .leads import Lead
 
+UNREVIEWED = 0.25  # the probability at which a finding stands until the model gives it one
+
 
 # The reasons come first, so that the model has weighed the evidence before it gives a verdict.
 # `maxItems` stops a small model from listing for ever, and costs a wordier one nothing.
@@ -51,17 +53,45 @@ def proofs(conclusion: Conclusion, book: Book, flagged: Flagged) -> tuple[list[P
 def objections(
     conclusion: Conclusion, evidence: Evidence, book: Book, flagged: Flagged
 ) -> list[str]:
+    """All at once, since there is one chance of repair."""
+    if unseen := evidence.objections([], conclusion.cited):
+        return unseen + _against_words(conclusion, evidence, book)
+    proved, failed = proofs(conclusion, book, flagged)
+    for proof in proved:  # code has now checked its figures
+        evidence.add(proof.words)
+    found = _against_words(conclusion, evidence, book) + failed
+    advice = ['With no claim that holds, say "unclear".']
+    return found + advice if found and conclusion.verdict == "explained" else found
+
+
+def without_failed_claims(
+    conclusion: Conclusion, evidence: Evidence, book: Book, flagged: Flagged
+) -> Conclusion | None:
+    """Where only a claim was wrong. Its reasons go too, since they describe that claim."""
+    if evidence.objections([], conclusion.cited) or _against_words(conclusion, evidence, book):
+        return None
+    is_explained = conclusion.verdict == "explained"
+    return Conclusion(
+        reasons=[" ".join(proofs(conclusion, book, flagged)[1])[:1_000]],
+        rows=conclusion.rows,
+        verdict="unclear" if is_explained else conclusion.verdict,
+        probability=max(conclusion.probability, UNREVIEWED),
+        next_step=conclusion.next_step,
+        new_findings=conclusion.new_findings,
+    )
+
+
+def _against_words(conclusion: Conclusion, evidence: Evidence, book: Book) -> list[str]:
+    found = evidence.objections([*conclusion.reasons, conclusion.next_step])
     if not any(conclusion.reasons):
-        return ["Give a reason."]
-    texts = [*conclusion.reasons, conclusion.next_step]
-    if unseen := evidence.objections(texts, conclusion.cited):
-        return unseen
-    found = proofs(conclusion, book, flagged)[1]
+        found.append("Give a reason.")
     if conclusion.verdict == "explained":
         found += _against_explaining(conclusion, evidence)
-    elif asserts(GIVEN_BACK, conclusion.reasons) and not _cites_a_credit(conclusion, book):
+    elif asserts(GIVEN_BACK, conclusion.reasons) and not _cites_a_credit(
+        conclusion, evidence, book
+    ):
         found.append("You say that money came back, but no row that you cite is a credit.")
-    return [*found, 'With no claim that holds, say "unclear".'] if found else []
+    return found
 
 
 def _against_explaining(conclusion: Conclusion, evidence: Evidence) -> list[str]:
@@ -77,7 +107,8 @@ def _against_explaining(conclusion: Conclusion, evidence: Evidence) -> list[str]
     return []
 
 
-def _cites_a_credit(conclusion: Conclusion, book: Book) -> bool:
+def _cites_a_credit(conclusion: Conclusion, evidence: Evidence, book: Book) -> bool:
     if book.kind == "journal":  # every journal entry has a credit
         return True
-    return any((row.spend or 0) < 0 for row in book.rows(conclusion.cited, "spend"))
+    seen = [row for row in conclusion.cited if row in evidence.rows]
+    return any((row.spend or 0) < 0 for row in book.rows(seen, "spend"))

@@ -5,6 +5,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Self
 
 from ...findings import Finding, Passage, Step
+from ...findings.wording import money
+from ...ledger import Book
 from ...prompts import prompt, prompt_for
 from ...tools.checks.text.steering import steering_rows
 from ...tools.lookups.row_table import row_table
@@ -15,7 +17,7 @@ from ..toolbox.calls import Toolbox
 from ..toolbox.profile import outline
 from ..verify.claims import Flagged, Proof, kinds_for
 from ..verify.evidence import Evidence
-from .conclusion import Conclusion, objections, proofs
+from .conclusion import Conclusion, objections, proofs, without_failed_claims
 
 if TYPE_CHECKING:
     from ..loop.checkpoints import Checkpoints
@@ -88,9 +90,11 @@ def investigate(
         instructions=prompt_for("conclude", {book.kind, *claims, "claims" if claims else "none"}),
         shape=Conclusion,
         objections=lambda answer: objections(answer, evidence, book, flagged),
+        salvage=lambda answer: without_failed_claims(answer, evidence, book, flagged),
     ).outcome(saved)
     conclusion = outcome.answer
-    leads = [lead for lead in conclusion.new_findings if lead.rows and lead.is_supported(evidence)]
+    leads = [lead for lead in conclusion.new_findings if lead.is_supported(evidence)]
+    leads = [lead for lead in leads if not set(case.rows).issuperset(lead.rows)]
     return Review(
         conclusion.model_copy(update={"new_findings": leads[:MOST_LEADS]}),
         proofs(conclusion, book, flagged)[0],
@@ -99,13 +103,22 @@ def investigate(
     )
 
 
+def _spread(book: Book, ids: list[int]) -> str:
+    """Of all the rows, where only the first are shown."""
+    rows = book.rows(ids, "amount, currency") if len(ids) > ROWS_SHOWN else []
+    amounts = [row.amount for row in rows if row.amount is not None]
+    if not amounts or len({row.currency for row in rows}) > 1:
+        return ""
+    return f", for {money(min(amounts))} to {money(max(amounts))}"
+
+
 def _opening(case: Case, toolbox: Toolbox, briefing: Briefing, evidence: Evidence) -> str:
     book, shown = toolbox.book, list[str]()
     if case.rows:
         is_brief = len(case.rows) > ROWS_IN_FULL and book.kind in ("payments", "journal")
         table = row_table(book, case.rows[:ROWS_SHOWN], most_columns=1_000, brief=is_brief)
         rows = toolbox.show_table(table, evidence, 1_200, total=len(case.rows))
-        shown.append(f"Its rows, {len(case.rows):,} in all:\n{rows}")
+        shown.append(f"Its rows, {len(case.rows):,} in all{_spread(book, case.rows)}:\n{rows}")
     shown.append(toolbox.show_passages(case.passages, evidence, 1_800))
     shown.append(toolbox.show_notes([case.background], evidence, 4_000))
     notes = [f"Your survey noted: {quoted(note, 240)}" for note in briefing.notes]

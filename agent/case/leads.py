@@ -1,6 +1,5 @@
 """The findings that a model raises itself, and their place in the queue of cases."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, zip_longest
@@ -66,22 +65,15 @@ def _hit(book: Book, lead: Lead) -> Hit:
 def with_leads(
     findings: list[Finding], leads: list[Finding], reviewed: Collection[str]
 ) -> list[Finding]:
-    """A lead about rows that a short finding holds already joins that finding."""
+    """A lead on a finding's very rows joins it. One that only shares rows is linked to it."""
     by_id = {finding.id: finding for finding in findings}
-    holders: defaultdict[int, list[str]] = defaultdict(list)
-    for finding in findings:
-        for row in finding.row_ids if len(finding.rows) <= ROWS_READ else ():
-            holders[row].append(finding.id)
     for lead in leads:
-        rows = set(lead.row_ids)
-        near = holders[lead.row_ids[0]] if rows else []
-        host = by_id.get(lead.id) or next(
-            (by_id[each] for each in near if rows <= set(by_id[each].row_ids)), None
-        )
-        if host is None:
-            by_id[lead.id] = lead
-            for row in rows:
-                holders[row].append(lead.id)
+        if (host := by_id.get(lead.id)) is None:
+            rows = set(lead.row_ids)
+            related = [f for f in by_id.values() if not rows.isdisjoint(f.row_ids[:ROWS_READ])]
+            for other in related:
+                by_id[other.id] = other.model_copy(update={"related": [*other.related, lead.id]})
+            by_id[lead.id] = lead.model_copy(update={"related": [other.id for other in related]})
         elif host.id not in reviewed and OWN_CHECK not in host.checks:
             by_id[host.id] = host.model_copy(
                 update={
@@ -94,16 +86,29 @@ def with_leads(
     return list(by_id.values())
 
 
-def queue(findings: list[Finding], is_waiting: Callable[[Finding], bool]) -> Iterator[Finding]:
-    """The checks' findings and the model's take turns, each best first. One may be in both."""
+def queue(
+    findings: list[Finding], reviewed: Collection[str], cleared: Callable[[Finding], bool]
+) -> Iterator[Finding]:
+    """The checks' findings and the model's take turns, each best first. One may be in both.
+
+    A finding about a matter that has had its case waits until all the others have had theirs.
+    """
     leads = [f for f in findings if (f.probability or 0) >= WORTH_A_CASE]
     leads.sort(key=lambda finding: -(finding.probability or 0))
-    taken: set[str] = set()
+    taken = {finding.id: finding for finding in findings if finding.id in reviewed}
 
-    def untaken(line: list[Finding]) -> Iterator[Finding]:
+    def untaken(line: list[Finding], repeats: bool = False) -> Iterator[Finding]:
         for finding in line:
-            if finding.id not in taken and is_waiting(finding):
-                taken.add(finding.id)
+            is_waiting = finding.id not in taken and not cleared(finding)
+            if is_waiting and (repeats or not any(_repeats(finding, f) for f in taken.values())):
+                taken[finding.id] = finding
                 yield finding
 
-    return filter(None, chain.from_iterable(zip_longest(untaken(findings), untaken(leads))))
+    in_turn = chain.from_iterable(zip_longest(untaken(findings), untaken(leads)))
+    return chain(filter(None, in_turn), untaken(findings, repeats=True))
+
+
+def _repeats(finding: Finding, earlier: Finding) -> bool:
+    if finding.checks == earlier.checks == [OWN_CHECK] and finding.subject:
+        return finding.subject == earlier.subject
+    return 2 * len(set(finding.row_ids) & set(earlier.row_ids)) > len(finding.rows)

@@ -9,13 +9,14 @@ from ...findings.ranking.score import HIGH, priority_of
 from ...ledger import Book
 from ..verify.citations import cite_lines
 from ..verify.claims import OWN_CHECK
+from .conclusion import UNREVIEWED
 from .investigation import Review
 
 MOST_REASONS = 5
 LABEL = "Review: "  # sets the model's reasons apart from those of the checks
 VERIFIED = "Verified: "
-UNREVIEWED = 0.25  # the probability at which a finding stands until the model gives it one
-UNTESTED = 0.49  # a lead is never high on one look alone
+SURE_AT_A_GLANCE = 0.7  # below this, a lead is not high until it has been investigated
+NOT_HIGH = 0.49
 
 
 def with_review(book: Book, finding: Finding, review: Review, model: str) -> Finding:
@@ -49,11 +50,12 @@ def with_review(book: Book, finding: Finding, review: Review, model: str) -> Fin
 def ranked(findings: list[Finding], criteria: Criteria) -> list[Finding]:
     """By priority, and within it by the model's probability. The explained come last."""
 
-    def place(finding: Finding) -> tuple[bool, int, float]:
+    def place(finding: Finding) -> tuple[bool, int, float, float]:
         chance = UNREVIEWED if finding.probability is None else finding.probability
-        if finding.verdict == "not_reviewed" and finding.checks != [OWN_CHECK]:
-            chance = max(chance, UNREVIEWED)  # a passing remark cannot sink a check's finding
-        return finding.verdict == "explained", get_args(Priority).index(finding.priority), -chance
+        if finding.verdict == "not_reviewed":  # a glance cannot sink a finding
+            chance = max(chance, UNREVIEWED)
+        priority = get_args(Priority).index(finding.priority)
+        return finding.verdict == "explained", priority, -chance, -finding.score
 
     return sorted((_on_merit(finding, criteria) for finding in findings), key=place)
 
@@ -65,8 +67,12 @@ def _on_merit(finding: Finding, criteria: Criteria) -> Finding:
     is_own = OWN_CHECK in finding.checks and finding.verdict != "explained"
     if chance is None or is_trivial or not is_own:
         return finding
-    is_tested = finding.verdict == "suspicious" or (finding.verdict == "unclear" and chance > 0.5)
-    held = min(max(chance, 0.01), 0.99 if is_tested else UNTESTED)
+    may_be_high = {
+        "suspicious": True,
+        "unclear": chance > 0.5,
+        "not_reviewed": chance >= SURE_AT_A_GLANCE,
+    }[finding.verdict]
+    held = min(max(chance, 0.01), 0.99 if may_be_high else NOT_HIGH)
     score = round(HIGH + math.log(held / (1 - held)), 3)
     if score <= finding.score:
         return finding

@@ -42,10 +42,14 @@ class Conversation:
         shape: type[Shape],
         objections: Callable[[Shape], list[str]] = lambda _answer: [],
         max_tokens: int = 600,
+        salvage: Callable[[Shape], Shape | None] | None = None,
     ) -> Shape:
-        """An answer that nothing objects to. The `ModelFault` never quotes a rejected one."""
+        """An answer that nothing objects to. The `ModelFault` never quotes a rejected one.
+
+        `salvage` may keep the sound part of an answer that its repair did not mend.
+        """
         schema, failure = reply_schema(shape), ""
-        for _attempt in range(2):
+        for is_repair in (False, True):
             reply = self.ask(
                 Request(purpose=purpose, messages=messages, shape=schema, max_tokens=max_tokens)
             )
@@ -61,6 +65,9 @@ class Conversation:
                 if not found:
                     return answer
                 self.rejected += 1
+                if is_repair and salvage and (kept := salvage(answer)):
+                    self.trace.note("rejected", objections=found)
+                    return kept
             self.trace.note("rejected", objections=found)
             said = {"role": "assistant", "content": clip(reply.text, 2_000) or "(nothing)"}
             messages = [*messages, said, user(prompt("repair", objections=" ".join(found)))]

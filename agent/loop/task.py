@@ -36,6 +36,7 @@ class Task(ToolLoop, Generic[Shape]):
     instructions: str
     shape: type[Shape]
     objections: Callable[[Shape], list[str]]
+    salvage: Callable[[Shape], Shape | None] | None = None
     max_tokens: int = 700
     looking_purpose: str = ""
     looking_instructions: str = ""
@@ -68,7 +69,7 @@ class Task(ToolLoop, Generic[Shape]):
             parts.append(prompt("thought", thought=quoted(thought, 900)))
         messages = [system(self.instructions), user("\n\n".join(parts))]
         answer = self.conversation.structured(
-            self.purpose, messages, self.shape, self.objections, self.max_tokens
+            self.purpose, messages, self.shape, self.objections, self.max_tokens, self.salvage
         )
         is_lost = bool(looks) and not any(look["is_valid"] for look in looks)
         stumble = state["stumble"] or ("made no valid tool call" if is_lost else None)

@@ -13,6 +13,7 @@ GROUPS_OF_A_VENDOR = 3
 @dataclass(frozen=True)
 class Oddity:
     rows: tuple[int, ...]  # the largest first
+    whose: str  # lines with the same go in one batch
     title: str
     line: str
 
@@ -43,6 +44,7 @@ ROLES = """(SELECT row_id, date, amount, spend, currency, original_currency, par
 PURCHASES = f"""
     WITH groups AS (
         SELECT party, unit, {WORDS} AS words, date_trunc('month', date) AS month, currency,
+               min(vendor) AS written,
                min(category) AS category, min(account) AS account, min(description) AS description,
                min(date) AS first, max(date) AS last,
                nullif(min(original_currency), {USUAL_CURRENCY}) AS paid_in,
@@ -97,7 +99,7 @@ def _purchase(group: Row) -> Oddity:
     if group.last != group.first:
         days += f" to {group.last}"
     facts = [
-        _named("", group.party, 40),
+        _named("", group.written or group.party, 40),
         _named("for", group.description, 70),
         _named("type", group.category or group.account, 40),
         _named("by", group.unit, 30),
@@ -105,11 +107,14 @@ def _purchase(group: Row) -> Oddity:
         days,
         f"{group.party_rows:,} in book" if group.party and group.party_rows > group.size else "",
     ]
-    name = clip(one_line(group.party or group.description), 60)
+    name = clip(one_line(group.written or group.party or group.description), 60)
     what = f"{count(group.size, 'payment')} totalling {total}" if group.size > 1 else total
     title = f"{what} to {name}" if total and group.party else f"{name} {total}".strip()
     return Oddity(
-        tuple(group.rows), f"{title} may not belong here", " | ".join(filter(None, facts))
+        tuple(group.rows),
+        group.party or name,
+        f"{title} may not belong here",
+        " | ".join(filter(None, facts)),
     )
 
 
@@ -128,6 +133,7 @@ def _entry(entry: Row) -> Oddity:
     title = f"An entry of {total} to {clip(one_line(entry.debited or ''), 60)}"
     return Oddity(
         tuple(entry.rows[:MOST_ROWS]),
+        str(entry.rows[0]),
         f"{title} may not belong here",
         " | ".join(filter(None, facts)),
     )

@@ -38,8 +38,18 @@ class Picks(BaseModel):
 def batches(book: Book) -> list[list[Oddity]]:
     """Dealt like cards, so that each has its share of the oddest, and their picks compare."""
     tail = long_tail(book, MOST_LINES)
-    number = -(-len(tail) // BATCH)
-    return [sorted(tail[at::number], key=lambda odd: odd.rows[0]) for at in range(number)]
+    piles: dict[str, list[Oddity]] = {}
+    for odd in tail:
+        piles.setdefault(odd.whose, []).append(odd)
+    hands: list[list[list[Oddity]]] = [[] for _ in range(0, len(tail), BATCH)]
+    for pile in piles.values():
+        min(hands, key=lambda hand: sum(map(len, hand))).append(sorted(pile, key=_date))
+    in_order = (sorted(hand, key=lambda pile: _date(pile[0])) for hand in hands if hand)
+    return [[odd for pile in hand for odd in pile] for hand in in_order]
+
+
+def _date(odd: Oddity) -> int:
+    return odd.rows[0]  # row ids run in order of date
 
 
 def sweep(

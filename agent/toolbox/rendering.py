@@ -67,7 +67,7 @@ def render_table(
     if len(ids) == 1 and labels[0]:
         head, body = [], [labels[0] + common]
     else:
-        head = [f"In every row: {common}"] if common else []
+        head = [f"In each row below: {common}"] if common else []
         head += [" | ".join(name for name, _ in varying[:width])] if varying else []
         body = [
             label + " | ".join(cells[number] for _, cells in varying[:width])

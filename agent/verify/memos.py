@@ -19,6 +19,13 @@ ASSERTS = re.compile(
     r"|reembols)",
     re.IGNORECASE,
 )
+# What can account for a sum or a repeat: a quantity, a period, or a stage of payment.
+TERMS = re.compile(
+    rf"\d|{MONTH}|\b(?:deposit|balance|instal+ment|advance|prepa(?:id|y)|arrear|retention|final"
+    r"|first|second|half|phase|stage|milestone|week|month|quarter|annual|year|bulk|one-off"
+    r"|anzahl|raten?\b|jahr|acompte|solde|annuel|anticipo|anual)",
+    re.IGNORECASE,
+)
 DOUBT = re.compile(
     r"\b(?:no|not|none|never|nothing|without|nor|neither|rather than|whether|if|unless|may|might"
     r"|could|would|should|limit|threshold)\b|n['’]t",

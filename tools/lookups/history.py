@@ -8,13 +8,13 @@ from pydantic import Field
 from ...findings.wording import count, money
 from ...ledger import Book, Row, quote_name
 from ..contract import Result, ToolError, tool
-from ..profiles.bills import items
+from ..profiles.bills import bills, items
 from ..profiles.series import PERIODS, instalments
 from ..slices import Slice
 from .row_table import row_table
 
 SHOWN = 12
-SAME_AMOUNT = 4
+SAME_AMOUNT = 6
 NEIGHBOURS = 2  # instalments on each side of a row
 MOST_CURRENCIES = 4
 # A vendor's whole name means that vendor: OTEC is not also TROTEC.
@@ -64,12 +64,19 @@ def series_of(book: Book, row_ids: list[int]) -> list[Row]:
     if book.kind not in ("payments", "journal") or not book.has("date"):
         return []
     return book.query(
-        f"""WITH asked AS (SELECT row_id FROM {items(book)} WHERE list_has_any(rows, $ids))
+        f"""WITH asked AS (SELECT row_id FROM {items(book)} WHERE list_has_any(rows, $ids)),
+        steady AS (
+            -- Chance lines up amounts that are merely close. A real rate repeats exactly.
+            SELECT series FROM {instalments(book)} JOIN {bills(book)} USING (row_id)
+            WHERE series IN (SELECT series FROM instalments SEMI JOIN asked USING (row_id))
+            GROUP BY series HAVING min(kind) <> 'rate' OR 2 * count(DISTINCT spend) <= count(*) + 1
+        )
         SELECT row_id, kind, period, least, most, row_id IN (FROM asked) AS is_asked,
                ahead AND NOT fills_book AS is_extra, DATE '1970-01-01' + since AS first,
                DATE '1970-01-01' + until AS last
-        FROM {instalments(book)} WHERE series = (
-            SELECT series FROM instalments SEMI JOIN asked USING (row_id) GROUP BY series
+        FROM instalments WHERE series = (
+            SELECT series FROM instalments SEMI JOIN asked USING (row_id)
+            WHERE series IN (FROM steady) GROUP BY series
             ORDER BY count(*) DESC, min(kind) = 'bill', min(members) DESC, series LIMIT 1)
         ORDER BY turn""",
         {"ids": row_ids},

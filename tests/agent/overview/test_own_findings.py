@@ -7,6 +7,7 @@ from crossfoot.agent.overview.long_tail import long_tail
 from crossfoot.findings import Criteria
 
 TYRES = {"title": "Tyres, with no vehicle", "reason": "Row 8 is for 458.65.", "rows": [8]}
+TYRES["probability"] = 0.4
 
 
 def text_of(request):
@@ -108,6 +109,19 @@ def test_the_checks_first_finding_keeps_its_turn_when_it_is_picked_too(paid_twic
 
     result = audit(paid_twice, script.Model(sweep=both), sweep=True)
     assert [f.row_ids for f in result.findings if f.verdict == "unclear"] == [[3, 2]]
+
+
+def test_a_pick_within_a_finding_is_linked_and_one_matter_takes_one_case(paid_twice, audit, script):
+    lead = {"title": "A costly report", "reason": "It is dear.", "rows": [3], "probability": 0.8}
+    model = script.Model(
+        survey=[script.call("rows", ids=[3])], notes=[{"notes": [], "findings": [lead]}]
+    )
+    result = audit(paid_twice, model, review=2)
+    [raised] = own(result)
+    [host] = [finding for finding in result.findings if finding.row_ids == [3, 2]]
+    assert (raised.related, host.related) == ([host.id], [raised.id])
+    assert (raised.verdict, raised.priority) == ("not_reviewed", "high")
+    assert len(model.asked("conclude")) == 2
 
 
 def test_a_trivial_pick_stays_low(paid_twice, audit, script):

@@ -72,6 +72,14 @@ def test_any_rows_can_be_judged_with_no_tools(refunded, script, word, chance):
     assert (judgement.requests, judgement.tokens) == (1, 110)
 
 
+def test_a_case_claims_nothing_of_the_rows_that_it_does_not_show(book_from, script):
+    rows = [f"2025-03-{13 + n},Alder,{99 if n < 12 else 95}.00" for n in range(14)]
+    model = script.Model()
+    investigate(model, book_from("\n".join(["date,vendor,amount", *rows])), Case([*range(14)]), ())
+    shown = model.requests[0].messages[1]["content"]
+    assert "14 in all, for 95.00 to 99.00:\nIn each row below:" in shown and "(2 more rows" in shown
+
+
 def test_columns_that_did_not_fit_are_counted():
     names = [f"column_{n}" for n in range(40)]
     for rows in (1, 3):

@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from crossfoot.agent.direct import Case, investigate
-from crossfoot.agent.verify.claims import PURPOSES, REPEATS, SIZES, Claim, Flagged, Unproven, prove
+from crossfoot.agent.verify.claims import Claim, Flagged, Unproven, prove
+from crossfoot.agent.verify.claims.kinds import PURPOSES, REPEATS, SIZES
 from crossfoot.ledger.documents.document import Document, Passage
 from crossfoot.tools import all_checks
 
@@ -101,6 +102,7 @@ def test_parts_share_a_document_and_differ_in_purpose(book_from, second, checks,
         ("Report 50% deposit", "Report 50% balance", "first half", False),
         ("Report 50% deposit", "Report 50% balance", "depos", False),
         ("Report 50% deposit", "Report 50% balance", "", False),
+        ("Leaflets", "Posters", "Posters", False),
         ("Annual report", "Annual report", "Annual report", False),
         ("Annual report", "Annual report urgent", "urgent", False),
         ("Annual report", "Second run approved by the director", "Second run", False),
@@ -127,6 +129,35 @@ def test_a_series_explains_only_what_it_makes_due(book_from, day, invoice, is_du
     in_may = [row.row_id for row in book.query("SELECT row_id FROM lines WHERE month(date) = 5")]
     assert holds(book, "series", in_may) == is_due
     assert not holds(book, "series", in_may, checks=("watchlist",))
+
+
+@pytest.mark.parametrize(
+    ("rate", "check", "explains"),
+    [("856.22", "reworked_amounts", True), ("2568.66", "reworked_amounts", False),
+     ("0.01", "reworked_amounts", False), ("856.22", "duplicates", False)],
+)  # fmt: skip
+def test_a_rate_must_run_through_the_vendors_other_bills(book_from, rate, check, explains):
+    bills = [f"2025-03-{n},Heath,{n * Decimal('856.22')}" for n in (15, 18, 28, 29, 31)]
+    book = book_from("\n".join(["date,vendor,amount", *bills]))
+    assert holds(book, "rate", [0, 1], quote=rate, checks=(check,)) == explains
+
+
+def test_a_category_does_not_explain_an_amount(book_from):
+    book = book_from(f"{HEADER}{TWICE}\n    2025-04-20,Alder,A-59,9000,Computer Maintenance,Parks")
+    assert not holds(book, "quotation", [3], quote="Computer", checks=("unusual_amounts",))
+
+
+def test_every_objection_comes_at_once_and_a_failed_claim_leaves_no_prose(paid_twice, script):
+    first, second = (
+        script.verdict("explained", reason, probability=0.01, claims=[script.claim("series")])
+        for reason in ("It is 7,319.55 monthly.", "It is monthly.")
+    )
+    model = script.Model(conclude=[first, second])
+    judged = investigate(model, paid_twice, Case([3, 2]), tools=())
+    repair = model.requests[1].messages[-1]["content"]
+    assert "7,319.55" in repair and '"series" fails' in repair
+    assert (judged.verdict, judged.probability) == ("unclear", 0.25)
+    assert "monthly" not in judged.reasons[0]
 
 
 def test_two_payments_are_no_series(paid_twice):
@@ -156,5 +187,6 @@ def test_a_clause_is_checked_against_its_document(paid_twice, script, word, quot
     said = script.verdict(word, claims=[script.claim("clause", quote=f"is billed in {quote}")])
     model = script.Model(conclude=[said, said])
     judged = investigate(model, book, Case([3, 2], passages=(passage,)), tools=())
-    assert judged.verdict == (word if is_there else "not_reviewed")
+    assert judged.verdict == (word if is_there or word == "suspicious" else "unclear")
+    assert ("fails" in judged.reasons[0]) != is_there
     assert f'"policy.pdf, page 2": "{passage.text}"' in model.requests[0].messages[1]["content"]

@@ -86,3 +86,10 @@ def test_history_shows_the_series_around_a_row(book_from):
         f"Row {june} is number 6 in a series of 12 instalments of 1,900.00, "
         "one every month from 2025-01-25 to 2025-12-25."
     ) in result.notes
+
+
+def test_amounts_that_are_merely_close_are_no_series(book_from):
+    close = [f"2025-{month:02}-25,Quay,{2262 + month * 37 % 190}.26" for month in range(1, 8)]
+    others = [f"2025-06-{day},Quay,{day * day}.17" for day in range(13, 24)]
+    book = book_from("\n".join(["date,vendor,amount", *close, *others]))
+    assert "series" not in " ".join(look("history", book, row=0).notes)
