@@ -16,11 +16,11 @@ OWN_CHECK = "model"
 # What the book itself can answer. Any other check, such as one about who did a thing, when or to
 # whom, is answered by no credit, rhythm or memo.
 REPEATS = frozenset({
-    "booked_twice", "doubled_lines", "duplicates", "extra_instalments", "quickened_pace",
+    "doubled_lines", "duplicates", "extra_instalments", "quickened_pace", "repeated_batches",
     "reworked_amounts", "summed_bills",
 })  # fmt: skip
 SIZES = frozenset({
-    "implausible_amounts", "outliers", "round_sums", "slipped_decimals", "transposed_digits",
+    "outliers", "round_sums", "slipped_decimals", "transposed_digits",
     "under_limit", "unusual_amounts",
 })  # fmt: skip
 PURPOSES = frozenset({

@@ -57,9 +57,7 @@ def quotation(claim: Claim, book: Book, flagged: Flagged) -> Proof:
     repeats = [] if is_one_entry else _equal_amounts(rows)
     is_of_goods = (WORDINGS | CODINGS).issuperset(flagged.checks[:1]) and not repeats
     if not (is_of_goods or TERMS.search(claim.quote)):
-        raise Unproven(
-            "the words name goods, and only a quantity, period or terms accounts for a sum"
-        )
+        raise Unproven("only a quantity, a period or terms can account for a sum, not the goods")
     if repeats:
         if not all(map(_worded_apart, repeats)) or len(holding) == len(rows):
             raise Unproven("the words do not tell the equal amounts apart")

@@ -60,7 +60,7 @@ def test_a_refund_does_not_answer_a_failed_control(refunded, check):
 
 
 def test_the_checks_that_claims_name_exist():
-    names = {name for check in all_checks() for name in (check.name, *check.aliases)}
+    names = {check.name for check in all_checks()}
     assert (REPEATS | SIZES | PURPOSES) - names == {"model"}
 
 
