@@ -9,6 +9,7 @@ from .entries.records import need_whole_book
 from .entries.relations import relations
 
 RARE = 1.3  # where fewer than one in twenty fail to match, even a part payment stands out
+ON_ACCOUNT = 0.5  # with this share unmatched, paying on account is the habit
 OPENING_DAYS = 75  # so early in a book, the bill may be from before it
 CARD = Scorecard(
     "unmatched_settlements",
@@ -74,7 +75,9 @@ def unmatched_settlements(book: Book, criteria: Criteria) -> Result:
             FROM open_items JOIN ledgers USING (ledger, nature) JOIN rates USING (nature)
             LEFT JOIN ({relations(book)}) USING (row_id)
             WHERE kind IN ('payment', 'receipt') AND owed < 0 AND NOT carried_over
-              AND (relation IS NOT NULL OR NOT has_equal AND (unexplained OR rarity > {RARE}))
+              AND (relation IS NOT NULL OR NOT has_equal AND rate < {ON_ACCOUNT}
+                   AND (never_billed OR unexplained AND loose - 1 <= {ON_ACCOUNT} * history
+                        OR rarity > {RARE}))
         )
         SELECT *, relation = 'swapped' AS swapped, relation = 'slipped' AS slipped,
                relation = 'statement' AS statement,

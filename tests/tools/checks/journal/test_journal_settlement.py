@@ -84,3 +84,10 @@ def test_a_batch_lends_no_name_to_another_line(accounts):
     assert "Fir" in told
     assert "Alder" not in told
     assert "Ink" not in told
+
+
+def test_paying_on_account_as_a_habit_is_no_finding(journal):
+    for month, amount in enumerate(SUMS * 2, start=1):
+        journal.post(date(2024, month, 3), amount, "Supplies", "Payables")
+        journal.post(date(2024, month, 24), 1500 + month, "Payables", "Bank")
+    assert journal.found("unmatched_settlements") == []
