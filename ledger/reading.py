@@ -18,6 +18,7 @@ from .layout.headers import find_tables
 from .population.choice import choose_by_roles, choose_by_values
 from .population.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .references.attaching import attach_references, read_references
+from .references.relations import with_listed_accounts
 from .references.statements import take_statements
 from .references.taking import account_lists, stand_alone, take_references
 from .references.told import told_paths
@@ -51,6 +52,7 @@ def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
     batch, found = take_references(store, batch, options)
     batch = _cut_into_tables(store, batch)
     batch = _give_roles(store, batch, options)
+    batch = _match_accounts(store, batch, [one.table for one in found])
     batch = choose_by_roles(batch, options)
     batch = _read_values(store, batch, options)
     dating = Dating(options.date_order, proven_orders(batch.tables))
@@ -95,6 +97,11 @@ def _give_roles(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     if plain:
         check_mapping(plain, options)
     return batch.swapping(choose_all_roles(store, plain, options))
+
+
+def _match_accounts(store: Store, batch: Batch, lists: list[SourceTable]) -> Batch:
+    unread = [table for table in batch.tables if not table.values]
+    return batch.swapping({table: with_listed_accounts(store, table, lists) for table in unread})
 
 
 def _read_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:

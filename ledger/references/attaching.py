@@ -169,6 +169,11 @@ def _mask_staff(store: Store, book: Book, tables: list[SourceTable]) -> None:
     for table in ("stored_lines", *book.references):
         hidden = {"bank_account", "iban", *accounts, *codes, *others} if table == "staff" else ()
         mask.apply(store, table, spared.union(hidden))
+    types = store.types("stored_lines")
+    for name, role in book.columns.items():
+        value = "amount" if role in MONEY_ROLES else role
+        if role in UNMASKED and value in types and types.get(name) == "VARCHAR":
+            mask.apply_to_unread(store, "stored_lines", name, value)
     for source in book.sources:
         for remarks in (source.warnings, source.notes, source.proofs):
             remarks[:] = map(mask, remarks)

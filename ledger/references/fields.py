@@ -11,7 +11,9 @@ from .vocabulary import mentions, rank_as
 
 IBAN = r"[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}"
 STREET = (
-    r"(?i).*\d.*\b(road|rd|street|st|lane|ave|avenue|way|drive|rue|calle|via)\b.*|.*str(\.|a).*\d"
+    r"(?i).*\d.*\b(road|rd|street|st|lane|ln|ave|avenue|way|drive|dr|close|court|grove|hill|place"
+    r"|square|terrace|crescent|gardens|view|blvd|boulevard|rue|calle|via)\b.*"
+    r"|.*(str\.|stra|weg|allee|gasse|platz).*\d"
 )
 # Values that say what they are, under a header in any language.
 TELLING = {
@@ -20,6 +22,7 @@ TELLING = {
     "bank_code": r"\d\d-\d\d-\d\d",
     "bank_account": r"\d\d[- ]?\d\d[- ]?\d\d[- /]+\d{8}",
     "address": STREET,
+    "status": r"(?i)(in)?active|blocked|on hold|suspended",
 }
 
 

@@ -96,6 +96,13 @@ class Mask:
                     IN (SELECT ltrim(bank, '0') FROM waiting.private WHERE length(bank) > 4)"""
             )
 
+    def apply_to_unread(self, store: Store, table: str, name: str, value: str) -> None:
+        """To the cells of a column of dates or amounts that gave no `value`, and so are text."""
+        unread = f"(FROM {table} WHERE {value} IS NULL)"
+        cells = [cell for (cell,) in store.rows(self._suspects(unread, quote_name(name)))]
+        if changed := [(cell, new) for cell in cells if (new := self(cell)) != cell]:
+            _replace(store, table, name, "VARCHAR", changed)
+
     def _suspects(self, table: str, cell: str) -> str:
         windows = ", ".join(f"substr(digits, place, {length})" for length in self._lengths)
         shortest = min(self._lengths, default=SHORTEST)

@@ -20,6 +20,8 @@ CENTS = re.compile(r"\d[.,]\d\d\D*$")
 UPKEEP = re.compile(
     r"\b(last|first|updat|modif|chang|review|expir|birth|limit|ytd|geandert|letzte)"
 )
+# A date in a list of orders or receipts that is not the row's own.
+OTHER_DAY = re.compile(r"due|expect|need|eta|ship|deliver|liefer|livr|invoice|bill|paid|clos|last")
 COMPANY = re.compile(r"(?i)\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|kg|sa|sas|sarl|bv|srl)\b")
 
 
@@ -73,9 +75,13 @@ def with_fields(table: SourceTable, kind: str, told: bool = False) -> SourceTabl
     name = {"vendors": "own_name", "staff": "name", "trial_balance": "account_name"}.get(kind)
     has_name = {"vendor", "own_name", "name", "last_name", "account_name"} & fields.keys()
     if name and not has_name and (told or kind in named(table)):
-        worded = [c for c in free if c.share(is_worded) > 0.7 and _is_key(c)]
+        worded = [c for c in free if c.share(is_worded) > 0.7 and is_key(c)]
         if worded:
             fields[name] = worded[0]
+    days = [c for c in free if c.share(is_date) > 0.5 and not OTHER_DAY.search(words(c.written))]
+    dated = fields.keys() & {"date", "order_date", "receipt_date", "created"}
+    if kind in ("orders", "receipts") and not dated and len(days) == 1:
+        fields["date"] = days[0]
     table = replace(table, roles=fields)
     if told and (lacking := missing(table, kind)):
         headers = ", ".join(column.header for column in table.columns[:20])
@@ -96,7 +102,7 @@ def other_columns(table: SourceTable) -> list[Column]:
     return [column for column in table.columns if column not in table.roles.values()]
 
 
-def _is_key(column: Column) -> bool:
+def is_key(column: Column) -> bool:
     return column.distinct >= 0.7 * column.filled
 
 
@@ -158,8 +164,13 @@ def _is_prices(table: SourceTable, signs: set[str], names: set[str]) -> bool:
 
 def _is_staff(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     fields = table.roles.keys()
-    if signs & {"invoice", "customer", "entry"} or _names_vendor(table):
+    if signs & {"invoice", "customer", "entry"}:
         return False
+    if _names_vendor(table):  # as staff are numbered for their expenses
+        number = table.roles.get("staff_id")
+        all_staff = names == {"staff"} or (number is not None and number.filled == table.size)
+        if not all_staff or find_fields(table.columns, ("vendor",)):
+            return False
     if "personal" in fields and fields & {"staff_id", "name", "last_name"}:
         return True
     if "amount" in signs or _has_transactions(table):
@@ -197,6 +208,10 @@ def _is_vendors(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     name = fields.get("own_name")
     companies = name is not None and name.share(COMPANY.search) > 0.1
     return companies and bool(facts & {"iban", "bank_account", "tax_id", "blocked"})
+
+
+def has_money(table: SourceTable) -> bool:
+    return bool(_sums_of_money(table))
 
 
 def _names_vendor(table: SourceTable) -> bool:

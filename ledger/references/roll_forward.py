@@ -235,7 +235,7 @@ def _readings(
             continue
         moved = journal.between(start, end)
         for first in openings:
-            for year_end in (None, start, *month_ends(max(start + DAY, end - 366 * DAY), end)):
+            for year_end in (None, start, *month_ends(max(start + DAY, end - 366 * DAY), end), end):
                 early = journal.between(start, year_end) if year_end else None
                 rolled = roll(journal.chart, first, early, moved, last, unsigned)
                 yield Step(opening, closing, start, end, rolled)

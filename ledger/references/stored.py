@@ -37,6 +37,10 @@ def store_reference(
             row_number() OVER (PARTITION BY digest ORDER BY row_id)) AS fingerprint
         FROM (SELECT row_id, md5(concat_ws(chr(31), {named})) AS digest FROM main.{name})"""
     )
+    store.run(  # for checks, whose own names a file's headers could otherwise clash with
+        f"""CREATE VIEW main.{name}_fields AS
+        SELECT {", ".join(map(quote_name, [*PLACE, *standard]))} FROM main.{name}"""
+    )
     counts = "".join(f", count({quote_name(column)})" for column in standard)
     size, *filled = store.row(f"SELECT count(*) {counts} FROM main.{name}")
     fields = frozenset(column for column, count in zip(standard, filled, strict=True) if count)

@@ -9,6 +9,7 @@ from ..table import Grid, SourceTable
 from .headers import head_of, names_amounts
 from .kinds import FORMS
 from .recognition import recognise, with_fields
+from .relations import Taken, related
 from .told import names, told_about
 
 FEWEST_ROWS = 3  # below which a sheet may be only a cover note
@@ -29,23 +30,33 @@ def take_references(store: Store, batch: Batch, options: ReadOptions) -> tuple[B
         return batch, []
     found: list[Found] = []
     has_population = bool(batch.tables)
+    taken: dict[SourceTable, Taken] = {}
+    rest: list[SourceTable] = []
     for source, grid in batch.grids:
         told = told_about(options, source.file, grid.sheet)
         try:
             head = head_of(store, source, grid) if told in (None, *FORMS) else None
-            if head and (kind := told or recognise(head)):
-                found.append(Found(kind, with_fields(head, kind, bool(told)), bool(told)))
+            if head and told:
+                found.append(Found(told, with_fields(head, told, told=True), told=True))
+            elif head:
+                if kind := recognise(head):
+                    taken[head] = (kind, with_fields(head, kind))
+                else:
+                    rest.append(head)
             else:
-                has_population |= bool(told or (head and head.size >= FEWEST_ROWS))
+                has_population |= bool(told)
         except FILE_ERRORS as error:
             if told:
                 raise ReadError(f"{source.file}: {error}") from None
+    taken = related(store, taken, rest)
+    found += [Found(kind, table, told=False) for kind, table in taken.values()]
+    has_population |= any(head.size >= FEWEST_ROWS for head in rest if head not in taken)
     if not has_population and (len(found) == len(batch.grids) or _has_orders(found)):
         found = _with_no_population(found)
     for one in found:
         one.table.grid.stored = None  # so that reading it as the population does not drop its cells
-    taken = [one.table.grid for one in found if not one.is_population]
-    grids = tuple(pair for pair in batch.grids if not any(pair[1] is grid for grid in taken))
+    gone = [one.table.grid for one in found if not one.is_population]
+    grids = tuple(pair for pair in batch.grids if not any(pair[1] is grid for grid in gone))
     emptied = {one.table.source.file for one in found} - {source.file for source, _ in grids}
     sources = tuple(source for source in batch.sources if source.file not in emptied)
     return replace(batch, grids=grids, sources=sources), found

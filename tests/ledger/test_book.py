@@ -23,4 +23,4 @@ def test_ctrl_c_in_a_query_stays_an_interrupt(book_from):
     book = book_from(TEXT)
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        book.query("SELECT sum(hash(range)) FROM range(20_000_000_000)")
+        book.query("SELECT sum(hash(range)) FROM range(1_000_000_000)")

@@ -74,3 +74,10 @@ def test_staff_list_audited_alone_is_masked_too(folder_of):
     book = folder_of(staff=STAFF)
     assert book.size == 3
     assert [number for number in PRIVATE if number in digits_in(book)] == []
+
+
+def test_an_account_in_an_unreadable_date_or_amount_is_masked(folder_of):
+    payments = "Date,Vendor,Amount\n" + "2025-01-14,Alder,240.00\n" * 20
+    payments += "see 12345678,Birch,60.00\n2025-01-16,Cedar,to a/c 77001122"
+    stored = digits_in(folder_of(staff=STAFF, payments=payments))
+    assert [number for number in PRIVATE if number in stored] == []

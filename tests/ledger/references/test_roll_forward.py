@@ -42,6 +42,13 @@ BY_YEAR = """Trial Balance,,,,
     Sales,,1000,,700
     Rent,400,,300,"""
 AFTER_CLOSE = "Account,Balance\n1200,6050\n2100,-50\n3000,-5000\n3200,-1000"
+CLOSED = """Account,Name,B/fwd,C/fwd
+    1200,Bank,5600,6050
+    2100,Creditors,0,-50
+    3000,Share capital,-5000,-5000
+    3200,Retained earnings,-600,-1000
+    4000,Sales,0,0
+    7100,Rent,0,0"""
 CASES = {
     "first year": (ENTRIES[:3], {"tb": END_OF_2024}),
     "two years, closed between": (ENTRIES, {"tb": END_OF_2025}),
@@ -51,6 +58,7 @@ CASES = {
     "no signs": (ENTRIES[3:], {"tb": BOTH_ENDS.replace("{}", "")}),
     "a column a year": (ENTRIES, {"tb": BY_YEAR}),
     "drawn before the closing entries": (ENTRIES[3:] + CLOSE, {"tb": BOTH_ENDS.replace("{}", "-")}),
+    "closed, with an opening column": (ENTRIES[3:], {"tb": CLOSED}),
     "drawn after the close": (ENTRIES[3:], {"tb_2024": END_OF_2024, "tb_2025": AFTER_CLOSE}),
 }
 

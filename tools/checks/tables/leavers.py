@@ -49,7 +49,7 @@ def leavers(book: Book, criteria: Criteria) -> Result:
     sql = f"""WITH gone AS MATERIALIZED (
             SELECT person, min(coalesce(name, staff_id, "user")) AS name, max(left_on) AS left_on,
                 min({pair_key("first", "last")}) AS name_key
-            FROM {staff_records(book)} JOIN main.staff USING (row_id) GROUP BY person
+            FROM {staff_records(book)} JOIN main.staff_fields USING (row_id) GROUP BY person
             HAVING count(left_on) = count(*) AND coalesce(max(joined_on) <= max(left_on), true)),
         namesakes AS (
             SELECT party, min(person) AS person

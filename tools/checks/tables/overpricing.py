@@ -99,7 +99,7 @@ def _listed(book: Book) -> str:
                 NULL)]) AS seller
             FROM (SELECT *, coalesce(valid_to, min(valid_from) OVER later - 1) AS ends FROM (
                 SELECT row_id, unit_price::DOUBLE AS price, currency, valid_from, valid_to,
-                    {goods_keys()}, {vendor_keys()} FROM main.prices)
+                    {goods_keys()}, {vendor_keys()} FROM main.prices_fields)
                 WINDOW later AS (PARTITION BY id_key, name_key, coalesce(item_key, text_key)
                     ORDER BY valid_from GROUPS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING))
         )) AS list USING (seller, goods)

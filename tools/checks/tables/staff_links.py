@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....findings import Criteria, Hit
 from ....findings.models.hit import Scorecard
@@ -39,6 +39,7 @@ STAFF_LINK = Scorecard(
     crowding=-0.5,
     matter="links",
 )
+SECOND_STEP = replace(STAFF_LINK, matter="second_step")  # so that it never hides the first
 
 
 @dataclass(frozen=True)
@@ -164,7 +165,7 @@ def _acts(book: Book, people: set[int]) -> dict[tuple[int, int], Counter[str]]:
         for column, act in acting_columns(book).items()
     ]
     if "vendors" in book.references and "created_by" in book.references["vendors"].fields:
-        selects.append("SELECT row_id, created_by, 'set up' FROM main.vendors")
+        selects.append("SELECT row_id, created_by, 'set up' FROM main.vendors_fields")
     found: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
     if selects and people:
         for vendor, person, act, size in book.query(
@@ -221,7 +222,7 @@ def _hit(
         rows=payments.around(link.rows(linked)),
         title=title,
         reasons=tuple(reasons),
-        scorecard=STAFF_LINK,
+        scorecard=SECOND_STEP if link.through else STAFF_LINK,
         factors={f"staff_{kind}": 1 for kind in link.kinds}
         | {"handled": bool(acts), "two_steps": bool(link.through), "unpaid": not payments.rows},
         exposure=payments.total,

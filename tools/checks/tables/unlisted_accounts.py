@@ -51,7 +51,8 @@ def unlisted_accounts(book: Book, criteria: Criteria) -> Result:
             first_used = paid_from AND last_used <= listed_from AND size > 1 AS superseded
         FROM (FROM {paid(book)} JOIN main.bank_keys USING (row_id) WHERE {in_period(book)}) AS own
         JOIN strays USING (payee, key)
-        JOIN (SELECT row_id AS payee, bank_account, iban FROM main.vendors) AS listed USING (payee)
+        JOIN (SELECT row_id AS payee, bank_account, iban FROM main.vendors_fields) AS listed
+            USING (payee)
         WHERE spend > 0 GROUP BY payee, key, listed_from, first_used, last_used, paid_from, size"""
     failed, tested = book.query(f"SELECT count_if(NOT is_listed), count(*) FROM {used}")[0]
     if most_fail(failed or 0, tested):

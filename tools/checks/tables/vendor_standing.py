@@ -109,7 +109,8 @@ def blocked_vendors(book: Book, criteria: Criteria) -> Result:
         raise NotApplicable("needs a status in the table of vendors")
     sql = f"""WITH stopped AS (
             SELECT record AS payee, min(status) AS status, max(blocked_on) AS since
-            FROM {vendor_records(book)} JOIN main.vendors AS own USING (row_id) GROUP BY record
+            FROM {vendor_records(book)} JOIN main.vendors_fields AS own USING (row_id)
+            GROUP BY record
             HAVING bool_and(coalesce(own.blocked, blocked_on IS NOT NULL)))
         SELECT payee, min(party) AS party, status, since, {TOTALS}, payments AS rows,
             since IS NOT NULL AS after_block,
@@ -153,7 +154,7 @@ def just_created_vendors(book: Book, criteria: Criteria) -> Result:
         raise NotApplicable("needs dates of creation in the table of vendors")
     sql = f"""WITH made AS (
             SELECT record AS payee, min(created) AS created, min(created_by) AS creator
-            FROM {vendor_records(book)} JOIN main.vendors USING (row_id) GROUP BY record
+            FROM {vendor_records(book)} JOIN main.vendors_fields USING (row_id) GROUP BY record
             HAVING min(created) >= (SELECT min(date) FROM lines) - {JUST_BEFORE}),
         firsts AS MATERIALIZED (
             SELECT payee, created, creator, min(date) - created AS wait, min(date) AS first_paid

@@ -77,3 +77,14 @@ def test_expenses_repaid_to_an_employee_are_no_link(client):
         2025-01-14,Alder Print,A1,Leaflets,240.00,40112255556666
         2025-02-15,Ann Lee,X1,Expenses for January,60.00,20417712345678"""
     assert client(staff=STAFF, payments=payments)("staff_links") == {}
+
+
+def test_a_files_own_headers_do_not_disturb_the_match(client):
+    def with_columns(text):
+        header, *rows = text.splitlines()
+        return "\n".join([f"{header},Person,Record,Owner,Key", *(f"{r},,,," for r in rows)])
+
+    plain = client(staff=STAFF, vendors=VENDORS, payments=PAYMENTS)
+    expected = {check: plain(check) for check in ("staff_links", "leavers")}
+    hits = client(staff=with_columns(STAFF), vendors=with_columns(VENDORS), payments=PAYMENTS)
+    assert {check: hits(check) for check in expected} == expected

@@ -22,7 +22,7 @@ class Sides:
 
 def sides(book: Book) -> Iterator[Sides]:
     """Statements that fit the same account of the journal, such as its months, are one."""
-    files = book.query("SELECT DISTINCT file, sheet, currency FROM main.bank ORDER BY ALL")
+    files = book.query("SELECT DISTINCT file, sheet, currency FROM main.bank_fields ORDER BY ALL")
     by_account: dict[tuple[str | None, str | None], list[Item]] = {}
     for file, sheet, currency in files:
         own = (
@@ -34,7 +34,7 @@ def sides(book: Book) -> Iterator[Sides]:
         rows = book.query(
             f"""SELECT row_id, {DAY}, round(amount * 100)::BIGINT,
                 concat_ws(' ', nullif(vendor, description), description)
-            FROM main.bank WHERE {own} AND amount != 0 AND date IS NOT NULL""",
+            FROM main.bank_fields WHERE {own} AND amount != 0 AND date IS NOT NULL""",
             place,
         )
         by_account.setdefault((account, currency), []).extend(Item(*row) for row in rows)
@@ -47,7 +47,7 @@ def sides(book: Book) -> Iterator[Sides]:
 def _cash_account(book: Book, own: str, place: dict[str, object]) -> str | None:
     """The account whose entries are most often on the statement, for its size."""
     return book.value(
-        f"""WITH stated AS (SELECT date, amount FROM main.bank WHERE {own}),
+        f"""WITH stated AS (SELECT date, amount FROM main.bank_fields WHERE {own}),
         posted AS (
             SELECT account, date, amount FROM lines WHERE amount != 0
                 AND date BETWEEN (SELECT min(date) FROM stated) AND (SELECT max(date) FROM stated)),

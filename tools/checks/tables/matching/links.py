@@ -108,7 +108,8 @@ def _shared_keys(book: Book) -> Iterator[tuple[str, list[Holding]]]:
             "main.bank_keys USING (row_id)"
         )
         selects += [
-            f"SELECT owner, row_id, '{kind}', {key} FROM {owners} JOIN main.{table} USING (row_id)"
+            f"SELECT owner, row_id, '{kind}', {key} FROM {owners} "
+            f"JOIN main.{table}_fields USING (row_id)"
             for field, (kind, key) in keys.items()
             if field in book.references[table].fields
         ]
@@ -140,7 +141,7 @@ def _staff_only_keys(book: Book) -> list[str]:
     if "vendors" in book.references:
         named += [
             f"SELECT record, row_id, {field} FROM {vendor_records(book)} JOIN "
-            "main.vendors USING (row_id)"
+            "main.vendors_fields USING (row_id)"
             for field in ("vendor", "contact", "account_holder")
             if field in book.references["vendors"].fields
         ]
@@ -162,14 +163,14 @@ def _staff_only_keys(book: Book) -> list[str]:
 
 def _shared_buildings(book: Book) -> Iterator[tuple[str, list[Holding]]]:
     selects = [
-        f"SELECT owner, row_id, address FROM {owners} JOIN main.{table} USING (row_id)"
+        f"SELECT owner, row_id, address FROM {owners} JOIN main.{table}_fields USING (row_id)"
         for table, owners in _owners(book)
     ]
     if "staff" in book.references and book.has("address"):
         listed = "FROM (VALUES (0, '')) WHERE false"
         if "vendors" in book.references:
             listed = (
-                f"SELECT record, address FROM {vendor_records(book)} JOIN main.vendors "
+                f"SELECT record, address FROM {vendor_records(book)} JOIN main.vendors_fields "
                 "USING (row_id)"
             )
         selects.append(

@@ -21,7 +21,7 @@ def order_key(book: Book, cell: str) -> str:
         table = "orders" if "orders" in book.references else "receipts"
         return book.value(
             f"""SELECT count(DISTINCT {digits_key("order_number")})
-                = count(DISTINCT {code_key("order_number")}) FROM main.{table}"""
+                = count(DISTINCT {code_key("order_number")}) FROM main.{table}_fields"""
         )
 
     has_orders = book.references.keys() & {"orders", "receipts"}
@@ -71,7 +71,7 @@ def order_lines(book: Book) -> str:
             coalesce(amount, quantity * unit_price)::DOUBLE AS value,
             {order_key(book, "order_number")} AS order_key, {code_key("order_line")} AS line_key,
             {goods_keys()}, {vendor_keys()}
-        FROM main.orders)""",
+        FROM main.orders_fields)""",
     )
 
 
@@ -80,11 +80,11 @@ def receipt_lines(book: Book) -> str:
     if "receipts" in book.references:
         rows = (
             "SELECT row_id, order_number, order_line, item, description, date, quantity, "
-            "amount FROM main.receipts"
+            "amount FROM main.receipts_fields"
         )
     else:
         rows = """SELECT row_id, order_number, order_line, item, description, NULL::DATE AS date,
-            received AS quantity, NULL::DOUBLE AS amount FROM main.orders
+            received AS quantity, NULL::DOUBLE AS amount FROM main.orders_fields
                 WHERE received IS NOT NULL"""
     return book.derive(
         "receipt_lines",

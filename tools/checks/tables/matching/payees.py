@@ -18,7 +18,7 @@ def vendor_records(book: Book) -> str:
         f"""SELECT row_id, id_key, name_key, coalesce(blocked, false) AS blocked,
             min(row_id) OVER (PARTITION BY coalesce(id_key, '#' || row_id)) AS record
         FROM (SELECT *, {code_key("vendor_id")} AS id_key, {company_key("vendor")} AS name_key
-            FROM main.vendors)""",
+            FROM main.vendors_fields)""",
     )
 
 

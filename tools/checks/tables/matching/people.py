@@ -13,7 +13,7 @@ def staff_records(book: Book) -> str:
         "staff_records",
         f"""SELECT row_id, parts[1] AS first, if(len(parts) > 1, parts[-1], NULL) AS last,
             min(row_id) OVER (PARTITION BY coalesce(lower(staff_id), '#' || row_id)) AS person
-        FROM (SELECT *, {name_parts("name")} AS parts FROM main.staff)""",
+        FROM (SELECT *, {name_parts("name")} AS parts FROM main.staff_fields)""",
     )
 
 
@@ -30,7 +30,7 @@ def actors(book: Book) -> str:
     """
     cells = [f"SELECT {quote_name(name)} FROM {plain_lines(book)}" for name in acting_columns(book)]
     if "vendors" in book.references:
-        cells.append("SELECT created_by FROM main.vendors")
+        cells.append("SELECT created_by FROM main.vendors_fields")
     written = " UNION ".join(["SELECT NULL::VARCHAR AS written", *cells])
     bare = r"regexp_replace(written, '^.*\\|@.*$', '', 'g')"
     return book.derive(
@@ -45,7 +45,7 @@ def actors(book: Book) -> str:
                     {code_key("split_part(email, '@', 1)")},
                 {pair_key("first", "last")}, first || last, first[1] || last,
                     last || first[1]]) AS key
-            FROM {staff_records(book)} JOIN main.staff USING (row_id)
+            FROM {staff_records(book)} JOIN main.staff_fields USING (row_id)
             WHERE EXISTS (FROM written WHERE key IS NOT NULL)),
         fitting AS (
             SELECT written, person FROM written JOIN known USING (key)
