@@ -123,12 +123,11 @@ def _unsettled(store: Store, table: SourceTable) -> Unsettled | None:
 def _account_for(store: Store, table: SourceTable, own: list[SourceTable]) -> SourceTable:
     """List the lines of a table that is not in the book, if others of its file are."""
     what = str(table.excluded)
-    if what == "a table with no dates" and table.size > sum(t.size / 2 for t in own) + 4 * bool(
-        own
-    ):
+    large = not own or table.size > sum(other.size for other in own) / 2 + 4
+    if what == "a table with no dates" and table.size and large:
         table = table.warned(f"Set aside {what}. If it holds transactions, give --map date=COLUMN.")
     if what == "a table with no amounts" and "date" in table.roles and table.size > 4:
-        fix = "If it holds transactions, give --map amount=COLUMN."
+        fix = "Give --map amount=COLUMN for transactions, or --as vendors=FILE or --as staff=FILE."
         table = table.warned(f"Set aside {what}. {fix}")
     lines = store.rows(f"SELECT DISTINCT line FROM {table.relation}") if own else []
     return table.listing({line: what for (line,) in lines})
