@@ -41,13 +41,19 @@ def examined(sources: Sequence[Source]) -> str:
     return ", ".join(filter(None, [f"{rows} in {files}", period(read)]))
 
 
+def with_sheets(source: Source, short: Mapping[str, str]) -> str:
+    """Such as `client.xlsx#Orders`, as `--as` takes it. Each sheet has a header set aside."""
+    sheets = dict.fromkeys(aside.sheet for aside in source.set_aside if aside.sheet)
+    return short[source.file] + (f"#{', '.join(sheets)}" if sheets else "")
+
+
 def references(sources: Sequence[Source]) -> list[str]:
     """Such as `vendors.csv as vendors (155 rows)`, for the files that are not under audit."""
     short = names(sources)
     return [
-        f"{short[source.file]} as {source.table.replace('_', ' ')} ({count(source.rows, 'row')})"
-        for source in sources
-        if source.table != "lines" and not source.excluded
+        f"{with_sheets(each, short)} as {label(each.table).lower()} ({count(each.rows, 'row')})"
+        for each in sources
+        if each.table != "lines" and not each.excluded
     ]
 
 

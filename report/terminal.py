@@ -32,6 +32,7 @@ __all__ = [
 PRIORITY_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
 TONE_STYLES = {"good": "green", "bad": "bold red", "neutral": ""}
 DETAIL_ROWS = 10
+HOW_TO_CORRECT = "--as TABLE=FILE corrects what a file was taken for."
 HOW_TO_DECIDE = "To decide in a browser, run `crossfoot review` with the same files and options."
 
 
@@ -133,7 +134,8 @@ def reading(book: Book) -> RenderableType:
     parts: list[RenderableType] = []
     names = statements.names(book.sources)
     for source in book.sources:
-        parts += [plain(one_line(names[source.file]), "bold"), _source(source, book), Text()]
+        heading = plain(one_line(statements.with_sheets(source, names)), "bold")
+        parts += [heading, _source(source, book), Text()]
     for file, error in book.failures.items():
         parts += [plain(one_line(file), "bold"), _facts(("Not read", [error], "red")), Text()]
     notes = (plain(one_line(note)) for note in book.notes)
@@ -149,16 +151,20 @@ def brief_reading(book: Book) -> RenderableType:
         if source.reconciled is False and not source.excluded
     ]
     warnings = statements.first_of(unsettled + statements.doubts(book.sources), 5)
-    excluded = [f"Set aside {names[s.file]}: {s.excluded}" for s in book.sources if s.excluded]
+    excluded = [
+        f"Set aside {names[s.file]}: {s.excluded}"
+        for s in book.sources
+        if s.excluded and not any(warning.startswith("Set aside") for warning in s.warnings)
+    ]
     beside = statements.first_of(statements.references(book.sources), 10)
     return Group(
         plain(_headline(book)),
         *(plain(one_line(f"Read {line}.")) for line in beside),
-        *([plain("--as TABLE=FILE corrects what a file was taken for.", "dim")] if beside else []),
         *(plain(one_line(line), "dim") for line in brief_grounds(book.sources)),
         *(plain(one_line(line), "red") for line in statements.first_of(unread, 5)),
         *(plain(one_line(line), "yellow") for line in warnings),
         *(plain(one_line(line), "dim") for line in statements.first_of(excluded, 5)),
+        *([plain(HOW_TO_CORRECT, "dim")] if beside or excluded else []),
     )
 
 
