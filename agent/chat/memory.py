@@ -7,14 +7,16 @@ import time
 from pathlib import Path
 from typing import TypedDict
 
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ...ledger import Book
 from ..llm.messages import Message, user
 from ..llm.turns import answer_in
 from ..text import clip
-from ..toolbox.profile import extent
 from ..verify.evidence import Shown
+from .migration import is_about, migrated
 
 FILE = "chat.sqlite"
 FORMAT = 2
@@ -65,25 +67,18 @@ def thread_for(book: Book, saver: SqliteSaver, resume: bool) -> str:
     own = [
         thread
         for thread, turns in latest.items()
-        if f"-{digest}-" in thread or (thread.startswith("1-") and _still_fits(book, turns))
+        if f"-{digest}-" in thread or (thread.startswith("1-") and is_about(book, turns))
     ]
     new = f"{FORMAT}-{digest}-{time.time_ns()}"
-    return max(own, key=lambda thread: int(thread.rpartition("-")[2]), default=new)
-
-
-def _still_fits(book: Book, turns: list[Turn]) -> bool:
-    """Format 1 named a thread after the roles that its release gave the columns, which differ now.
-
-    So it is known by the book's size and dates, and by its rows being on the same lines.
-    """
-    shown = [each for turn in turns for each in turn["shown"]]
-    if not shown or shown[0]["text"].partition("\n")[0] != extent(book):
-        return False
-    return all(
-        [row.line for row in book.rows(each["rows"], "line")] == each["lines"]
-        for each in shown
-        if each["rows"]
-    )
+    last = max(own, key=lambda thread: int(thread.rpartition("-")[2]), default=new)
+    if not last.startswith("1-"):
+        return last
+    checkpoint = empty_checkpoint()
+    checkpoint["channel_values"] = {"turns": migrated(book, latest[last])}
+    checkpoint["channel_versions"] = {"turns": saver.get_next_version(None, None)}
+    config: RunnableConfig = {"configurable": {"thread_id": new, "checkpoint_ns": ""}}
+    saver.put(config, checkpoint, {"source": "update", "step": -1}, {})
+    return new
 
 
 def _size(messages: list[Message]) -> int:

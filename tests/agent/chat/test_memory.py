@@ -9,17 +9,26 @@ OUTLINE = (
 
 
 @pytest.mark.parametrize(
-    ("last_day", "line", "resumes"),
-    [("2025-03-28", 5, True), ("2025-03-28", 6, False), ("2025-04-30", 5, False)],
+    ("last_day", "line", "answer"),
+    [("2025-03-28", 5, "See row 3."), ("2025-03-28", 6, "See line 6."), ("2025-04-30", 5, None)],
+    ids=["read alike", "rows have moved", "another book"],
 )
-def test_a_first_format_chat_goes_on_where_its_rows_still_fit(refunded, last_day, line, resumes):
+def test_a_chat_of_the_first_format_goes_on(refunded, last_day, line, answer):
     shown = [
         {"text": f"{OUTLINE}{last_day}.\nColumns", "rows": [], "lines": [], "echo": ""},
         {"text": "row 3: amount=842.10", "rows": [3], "lines": [line], "echo": ""},
     ]
-    turns = [{"question": "Who?", "messages": [], "shown": shown}]
-    saver, thread = open_saver(None), "1-readotherwise-1700000000"
-    config = {"configurable": {"thread_id": thread, "checkpoint_ns": ""}}
+    said = {"role": "assistant", "content": "See row 3."}
+    turns = [{"question": "Who?", "messages": [said], "shown": shown}]
+    saver = open_saver(None)
+    config = {"configurable": {"thread_id": "1-readotherwise-1700000000", "checkpoint_ns": ""}}
     saver.put(config, empty_checkpoint() | {"channel_values": {"turns": turns}}, {}, {})
-    assert (thread_for(refunded, saver, resume=True) == thread) == resumes
-    assert thread_for(refunded, saver, resume=False) != thread
+    thread = thread_for(refunded, saver, resume=True)
+    saved = saver.get({"configurable": {"thread_id": thread}})
+    if answer is None:
+        assert saved is None
+        return
+    [turn] = saved["channel_values"]["turns"]
+    assert turn["messages"][0]["content"] == answer
+    assert turn["shown"][1]["rows"] == ([3] if line == 5 else [])
+    assert thread_for(refunded, saver, resume=True) == thread != thread_for(refunded, saver, False)
