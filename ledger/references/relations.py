@@ -1,16 +1,19 @@
 """What a table's own headers leave open, and the values that it shares with the others settle."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ..columns.vocabulary import meanings
 from ..store import Store
 from ..table import Column, SourceTable
-from .fields import find_fields, is_worded
+from .fields import TELLING, find_fields, is_worded
 from .overlap import is_distinctive, most_listed
 from .recognition import has_money, is_key, named, other_columns, with_fields
 
 Taken = tuple[str, SourceTable]  # a kind, and the table with that kind's fields as its roles
 BILLING = ("invoice", "paid", "customer")
+LONG_NUMBER = re.compile(r"(\d\D*){7}")
+WHOLE_ACCOUNT = re.compile(f"{TELLING['iban']}|{TELLING['bank_account']}")
 
 
 def related(
@@ -39,7 +42,7 @@ def related(
 def with_listed_accounts(
     store: Store, table: SourceTable, lists: Sequence[SourceTable]
 ) -> SourceTable:
-    """A column of payments that holds the listed bank accounts is one, whatever its header."""
+    """Beside a list of bank accounts, a column of them is known whatever its header."""
     cells = [
         _cells(listed, listed.roles[field])
         for listed in lists
@@ -48,11 +51,17 @@ def with_listed_accounts(
     ]
     if not cells or "bank_account" in table.roles:
         return table
-    free = [
-        c for c in other_columns(table) if c.share(lambda v: sum(map(str.isdigit, v)) > 6) > 0.5
-    ]
-    column = most_listed(store, free, " UNION ALL ".join(cells), by_ending=True)
-    return table.guessing(bank_account=column) if column else table
+    taken = [column for role, column in table.roles.items() if role != "account"]
+    free = [c for c in table.columns if c not in taken and c.share(LONG_NUMBER.search) > 0.5]
+    shaped = (column for column in free if column.share(WHOLE_ACCOUNT.fullmatch) > 0.6)
+    column = next(shaped, None) or most_listed(
+        store, free, " UNION ALL ".join(cells), by_ending=True
+    )
+    if column is None:
+        return table
+    if table.roles.get("account") == column:
+        table = table.without_roles("account")
+    return table.guessing(bank_account=column)
 
 
 def _as_orders(store: Store, head: SourceTable, bills: SourceTable) -> SourceTable | None:

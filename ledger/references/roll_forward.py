@@ -115,7 +115,8 @@ def _completeness(book: Book, stated: list[Balances]) -> Completeness:
             misfit=f"{len(journal.unlisted):,} of the journal's {len(journal.keys):,} accounts "
             f"are not in the trial balance, such as {min(journal.unlisted)}."
         )
-    steps = list(_steps(journal, stated))
+    orders = [list(_steps(journal, order)) for order in _orders(stated)]
+    steps = min(orders, key=lambda steps: sum(len(step.differing) for step in steps))
     if not steps:
         return Completeness(notes=("It states no closing balance within the journal's dates.",))
     differences = tuple(d for step in steps for d in _differences(journal, step))
@@ -135,6 +136,13 @@ def _completeness(book: Book, stated: list[Balances]) -> Completeness:
             f"accounts, from {whole[0].start + DAY} to {whole[-1].end}."
         )
     return Completeness(differences, accounts, notes=tuple(notes))
+
+
+def _orders(stated: list[Balances]) -> list[list[Balances]]:
+    """Of two trial balances that say nothing of their dates, either may be the opening one."""
+    if len(stated) != 2 or any(one.days or one.is_opening or one.opening for one in stated):
+        return [stated]
+    return [[replace(first, is_opening=True), last] for first, last in (stated, stated[::-1])]
 
 
 def _steps(journal: Journal, stated: list[Balances]) -> Iterator[Step]:

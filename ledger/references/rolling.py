@@ -21,6 +21,9 @@ RESULT = re.compile(
     r"|repairs|advertising|aufw[ae]nd|erlose|ventes|achats|ventas|compras|gastos"
 )
 CARRIED = re.compile(r"pa(id|yable|yment)|accru|defer|unearn|receiv|tax|vat|ledger|control|deposit")
+STANDING = re.compile(
+    r"debtor|creditor|receivable|payable|bank|cash|stock|inventory|loan|[ck]apital"
+)
 CREDITS = re.compile(r"payable|creditor|loan|accru|liabilit|sales|income|revenue")
 Figures = Mapping[str, Decimal]  # by account
 
@@ -46,6 +49,10 @@ class Chart:
             return kind in ("income", "expense")
         name = plain(self.names[account])
         return bool(RESULT.search(name)) and not CARRIED.search(name) and not EQUITY.search(name)
+
+    def is_standing(self, account: str) -> bool:
+        """Whether its name suggests the balance sheet, so that only an exact fit closes it."""
+        return bool(STANDING.search(plain(self.names[account])))
 
     def is_retained(self, account: str) -> bool:
         return self.is_equity(account) and bool(re.search(RETAINED, plain(self.names[account])))
@@ -85,9 +92,12 @@ def roll(
             afresh = [
                 (Rolled(ZERO, moved - early, s * last, True), s * first + early) for s in signs
             ]
-            ways = ways + afresh
             if chart.is_result(account):
                 ways = afresh + [way for way in ways if not way[0].gap]
+            elif chart.is_standing(account):
+                ways += [way for way in afresh if not way[0].gap]
+            else:
+                ways += afresh
         rolled[account], carried = min(ways, key=lambda way: abs(way[0].gap))
         closed += carried
     return _with_result(chart, rolled, closed, unsigned) if closed else rolled

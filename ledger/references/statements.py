@@ -13,6 +13,7 @@ from .values import MONEY, Piece, number
 from .vocabulary import rank_as
 
 IN_AND_OUT = re.compile(r"(?i)(paid|money|funds) (in|out)|withdrawal|deposit|value date|wertst")
+CLEARING_DAYS = 10
 CARD = re.compile(r"(?i)card|carte|karte|tarjeta")
 
 
@@ -77,7 +78,27 @@ def _is_statement(
     names = named(table)
     (negative,) = store.row(f"SELECT avg((amount < 0)::INTEGER) FROM {table.relation}")
     signed = (negative or 0) > 0.2 or "debit" in table.roles
-    return ("bank" in names and (signed or "lines" not in names)) or (beside_journal and signed)
+    if "bank" in names:
+        return signed or "lines" not in names
+    return signed and (beside_journal or _echoes(store, table, books))
+
+
+def _echoes(store: Store, table: SourceTable, books: list[SourceTable]) -> bool:
+    """Whether many of its sums are in the books too, a few days earlier or on the day."""
+    booked = [
+        f"SELECT date, abs(amount) AS size FROM {other.relation}"
+        for other in books
+        if {"date", "amount"} <= other.values
+    ]
+    if not booked:
+        return False
+    (echoed,) = store.row(
+        f"""SELECT count_if(own.date - booked.date <= {CLEARING_DAYS})
+        FROM (SELECT date, abs(amount) AS size FROM {table.relation}) AS own
+        ASOF JOIN ({" UNION ALL ".join(booked)}) AS booked
+            ON own.size = booked.size AND own.date >= booked.date"""
+    )
+    return (echoed or 0) > table.size / 3
 
 
 def statement_piece(store: Store, table: SourceTable) -> Piece:

@@ -35,3 +35,18 @@ def test_a_list_of_the_payees_is_the_vendor_list_and_names_their_accounts(folder
     assert tables(book) == {"a": "lines", "b": "vendors"}
     assert book.columns["Destination"] == "bank_account"
     assert tables(folder_of(a=BILLS, b=VENDORS.replace(" S", " K"))) == {"a": "lines"}
+
+
+def test_a_statement_is_known_by_the_payments_that_it_repeats(folder_of):
+    lines = """Date,Payee,Amount
+        2025-01-16,ALDER,-240.00
+        2025-02-17,BIRCH,-60.00
+        2025-03-01,CASH,-9.00"""
+    assert tables(folder_of(a=BILLS, b=lines)) == {"a": "lines", "b": "bank"}
+    assert tables(folder_of(a=BILLS, b=lines.replace("0.00", "1.00")))["b"] == "lines"
+
+
+def test_sort_codes_and_numbers_are_bank_accounts_beside_a_staff_list(folder_of):
+    payments = BILLS.replace("Destination", "Account No").replace("204177", "20-41-77 ")
+    book = folder_of(a=payments, b="Employee,Bank Account\nAnn Lee,20417711111112")
+    assert book.value("SELECT bank_account FROM lines WHERE line = 2") == "****1112"

@@ -54,6 +54,8 @@ CASES = {
     "two years, closed between": (ENTRIES, {"tb": END_OF_2025}),
     "a file a year": (ENTRIES[3:], {"tb_2024": END_OF_2024, "tb_2025": END_OF_2025}),
     "opening and closing files": (ENTRIES[3:], {"opening_tb": END_OF_2024, "tb": END_OF_2025}),
+    "undated files": (ENTRIES[3:], {"a": END_OF_2024, "b": END_OF_2025}),
+    "undated files, the later first": (ENTRIES[3:], {"a": END_OF_2025, "b": END_OF_2024}),
     "opening column": (ENTRIES[3:], {"tb": BOTH_ENDS.replace("{}", "-")}),
     "no signs": (ENTRIES[3:], {"tb": BOTH_ENDS.replace("{}", "")}),
     "a column a year": (ENTRIES, {"tb": BY_YEAR}),
@@ -105,3 +107,16 @@ def test_nil_printed_for_an_idle_month_is_no_difference(folder_of):
         Capital,,500,0,0
         Rent,,,200,"""
     assert folder_of(journal=journal(entries), tb=balances).sources[-1].reconciled
+
+
+def test_a_missing_entry_is_not_half_explained_by_closing_the_debtors(folder_of):
+    balances = """Account,Name,Opening,Closing
+        1100,Debtors,-40,760
+        3200,Retained earnings,0,40
+        4000,Sales,40,-800"""
+    entries = [(day, "1100 Debtors", "4000 Sales", 350) for day in ("2025-01-14", "2025-12-16")]
+    differences = folder_of(journal=journal(entries), tb=balances).completeness.differences
+    assert {one.account: one.gap for one in differences} == {
+        "1100 Debtors": 100,
+        "4000 Sales": -100,
+    }
