@@ -6,11 +6,16 @@ from .entries import entry_hit, entry_hits
 from .entries.flows import FACTORS, flows, how_routine
 
 ASSETS = ("fixed", "prepaid", "stock")
+STOCK_CHANGE = "^603|^713|variation|change in (stock|invent)|closing stock|bestandsver"
 DEBTS = ("accrual", "loan", "payroll", "tax", "equity")
 CARD = Scorecard(
     "profit_adjustments",
     3.5,
-    FACTORS | {"to_fixed_asset": (1, "A cost becomes a fixed asset")},
+    FACTORS
+    | {
+        "to_fixed_asset": (1, "A cost becomes a fixed asset"),
+        "stock_change": (-2, "It is the usual entry for a change in stock"),
+    },
     money=1,
     matter="coding",
 )
@@ -28,7 +33,9 @@ def profit_adjustments(book: Book, criteria: Criteria) -> Result:
     Next step: ask for the calculation and its approval, and test it against the accounting policy.
     """
     sql = f"""
-        SELECT *, hash(pair) AS cause, debit_nature = 'fixed' AS to_fixed_asset
+        SELECT *, hash(pair) AS cause, debit_nature = 'fixed' AS to_fixed_asset,
+               debit_nature = 'stock' AND regexp_matches(lower(credit_account), '{STOCK_CHANGE}')
+                   AS stock_change
         FROM ({flows(book, criteria)})
         WHERE credit_nature IN ('revenue', 'expense', 'write_off')
               AND debit_nature IN {ASSETS + DEBTS}

@@ -17,6 +17,8 @@ CARD = Scorecard(
         "shared_switch": (-1.5, "Other payees switch between these accounts too"),
         "other_nature": (1, "The two accounts are of different kinds"),
         "other_product": (-1.5, "Both are revenue accounts"),
+        "other_size": (-2, "Its size is unlike the others', so it may be other business"),
+        "settles": (-2, "It settles an open account, and may need no coding"),
         "consistent": (1, "Nearly all the others went to the usual account"),
     },
     money=1,
@@ -59,6 +61,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
             SELECT context, count(DISTINCT entry_no) AS history FROM uses GROUP BY context
         ), codings AS MATERIALIZED (
             SELECT context, coded, history, count(*) AS times, avg(share) AS usual_share,
+                   max(exposure) AS largest,
                    times >= {LEAST_HISTORY} AND times >= {USUAL} * history AS usual,
                    times <= {MOST_STRAYS} AND times <= {1 - USUAL} * history AS stray
             FROM uses JOIN contexts USING (context) GROUP BY context, coded, history
@@ -70,7 +73,7 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
                 GROUP BY use HAVING count(*) >= {LEAST_HISTORY}))
         ), displaced AS (
             SELECT context, entry_no, arg_max(coded, (times, coded)) AS usual_coded,
-                   max(times) AS usual_times
+                   max(times) AS usual_times, max(largest) AS usual_largest
             FROM (SELECT context, entry_no, max(share) AS share FROM strayed GROUP BY ALL)
             JOIN (FROM codings WHERE usual) USING (context)
             ANTI JOIN uses USING (context, entry_no, coded)
@@ -88,7 +91,10 @@ def wrong_account(book: Book, criteria: Criteria) -> Result:
                {habit_rarity_sql("alike", "history - times", "rate")} AS rarity,
                log10(peers) AS shared_switch, usual_times >= 0.9 * history AS consistent,
                (own.nature IN {RESULT}) <> (usual.nature IN {RESULT}) AS other_nature,
-               own.nature = 'revenue' AND usual.nature = 'revenue' AS other_product
+               own.nature = 'revenue' AND usual.nature = 'revenue' AS other_product,
+               least(log10(greatest(exposure / usual_largest, 1)), 2) AS other_size,
+               own.nature IN ('payable', 'receivable') AND kind IN ('payment', 'receipt')
+                   AS settles
         FROM switches JOIN {entries(book)} AS e USING (entry_no)
         JOIN (SELECT row_id AS telling, currency FROM {postings(book)}) AS p USING (telling)
         JOIN {accounts(book)} AS own ON hash(own.account) = coded

@@ -5,7 +5,7 @@ from .postings import postings
 
 # The French chart, which every FEC follows. The first prefix that fits decides.
 FRENCH_CHART = {
-    "suspense": "47[1-58]",
+    "suspense": "47[0-58]",
     "clearing": "58|511",
     "cash": "5[1-4]",
     "write_off": "654|658|6714|665|709",

@@ -93,3 +93,16 @@ def test_tax_above_every_rate_but_not_between_two(journal):
     [hit] = journal.run("tax_rates").hits
     assert journal.numbers(hit) == [last]
     assert hit.title == "Tax of 45.0% on a purchase of 145.00"
+
+
+def test_change_in_stock_ranks_below_a_cost_moved_to_stock(business):
+    counted = business.post("2024-12-31", 5100.5, "Inventory", "Change in inventory costs")
+    moved = business.post("2024-12-31", 4100.5, "Inventory", "Repairs")
+    assert business.found("profit_adjustments") == [[moved], [counted]]
+
+
+def test_loan_from_the_bank_that_usually_brings_sales_is_other_business(journal):
+    journal.trade("Bank", "Sales", vendor="Northbank", every=4)
+    journal.post("2024-05-06", 90_000, "Bank", "Loan", vendor="Northbank")
+    [hit] = journal.run("wrong_account").hits
+    assert hit.factors["other_size"] > 1.5
