@@ -16,6 +16,7 @@ from .habit import best_candidates, measured
 PAYMENTS = ("payments|transactions", "amount")
 BILLS = ("payments|transactions|journal", "amount")
 _SMALL_BOOK = 2000  # rows
+_STEEP, _FEW = -2, 400  # with crowding so steep, no hit after so many could be worth reading
 
 
 def in_any_book(card: Scorecard, on_cards: float = 0) -> Scorecard:
@@ -128,6 +129,12 @@ def payment_hits(
     small = 0 if is_journal else min(max(math.log10(_SMALL_BOOK / (book.whole.size or 1)), 0), 2)
     sql = f"""SELECT *, {book.has("category")} AS on_cards, {is_journal} AS in_journal,
                      {small} AS small_book FROM ({sql})"""
+    if (
+        scorecard
+        and scorecard.crowding <= _STEEP
+        and criteria.max_findings <= Criteria().max_findings
+    ):
+        criteria = criteria.model_copy(update={"max_findings": min(criteria.max_findings, _FEW)})
     kept, left_out = best_candidates(book, criteria, sql, parameters, scorecard)
     # A journal's items stand for several lines each, and all of those are cited.
     ids = {row for each in kept for row in (each.rows if is_journal else _ends(each.rows))}

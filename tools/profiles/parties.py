@@ -4,12 +4,16 @@ from ...ledger import Book
 from .bills import bills, round_sql
 
 _BREAK_IN_COVER = 35  # days without payments, after which every vendor may look new
+_CLOSELY_READ = 200_000  # bills
 NEW_AFTER_DAYS = 60  # of unbroken records without it
 MOST_PAY_DAYS = 150  # a party paid more often than this is too busy for a change to stand out
 
 
 def payees(book: Book) -> str:
-    """Each payee's history in brief. `amounts` and `round_amounts` count a fixed fee once."""
+    """Each payee's history in brief. `amounts` and `round_amounts` count a fixed fee once.
+
+    In a very large book only the payees with the larger bills are `closely_read` for patterns.
+    """
     return book.derive(
         "payees",
         f"""SELECT payee, count(*) AS payments, min(day) AS first_day, max(day) AS last_day,
@@ -17,7 +21,9 @@ def payees(book: Book) -> str:
                    count(DISTINCT day) AS pay_days, count(DISTINCT spelling) AS spellings,
                    round(sum(1 / times))::INTEGER AS amounts, max(times) AS most_times,
                    round(sum(if({round_sql(book)}, 1 / times, 0)))::INTEGER AS round_amounts,
-                   bool_and(bought) AS is_vendor
+                   bool_and(bought) AS is_vendor,
+                   sum(count(*)) OVER (ORDER BY quantile_disc(spend, 0.5) DESC, payee) - count(*)
+                       < {_CLOSELY_READ} AS closely_read
             FROM {bills(book)} WHERE payee IS NOT NULL GROUP BY payee""",
     )
 
@@ -56,8 +62,8 @@ def pay_days(book: Book) -> str:
         f"""WITH days AS (
             SELECT payee, day, pay_days AS days, round(avg(size), 9) AS level
             FROM {bills(book)} JOIN {payees(book)} USING (payee)
-            WHERE is_vendor AND pay_days BETWEEN 2 AND {MOST_PAY_DAYS} AND refunds < times
-            GROUP BY ALL
+            WHERE is_vendor AND closely_read AND pay_days BETWEEN 2 AND {MOST_PAY_DAYS}
+              AND refunds < times GROUP BY ALL
         )
         SELECT payee, day, level, elapsed, progress, row_number() OVER in_turn AS turn,
                count(*) OVER (PARTITION BY payee) AS days, sum(level) OVER in_turn AS level_so_far,

@@ -80,8 +80,8 @@ def _members_sql(book: Book) -> str:
             SELECT row_id, payee, day, spend, refunds,
                    size - lag(size) OVER (PARTITION BY payee ORDER BY spend, row_id) AS step
             FROM {bills(book)} JOIN {payees(book)} USING (payee)
-            WHERE pay_days >= 3 AND last_day - first_day >= 13 AND (times > 1 OR payments <= 24
-                OR most_times > 1 AND payments <= 100)
+            WHERE pay_days >= 3 AND last_day - first_day >= 13 AND (times > 1
+                OR closely_read AND payments <= if(most_times > 1, 100, 24))
         ), chained AS MATERIALIZED (
             SELECT *, hash(payee, 'fee', {chain(_DRIFT)}) AS fee,
                    hash(payee, 'rate', {chain(_RATE_CHANGE)}) AS rate

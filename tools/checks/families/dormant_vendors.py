@@ -67,7 +67,8 @@ def _describe(case: Candidate) -> Hit:
     facts = case.facts
     return case.hit(
         f"{case.money(facts.total)} {case.to} after a silence since {facts.last_before}",
-        f"The book shows nothing for it between {facts.last_before} and {facts.began}. "
+        f"Credits aside, it has no such {case.payment} between {facts.last_before} and "
+        f"{facts.began}. "
         f"Next come {case.payments(len(facts.rows))}, of up to {case.money(case.first.spend)}.",
         f"Before that it had {case.payments(facts.earlier)}, the largest "
         f"{case.money(facts.largest_before)}.",

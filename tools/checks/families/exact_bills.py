@@ -2,6 +2,7 @@
 
 from ....ledger import Book
 from ...profiles.bills import bills, coins_sql
+from ...profiles.parties import payees
 
 MOST_BILLS = 40_000  # the largest; among more, small coincidences would swamp any real match
 
@@ -11,6 +12,7 @@ def exact_bills(book: Book) -> str:
     return book.derive(
         "exact_bills",
         f"""SELECT *, {coins_sql(book)} AS coins FROM {bills(book)}
-            WHERE times <= 12 AND refunds = 0 AND digits >= 3 AND payee IS NOT NULL
+            SEMI JOIN (FROM {payees(book)} WHERE closely_read) USING (payee)
+            WHERE times <= 12 AND refunds = 0 AND digits >= 3
             ORDER BY spend DESC, row_id LIMIT {MOST_BILLS}""",
     )

@@ -3,7 +3,7 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
-from ...profiles.bills import amount_at, band_sql, round_sql
+from ...profiles.bills import amount_at, band_sql, items, round_sql
 from ...profiles.parties import NEW_AFTER_DAYS, calendar, payees
 from ..candidates import BILLS, Candidate, date_sql, in_any_book, payment_hits
 
@@ -49,6 +49,11 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
                    avg(({round_sql(book)})::INT) AS round_sums,
                    log10(count_if(spend >= largest / 4)) AS rush
             FROM newcomers JOIN bills USING (payee) GROUP BY payee, currency HAVING max(refunds) = 0
+        ), known_otherwise AS (  -- in another currency, or on another side of a journal
+            SELECT unnest(list(DISTINCT payee)) AS payee FROM {items(book)}
+            WHERE party IN (SELECT party FROM {items(book)}
+                            WHERE row_id IN (SELECT rows[1] FROM paid))
+            GROUP BY party HAVING min(payee) < max(payee)
         ), accounts AS (
             SELECT purpose, count(*) AS peers, max(spend) AS peers_largest FROM bills
             ANTI JOIN newcomers USING (payee) SEMI JOIN paid USING (purpose) GROUP BY purpose
@@ -64,7 +69,8 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
                if(own_account OR peers > in_book / 2, 0,
                    greatest(least(log10(largest / peers_largest), 1.5), -1))
                    AS beyond_account
-        FROM newcomers JOIN paid USING (payee) LEFT JOIN accounts USING (purpose)
+        FROM newcomers JOIN paid USING (payee) ANTI JOIN known_otherwise USING (payee)
+        LEFT JOIN accounts USING (purpose)
         ASOF JOIN sizes ON sizes.currency IS NOT DISTINCT FROM paid.currency
             AND total >= sizes.spend
         WHERE in_book >= {_LEAST_BILLS} AND rarity >= 1.5"""
@@ -72,7 +78,8 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
 
 
 def _describe(case: Candidate) -> Hit:
-    facts, payments = case.facts, case.payments(len(case.facts.rows))
+    facts = case.facts
+    payments = case.payments(len(facts.rows), "such" if facts.in_journal else "")
     when = (
         f" on {facts.began}"
         if facts.began == facts.ended
@@ -80,7 +87,7 @@ def _describe(case: Candidate) -> Hit:
     )
     return case.hit(
         f"{case.money(facts.exposure)} {case.to}, which has little history",
-        f"The book holds {payments} for it{when if case.first.date else ''}, and no others.",
+        f"The book holds only {payments} for it{when if case.first.date else ''}.",
         f"The book's typical {case.payment} is {case.money(amount_at(case.book, 0.5))}."
         if not case.book.has("currency")
         else "",

@@ -133,7 +133,9 @@ def _occasions_sql(book: Book, limits: ApprovalLimits, days: int) -> str:
             SELECT *, coalesce(day - lag(day) OVER in_turn > pause, true) AS starts,
                    starts AND coalesce(lead(day) OVER in_turn - day > pause, true) AS alone
             FROM {bills(book)} JOIN searches ON spend <= ceiling AND spend >= smallest
-            WHERE bought AND payee IS NOT NULL AND refunds = 0
+            WHERE bought AND refunds = 0
+              AND payee IN (SELECT payee FROM {payees(book)}
+                            WHERE closely_read OR {bool(limits.amounts)})
               AND currency IS NOT DISTINCT FROM $currency
             WINDOW in_turn AS ({_IN_TURN})
         )

@@ -105,12 +105,13 @@ def _beneath(limits: ApprovalLimits) -> str:
 
 def _sides_sql(book: Book, limits: ApprovalLimits) -> str:
     """Each bill as its vendor's and, where a limit is known, as its buyer's."""
+    which = "true" if limits.amounts else "closely_read AND payments >= 3"
     sides = {"payee": False}
     if limits.amounts and book.roles & {"unit", "user"}:
         sides["buyer"] = True
     return " UNION ALL ".join(
         f"""SELECT {who} AS who, {by_buyer} AS by_buyer, row_id, spend, day, payee, times
-            FROM bills SEMI JOIN (FROM {payees(book)} WHERE payments >= {1 if by_buyer else 3})
+            FROM bills SEMI JOIN (FROM {payees(book)} WHERE {which})
                 USING (payee)
             WHERE bought AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency"""
         for who, by_buyer in sides.items()

@@ -6,7 +6,9 @@ from ...contract import Result, check
 from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 from ..families.settled import DEPARTURE_FACTORS, departure_reasons, departures_sql
 
-DIVERTED = in_any_book(Scorecard("changed_bank_account", base=2, factors=DEPARTURE_FACTORS))
+DIVERTED = in_any_book(
+    Scorecard("changed_bank_account", base=2, factors=DEPARTURE_FACTORS, matter="bank_account")
+)
 
 
 @check(needs=(*PAYMENTS, "party", "bank_account"))

@@ -34,7 +34,8 @@ def odd_invoice_numbers(book: Book, criteria: Criteria) -> Result:
 
     Next step: ask the vendor whether it issued that invoice.
     """
-    which = f"payments BETWEEN 9 AND {_MOST_BILLS} AND largest >= {amount_at(book, 0.9)}"
+    which = f"""closely_read AND payments BETWEEN 9 AND {_MOST_BILLS}
+                AND largest >= {amount_at(book, 0.9)}"""
     style = f"if(bills.payee IN (SELECT payee FROM {payees(book)} WHERE {which}), {_STYLE}, NULL)"
     sql = f"""
         SELECT departures.*, least(log10(exposure / len(rows) / usual), 1.5) AS above_usual

@@ -37,7 +37,8 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
             SELECT row_id, hash(payee, description) AS item, bills.spend, quantity,
                    coalesce(unit_price::DOUBLE, bills.spend::DOUBLE / nullif(quantity, 0))
                        AS price
-            FROM {bills(book)} JOIN lines USING (row_id)
+            FROM {bills(book)}
+            JOIN (SELECT row_id, description, quantity, unit_price FROM lines) USING (row_id)
             WHERE payee IS NOT NULL AND refunds = 0 AND price > 0
         ), compared AS (
             SELECT *, count(*) OVER recent AS known, max(price) OVER recent AS highest,

@@ -43,7 +43,8 @@ def _sharing(role: str) -> str:
         WITH written AS MATERIALIZED (
             SELECT party, {role} AS written, count(*) AS payments, max(row_id) AS latest,
                    regexp_replace(upper({role}), '[^\pL\pN]', '', 'g') AS detail
-            FROM lines WHERE party IS NOT NULL AND spend > 0 GROUP BY party, {role}
+            FROM (SELECT row_id, party, {role} FROM lines WHERE party IS NOT NULL AND spend > 0)
+            GROUP BY party, {role}
         ), shared AS (
             SELECT detail, count(DISTINCT party) AS vendors, max((payments, party, latest)) AS main,
                    {book_rate} AS rate
@@ -61,7 +62,8 @@ def _sharing(role: str) -> str:
         FROM (SELECT row_id, spend, currency, lines.party, detail, vendors, main, rate,
                      row_number() OVER (PARTITION BY detail, lines.party ORDER BY row_id) AS turn
               FROM shared JOIN written USING (detail)
-              JOIN lines ON lines.party = written.party AND {role} = written
+              JOIN (SELECT row_id, spend, currency, party, {role} FROM lines) AS lines
+                  ON lines.party = written.party AND {role} = written
               WHERE lines.party <> main[2] AND spend > 0)
         GROUP BY detail, vendors, main, rate"""
 
