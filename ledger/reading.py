@@ -18,7 +18,7 @@ from .layout.headers import find_tables
 from .population.choice import choose_by_roles, choose_by_values
 from .population.companions import ACCOUNT_LIST, TRIAL_BALANCE
 from .references.attaching import attach_references, read_references
-from .references.relations import with_listed_accounts
+from .references.recognising.relations import with_listed_accounts
 from .references.statements import take_statements
 from .references.taking import account_lists, stand_alone, take_references
 from .references.told import told_paths

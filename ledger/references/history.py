@@ -5,8 +5,8 @@ from pathlib import Path
 from ..book import Book
 from ..source import ReadError, ReadOptions
 from ..store import Store, quote_text
+from .recognising.vocabulary import names_in
 from .told import told_about
-from .vocabulary import names_in
 
 
 def mark_history(store: Store, book: Book, options: ReadOptions) -> None:

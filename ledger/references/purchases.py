@@ -4,8 +4,8 @@ from ..book import Book
 from ..source import Source
 from ..store import Store, quote_name
 from ..table import Column, Grid, SourceTable
-from .fields import find_fields
-from .overlap import is_distinctive, most_listed
+from .recognising.fields import find_fields
+from .recognising.overlap import is_distinctive, most_listed
 from .values import Dating, text, with_day
 
 FIELDS = ("order_number", "order_line", "item", "invoice_date")

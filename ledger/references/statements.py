@@ -7,10 +7,10 @@ from ..batch import Batch
 from ..source import ReadError, ReadOptions
 from ..store import Store, quote_name
 from ..table import SourceTable
-from .recognition import named
+from .recognising.recognition import named
+from .recognising.vocabulary import rank_as
 from .told import told_table
 from .values import MONEY, Piece, number
-from .vocabulary import rank_as
 
 IN_AND_OUT = re.compile(r"(?i)(paid|money|funds) (in|out)|withdrawal|deposit|value date|wertst")
 CLEARING_DAYS = 10

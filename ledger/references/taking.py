@@ -6,10 +6,10 @@ from ..batch import FILE_ERRORS, Batch
 from ..source import ReadError, ReadOptions
 from ..store import Store
 from ..table import Grid, SourceTable
-from .headers import head_of, names_amounts
-from .kinds import FORMS
-from .recognition import recognise, with_fields
-from .relations import Taken, related
+from .recognising.headers import head_of, names_amounts
+from .recognising.kinds import FORMS
+from .recognising.recognition import recognise, with_fields
+from .recognising.relations import Taken, related
 from .told import names, told_about
 
 FEWEST_ROWS = 3  # below which a sheet may be only a cover note

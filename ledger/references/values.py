@@ -11,7 +11,7 @@ from ..store import Store, quote_name, quote_text
 from ..table import Column, SourceTable
 from ..values.date_order import days_written, decide_order, parse_days
 from ..wording import some_lines
-from .kinds import DATES, FORMS, NUMBERS
+from .recognising.kinds import DATES, FORMS, NUMBERS
 
 MONEY = "DECIMAL(18, 4)"
 YES = "y|yes|true|t|1|x|j|ja|o|oui|s|si|sim|wahr|vrai|active|aktiv|actif|approved"

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from crossfoot.ledger import ReadError, Source
-from crossfoot.ledger.references.headers import head_of
-from crossfoot.ledger.references.recognition import recognise, with_fields
+from crossfoot.ledger.references.recognising.headers import head_of
+from crossfoot.ledger.references.recognising.recognition import recognise, with_fields
 from crossfoot.ledger.store import Store
 from crossfoot.ledger.table import Grid
 

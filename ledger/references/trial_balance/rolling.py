@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from ..cells.dates import plain
+from ...cells.dates import plain
 
 ZERO = Decimal(0)
 RETAINED = (

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..columns.vocabulary import meanings
-from ..store import Store
-from ..table import Column, SourceTable
+from ...columns.vocabulary import meanings
+from ...store import Store
+from ...table import Column, SourceTable
 from .fields import TELLING, find_fields, is_worded
 from .overlap import is_distinctive, most_listed
 from .recognition import has_money, is_key, named, other_columns, with_fields

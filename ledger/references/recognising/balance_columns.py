@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from ..cells.amounts import NIL, is_number
-from ..cells.dates import MONTHS, Order, parse_day, plain
-from ..table import Column
+from ...cells.amounts import NIL, is_number
+from ...cells.dates import MONTHS, Order, parse_day, plain
+from ...table import Column
 from .vocabulary import balance_words
 
 SIDE_MARKS = r"(?i)[dcsh]|[dc]r|debit|credit"

@@ -8,13 +8,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..cells.dates import Order
-from ..store import Store
-from ..table import SourceTable
-from .balance_columns import BalanceColumn, balance_columns, days_in, names_a_month
-from .recognition import other_columns
-from .values import MONEY, Dating, Piece, number, piece_of, text, without_furniture
-from .vocabulary import names_in
+from ...cells.dates import Order
+from ...store import Store
+from ...table import SourceTable
+from ..recognising.balance_columns import BalanceColumn, balance_columns, days_in, names_a_month
+from ..recognising.recognition import other_columns
+from ..recognising.vocabulary import names_in
+from ..values import MONEY, Dating, Piece, number, piece_of, text, without_furniture
 
 PRINTED = re.compile(r"(?i)printed|run (on|date|at)|generated|exported|gedruckt|edit[eé]|\d:\d\d")
 Row = tuple[Any, ...]

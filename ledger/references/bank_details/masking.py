@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
-from ..store import Store, quote_name
+from ...store import Store, quote_name
 from .bank_accounts import parsed_accounts
 
 HIDDEN = "****"

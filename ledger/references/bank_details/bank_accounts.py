@@ -1,6 +1,6 @@
 """One key for all the ways of writing a bank account, worked out before any is masked."""
 
-from ..store import Store
+from ...store import Store
 
 # How many of an IBAN's last digits are the account's own number.
 NUMBER_LENGTHS = {"GB": 8, "IE": 8, "DE": 10, "ES": 10, "NL": 10, "AT": 11, "CH": 12, "IT": 12}

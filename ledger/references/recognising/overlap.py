@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..store import Store
-from ..table import Column
+from ...store import Store
+from ...table import Column
 
 FEWEST_VALUES = 3  # fewer could be shared by chance
 ENDING = 8  # the characters that are compared, so that an account is found inside its IBAN

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..cells.amounts import is_number
-from ..cells.dates import is_date
-from ..columns.vocabulary import meanings, words
-from ..source import ReadError
-from ..table import MONEY_ROLES, Column, SourceTable
+from ...cells.amounts import is_number
+from ...cells.dates import is_date
+from ...columns.vocabulary import meanings, words
+from ...source import ReadError
+from ...table import MONEY_ROLES, Column, SourceTable
 from .balance_columns import balance_columns
 from .fields import find_fields, is_worded
 from .kinds import DETAILS, FORMS

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..cells.amounts import is_number
-from ..source import Source
-from ..store import Store
-from ..table import Column, Grid, SourceTable
+from ...cells.amounts import is_number
+from ...source import Source
+from ...store import Store
+from ...table import Column, Grid, SourceTable
 from .kinds import FORMS
 from .vocabulary import balance_words, rank_as
 

@@ -11,16 +11,15 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product
 
-from ..book import Book
-from ..journal.accounts import type_named
-from .account_matching import key_of, match_accounts
+from ...book import Book
+from ..completeness import Completeness, Difference
+from .account_matching import key_of
 from .balances import Balances
-from .completeness import Completeness, Difference
-from .rolling import ZERO, Chart, Figures, Rolled, month_ends, result_accounts, roll
+from .movements import Journal, Sums, less
+from .rolling import ZERO, Figures, Rolled, month_ends, result_accounts, roll
 
 DAY = timedelta(1)
 CONTROL = "trial balance"
-Sums = dict[str, Decimal]
 
 
 @dataclass(frozen=True)
@@ -38,55 +37,6 @@ class Step:
         has_cents = any(one.movement != round(one.movement) for one in self.rolled.values())
         allowed = Decimal(1) if whole_units and has_cents else Decimal("0.005")
         return [account for account, one in self.rolled.items() if abs(one.gap) >= allowed]
-
-
-class Journal:
-    """The journal's movements, on the trial balance's accounts."""
-
-    def __init__(self, book: Book, stated: list[Balances]) -> None:
-        self.book = book
-        rows = [row for balances in stated for row in balances.rows]
-        types = dict(book.query("SELECT account, min(account_type) FROM lines GROUP BY 1"))
-        types.pop(None, None)
-        found = match_accounts(types, rows)
-        self.unlisted = [account for account, key in found.items() if not key]
-        self.keys = {account: key or account for account, key in found.items()}
-        names = {key: account for account, key in self.keys.items()}
-        names |= {
-            key_of(r): " ".join(dict.fromkeys(filter(None, (r.account, r.name)))) for r in rows
-        }
-        kinds = {key_of(row): type_named(row.type) for row in rows if row.type}
-        self.chart = Chart(names, kinds | {self.keys[a]: kind for a, kind in types.items() if kind})
-        [(self.first, self.last)] = book.query("SELECT min(date), max(date) FROM lines")
-        self.audited: list[date] = list(
-            book.audited.query("SELECT min(date), max(date) FROM lines")[0]
-        )
-        self._daily = book.derive(
-            "daily_movements", "SELECT date, account, sum(amount) AS moved FROM lines GROUP BY ALL"
-        )
-        self._through: dict[date, Sums] = {}
-
-    def between(self, start: date, end: date) -> Sums:
-        for day in {start, end} - self._through.keys():
-            sql = f"SELECT account, sum(moved) FROM {self._daily} WHERE date <= $day GROUP BY 1"
-            self._through[day] = self._sums(sql, {"day": day})
-        return _less(self._through[end], self._through[start])
-
-    def closing_entries(self, day: date) -> Sums:
-        """Those of that day that touch equity."""
-        equity = [account for account, key in self.keys.items() if self.chart.is_equity(key)]
-        return self._sums(
-            """SELECT account, sum(amount) FROM lines WHERE date = $day AND entry IN (
-                SELECT entry FROM lines WHERE date = $day AND account IN $equity) GROUP BY 1""",
-            {"day": day, "equity": equity or [""]},
-        )
-
-    def _sums(self, sql: str, parameters: dict[str, object]) -> Sums:
-        sums: defaultdict[str, Decimal] = defaultdict(Decimal)
-        for account, amount in self.book.query(sql, parameters):
-            if account and amount:
-                sums[self.keys[account]] += amount
-        return sums
 
 
 def prove_completeness(book: Book, stated: list[Balances]) -> None:
@@ -247,7 +197,7 @@ def _readings(
                 early = journal.between(start, year_end) if year_end else None
                 rolled = roll(journal.chart, first, early, moved, last, unsigned)
                 yield Step(opening, closing, start, end, rolled)
-            moved_before = _less(moved, journal.closing_entries(end))
+            moved_before = less(moved, journal.closing_entries(end))
             rolled = roll(journal.chart, first, None, moved_before, last, unsigned)
             yield Step(opening, closing, start, end, rolled)
 
@@ -301,7 +251,3 @@ def _figures(balances: Balances) -> Sums:
     for row in balances.rows:
         sums[key_of(row)] += row.amount
     return sums
-
-
-def _less(whole: Figures, part: Figures) -> Sums:
-    return {key: whole.get(key, ZERO) - part.get(key, ZERO) for key in {*whole, *part}}

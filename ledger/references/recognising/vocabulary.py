@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..cells.dates import plain
-from ..columns.vocabulary import words
+from ...cells.dates import plain
+from ...columns.vocabulary import words
 
 ARTICLES = frozenset(
     ["of", "the", "de", "du", "des", "d", "la", "l", "del", "della", "di", "da", "do", "der", "van"]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..cells.amounts import is_number
-from ..cells.dates import PLACEHOLDER, parse_day, without_time
-from ..table import Column
+from ...cells.amounts import is_number
+from ...cells.dates import PLACEHOLDER, parse_day, without_time
+from ...table import Column
 from .kinds import DATES, NUMBERS
 from .vocabulary import mentions, rank_as
 

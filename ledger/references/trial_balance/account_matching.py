@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..cells.dates import plain
+from ...cells.dates import plain
 from .balances import Balance
 
 NUMBER = re.compile(r"([A-Za-z]{0,3}\d[\w./-]*)(?:[\s·:–-]+(.*))?|(.*?)\s*\((\d[\w.-]*)\)")

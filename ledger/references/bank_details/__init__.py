@@ -1,0 +1,1 @@
+"""Match bank accounts however they are written, and mask those of staff."""

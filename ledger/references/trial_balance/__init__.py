@@ -1,0 +1,1 @@
+"""Read a trial balance, and roll it forward through the journal."""
