@@ -51,6 +51,7 @@ SAME_AMOUNT = in_any_book(
         | _NO_NUMBER
         | {
             "same_day": (-0.5, "They are on one day, as two like items often are"),
+            "few_digits": (-1.5, "The amount has only a digit or two, as set prices do"),
             "thrice": (1, "There are more than two"),
             "busy_day": (-1, "The payee has many bills that day"),
             "one_document": (-2, "They are lines of one document"),

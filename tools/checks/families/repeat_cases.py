@@ -40,7 +40,8 @@ def repeat_cases(book: Book) -> str:
         SELECT counted.*, list_reverse_sort(list_distinct(laters || earliers)) AS rows, amounts,
                greatest(amounts - lines, 0) AS history, {rarity_sql(habit)} AS rarity,
                log10(1 + akin) AS habit, copies > 2 AS thrice,
-               least(digits, 7) - 4 AS exact, log10(1 + gap) AS apart, gap = 0 AS same_day,
+               least(digits, 7) - 4 AS exact, digits <= 2 AS few_digits,
+               log10(1 + gap) AS apart, gap = 0 AS same_day,
                gap > 20 AND (gap + 3) % 30.4 < 6 AND (vague OR times > 2 OR NOT by_invoice)
                    AS whole_months, log10(1 + same_dates) AS rerun,
                log10(greatest(times - 1, 1)) AS recurs,

@@ -140,7 +140,8 @@ def _describe(case: Candidate) -> Hit:
     listed = ": " + " + ".join(map(case.money, facts.amounts)) if len(facts.amounts) <= 6 else ""
     return case.hit(
         f"{amount} {case.to} is the sum of {parts}",
-        f"{amount} was {case.paid}{on(total)}. It equals {parts}, the first{on(earliest)}{listed}.",
+        f"{amount} was {case.paid}{on(total)}. It equals {parts}, "
+        f"{'starting later' if facts.parts_later else 'starting'}{on(earliest)}{listed}.",
         f"The payee has {case.payments(facts.alike, 'other')} that add up like this."
         if facts.alike > 1
         else "",

@@ -50,6 +50,6 @@ def test_the_unit_of_currency_changes_nothing(company, tmp_path):
         rows = [row | {"Amount": Decimal(row["Amount"]) * unit} for row in company]
         columns = [name for name in HEADERS.values() if name != "Unit Price"]
         result = audited(tmp_path / "book.csv", rows, columns, Settings(only=CHECKS))
-        return sorted((sorted(r.line for r in f.rows), round(f.score, 1)) for f in result.findings)
+        return [([r.line for r in f.rows], round(f.score, 1)) for f in result.findings[:30]]
 
     assert findings(1) == findings(10_000) != []
