@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from ..findings import Audit, Table
 from ..ledger import Source
-from .text import plain_decimal
+from .text import ACTIVE, plain_decimal
 
 NO_MONEY = frozenset(("rows", "factors", "reasons", "set_aside"))  # and they can be very long
 
@@ -45,9 +45,9 @@ def _sources(sources: Sequence[Source], unread: Mapping[str, str]) -> list[dict[
 
 def _dump(value: object, indent: int | None = None) -> str:
     plain = _plain_money(value)
-    return to_json(
-        plain, indent=indent, inf_nan_mode="null", bytes_mode="hex", fallback=str
-    ).decode()
+    text = to_json(plain, indent=indent, inf_nan_mode="null", bytes_mode="hex", fallback=str)
+    # JSON itself escapes only the first 32 codes, and a terminal obeys others too.
+    return ACTIVE.sub(lambda code: f"\\u{ord(code[0]):04x}", text.decode())
 
 
 def _plain_money(value: Any) -> Any:

@@ -8,14 +8,14 @@ from decimal import Decimal
 from ..findings import RowRef
 
 # Control codes and those that reorder text. The joiners stay: Bangla and Persian need them.
-_ACTIVE = re.compile(
+ACTIVE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 
 
 def inert(text: str) -> str:
     """Spell out the codes that a terminal would obey. Line breaks and tabs stay."""
-    return _ACTIVE.sub(lambda code: ascii(code[0])[1:-1], text.replace("\r\n", "\n"))
+    return ACTIVE.sub(lambda code: ascii(code[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

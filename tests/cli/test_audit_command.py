@@ -239,3 +239,11 @@ def test_inspect_shows_the_grouping_and_the_clients_file_corrects_it(crossfoot, 
     assert "2 spellings" in crossfoot("inspect", "book.csv").stdout
     file_from('[parties]\n"ALDER INC" = "Alder of America"', "crossfoot.toml")
     assert "spellings" not in crossfoot("inspect", "book.csv").stdout
+
+
+def test_json_spells_out_the_codes_that_a_terminal_would_obey(crossfoot, file_from):
+    name = "Alder\x9b2J\u202e\x7fPrinting"
+    book = file_from(f"Date,Vendor,Amount\n2025-03-03,{name},10.00")
+    printed = crossfoot("sql", book, "--query", "SELECT vendor FROM lines", "--json").stdout
+    assert printed.isascii() and "\x7f" not in printed
+    assert json.loads(printed) == [{"vendor": name}]

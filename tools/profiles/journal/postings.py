@@ -57,5 +57,5 @@ def postings(book: Book) -> str:
 def _batches(role: str) -> str:
     return f"""
         SELECT batch FROM (SELECT hash(entry) AS batch, sum(amount) AS net FROM lines
-                           GROUP BY batch, hash({role}))
+                           GROUP BY hash(entry), hash({role}))
         GROUP BY batch HAVING count(*) > 1 AND bool_and(net = 0)"""
