@@ -60,7 +60,7 @@ def sample_into(folder: Path, book: Book, materiality: Decimal, options: SampleO
     earlier = read_sample(form) if form.exists() else None
     seeds = (options.seed, earlier and earlier.plan.seed, secrets.randbelow(10**6))
     seed = next(seed for seed in seeds if seed is not None)
-    plan = SamplePlan(materiality=materiality, **options.model_dump() | {"seed": seed})
+    plan = SamplePlan(materiality=materiality, seed=seed, **options.model_dump(exclude={"seed"}))
     sample = draw(book, plan)
     if earlier and _was_edited(form):
         _require_same(form, earlier, sample)
