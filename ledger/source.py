@@ -73,6 +73,7 @@ class Source(BaseModel):
     notes: list[str] = []  # facts worth knowing that are not doubts
     total: Decimal | None = None  # a journal's is its debits; None with several currencies
     totals: dict[str, Decimal] = {}  # by currency
+    signs_reversed: bool = False  # payments have a minus here, and none in other files of the book
     printed_total: Decimal | None = None
     credits: Decimal | None = None  # journals only
     reconciled: bool | None = None  # None when the file offers nothing to compare with

@@ -3,10 +3,10 @@
 from ..batch import Batch
 from ..book import Book, Kind
 from ..journal.accounts import name_accounts_once
-from ..source import ReadOptions
+from ..source import ReadOptions, Source
 from ..store import Store, quote_name
 from ..table import SourceTable
-from .lines import BUILT_IN, create_lines
+from .lines import BUILT_IN, create_lines, paying_out_negative
 from .originals import Original, gather_originals, with_many_numbers_parsed
 from .reconcile import describe_source
 
@@ -18,7 +18,9 @@ def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
     originals = gather_originals(store, tables, {"row_id", "rowid", "table_number", *BUILT_IN})
     units = _narrowest_first(originals)
     links = [o.name for o in originals if any(c in t.links for t, c in o.columns.items())]
-    supplied = create_lines(store, tables, originals, options)
+    negative = paying_out_negative(store, tables)
+    _mark_reversed_signs(sources, tables, negative)
+    supplied = create_lines(store, tables, originals, negative, options)
     _create_tolerances(store, tables)
     _create_listed_accounts(store, tables)
     store.run("DROP SCHEMA reading CASCADE")
@@ -38,6 +40,20 @@ def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
         failed_assertions=list(batch.failed_assertions),
         store=store,
     )
+
+
+def _mark_reversed_signs(
+    sources: list[Source], tables: list[SourceTable], negative: set[SourceTable]
+) -> None:
+    """A bank's statement and a card's would cancel out, if their totals were added as written."""
+    positive = {t.source.file for t in tables if t not in negative and "amount" in t.values}
+    for source in sources:
+        if positive and source.file in {table.source.file for table in negative} - positive:
+            source.signs_reversed = True
+            source.notes.append(
+                "Payments have a minus here and none in other files, so the book's total counts "
+                "this file's with its sign reversed."
+            )
 
 
 def _narrowest_first(originals: list[Original]) -> list[Original]:

@@ -39,12 +39,15 @@ CONTENT = ("amount", "vendor", "vendor_id", "invoice", "account", "description",
 
 
 def create_lines(
-    store: Store, tables: list[SourceTable], originals: list[Original], options: ReadOptions
+    store: Store,
+    tables: list[SourceTable],
+    originals: list[Original],
+    negative: set[SourceTable],
+    options: ReadOptions,
 ) -> set[str]:
     """Returns the built-in columns that the files supply."""
     tables = sorted(tables, key=lambda table: table.source.file)
     types = BUILT_IN | _money_types(store, tables) | {o.name: o.type for o in originals}
-    negative = _paying_out_negative(store, tables)
     values = [_values(table, originals, table in negative) for table in tables]
     held = {name for own in values for name in own}
     first: dict[tuple[str, ...], str] = {}
@@ -130,7 +133,7 @@ def _money_types(store: Store, tables: list[SourceTable]) -> dict[str, str]:
     return types
 
 
-def _paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceTable]:
+def paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceTable]:
     """Bank statements and some ledgers show a payment with a minus.
 
     Tables with the same headers are judged together, since one of them may hold only refunds.

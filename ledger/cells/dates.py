@@ -33,7 +33,7 @@ ODD_TIME = re.compile(
     rf"(?<![\d:])\d\d?:\d\d(?::\d\d)? (?:[A-Z]{{3,4}} (?=\d{{4}}$))?"
     rf"|(?<=\d{{4}}) \d\d?\.\d\d(?:\.\d\d)?$|{AFTERNOON}|午前|上午|오전"
 )
-NUMERIC = re.compile(r"'?(\d{1,2}) ?([-/. ]) ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d\d)\.?")
+NUMERIC = re.compile(r"'?(\d{1,2}) ?([-/. ]) ?(\d{1,2}) ?[-/.' ] ?(\d{4}|\d\d)\.?")
 EXCEL_EPOCH = date(1899, 12, 30)
 SERIALS = range(25_569, 60_000)  # 1970 to 2064
 UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")  # 2001 to 2033, in seconds or thousandths
@@ -59,6 +59,10 @@ def parse_day(text: str, order: Order, language: str | None = None) -> date | No
         return _day(year, month, day) or _day(year, day, month)
     if found := re.fullmatch(r"(\d{5})(\.\d+)?", text):
         return EXCEL_EPOCH + timedelta(int(found[1])) if int(found[1]) in SERIALS else None
+    if found := re.fullmatch(r"(20[0-4]\d)(\d{3})", text):
+        return _day_of_year(int(found[1]), int(found[2]))
+    if found := re.fullmatch(r"(1[0-2]\d)(\d\d)(\d\d)", text):
+        return _day(str(ERAS["民國"] + int(found[1])), int(found[2]), int(found[3]))
     if found := UNIX_TIME.fullmatch(text):
         return date(1970, 1, 1) + timedelta(seconds=int(found[1]))
     if (found := IN_AN_ERA.fullmatch(text)) and (found[1] or re.fullmatch(r"1[0-2]\d", found[2])):
@@ -70,6 +74,26 @@ def parse_day(text: str, order: Order, language: str | None = None) -> date | No
         )
     parts = _parts(text)
     return _from_parts(parts, language) if len(parts) == 3 else None
+
+
+def _day_of_year(year: int, number: int) -> date | None:
+    day = date(year, 1, 1) + timedelta(number - 1)
+    return day if day.year == year else None
+
+
+def julian_day(text: str) -> date | None:
+    """JD Edwards writes the years since 1900, and then the day of the year."""
+    found = re.fullmatch(r"(1[0-4]\d)(\d{3})", text)
+    return _day_of_year(1900 + int(found[1]), int(found[2])) if found else None
+
+
+def six_digit_days(text: str) -> list[date]:
+    """What it could be, with the year last or first."""
+    if not re.fullmatch(r"\d{6}", text):
+        return []
+    first, month, last = text[:2], text[2:4], text[4:]
+    readings = parse_day(f"{first}/{month}/{last}", "dmy"), _day(first, int(month), int(last))
+    return [day for day in readings if day]
 
 
 def _parts(text: str) -> list[str]:
@@ -145,7 +169,7 @@ def is_date(text: str) -> bool:
     """Plainly a date, which a bare number is not."""
     day = without_time(text[:60])
     return (
-        not re.fullmatch(r"(\d{5}|\d{10}|\d{13})(\.\d+)?", day)
+        not re.fullmatch(r"(\d{5}|\d{7}|\d{10}|\d{13})(\.\d+)?", day)
         and parse_day(day, "dmy") is not None
     )
 

@@ -51,7 +51,7 @@ def _sides_as_accounts(table: SourceTable) -> dict[str, Column]:
         for column in table.columns
         for role, side in (("account", "debit"), ("contra", "credit"))
         if meanings(column.header).get(side) == 0 and column.filled >= 0.8 * amount.filled
-        if column.share(matches(r"0*[1-9]\d{2}[\d.]*(?<!\.\d\d)|.*[^\W\d]{4}.*")) > 0.9
+        if column.share(matches(r"0*[1-9][\d.]*(?<!\.\d\d)|.*[^\W\d]{4}.*")) > 0.9
     }
     return found if len(found) == 2 else {}
 

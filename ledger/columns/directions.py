@@ -20,7 +20,18 @@ def _sides() -> dict[str, int]:
 def side_of(cell: str, journal: bool) -> int:
     """1 for a debit or money out, -1 for a credit, 0 for neither. A journal's debit is its plus."""
     text = plain(cell).strip(" .")
-    return _sides().get(text, 0) or SIGNS.get(text, 0) * (1 if journal else -1)
+    return _sides().get(text) or SIGNS.get(text, 0) * (1 if journal else -1) or _of_a_method(text)
+
+
+def _of_a_method(text: str) -> int:
+    """As in `Transfer in` or `Card payment`. The credit of `Credit card` is no direction."""
+    parts = text.split()
+    ways = [part for part in parts if part not in plain_words("methods")]
+    if len(parts) < 2 or len(ways) > 1:
+        return 0
+    if ways:
+        return _sides().get(ways[0], 0) if len(ways[0]) > 1 else 0
+    return int(any(_sides().get(part) == 1 for part in parts))
 
 
 def find_direction(table: SourceTable) -> SourceTable:

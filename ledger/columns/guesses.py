@@ -2,7 +2,7 @@
 
 from ..cells.dates import is_date, plain
 from ..table import Column, SourceTable
-from .shapes import holds_currencies, holds_numbers, written_as_money
+from .shapes import holds_currencies, holds_numbers, matches, written_as_money
 from .vocabulary import meanings, plain_words
 
 
@@ -34,7 +34,8 @@ def _of_the_date(table: SourceTable, free: list[Column]) -> SourceTable:
         return table
     date = table.roles["date"]
     rivals = [c for c in free if c.share(is_date) > 0.8 and c.sample != date.sample]
-    return table.guessing(_no_header(date, "date"), date=date) if rivals else table
+    doubtful = rivals or not date.share(is_date)
+    return table.guessing(_no_header(date, "date"), date=date) if doubtful else table
 
 
 def _of_the_amount(table: SourceTable, free: list[Column]) -> SourceTable:
@@ -74,16 +75,8 @@ def _of_the_sign(table: SourceTable, free: list[Column]) -> SourceTable:
                 "to the payments. If they are credits, give "
                 f"--map 'side={column.header}={refunds[0]}'."
             )
-    unknown = table.basis.get("amount") == "values"
-    for column in free:
-        roles_named = meanings(column.header).keys()
-        plausible = roles_named == {"side"} or (unknown and not roles_named)
-        if (
-            plausible
-            and len(column.levels) == 2
-            and table.size > 4
-            and not holds_currencies(column)
-        ):
+    for column in (*free, *filter(None, [roles.get("source")])):
+        if len(column.levels) == 2 and table.size > 4 and _could_be_sides(table, column):
             values = " and ".join(repr(cell[:20]) for cell in sorted(column.levels))
             return table.warned(
                 f"'{column.header}' holds only {values}. If they part payments from receipts, "
@@ -91,3 +84,20 @@ def _of_the_sign(table: SourceTable, free: list[Column]) -> SourceTable:
                 "value of a receipt."
             )
     return table
+
+
+def _could_be_sides(table: SourceTable, column: Column) -> bool:
+    named = meanings(column.header).keys()
+    if holds_currencies(column):
+        return False
+    if named == {"side"} or (table.basis.get("amount") == "values" and not named):
+        return True
+    # On what may be a statement, two kinds of row in words that are not known.
+    if {"invoice", "account", "vendor_id", "label"} & table.roles.keys() or table.units:
+        return False
+    known = plain_words("methods") | plain_words("done") | plain_words("open")
+    if any(known & {*plain(cell).split()} for cell in column.levels):
+        return False
+    beside = abs(table.columns.index(column) - table.columns.index(table.roles["amount"])) == 1
+    worded = column.filled > 0.9 * table.size and column.share(matches(r"[^\W\d]\D{0,20}")) > 0.9
+    return worded and (bool({"side", "source"} & named) or (beside and not named))

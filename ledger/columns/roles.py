@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from statistics import mean
 
+from ..cells.amounts import currency_in
 from ..cells.dates import PLACEHOLDER, is_date
 from ..source import ReadError, ReadOptions
 from ..table import MONEY_ROLES, Column, SourceTable
@@ -13,6 +14,7 @@ from .directions import find_direction
 from .shapes import (
     FITS,
     holds_codes,
+    holds_day_numbers,
     holds_names,
     holds_numbers,
     holds_outcomes,
@@ -122,6 +124,7 @@ def _assign_by_header(table: SourceTable, taken: set[Column], barred: set[str]) 
             role in ("vendor", "bank_account") and is_constant(column),  # the holder's
             rank,
             role in MONEY_ROLES and currency_basis(column) == "foreign",
+            role in MONEY_ROLES and len({*map(currency_in, column.sample)} - {None}) > 1,
             order.index(role),
             place,
         )
@@ -156,6 +159,9 @@ def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) 
 
     if "date" not in roles:
         take("date", [c for c in free if c.share(is_date) > 0.8])
+    if MONEY_ROLES & roles.keys():
+        unnamed = [c for c in table.columns[:2] if c in free and not meanings(c.header)]
+        take("date", [column for column in unnamed if holds_day_numbers(column)])
     if not MONEY_ROLES & (roles.keys() | barred) and ("date" in roles or headless):
         take("amount", _likely_amounts(roles, free, headless))
     if "label" not in roles:

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable
 
 from ..cells.amounts import NIL, currency_in, is_number
-from ..cells.dates import PLACEHOLDER, is_date, lacks_year, parse_day, without_time
+from ..cells.dates import (
+    PLACEHOLDER,
+    is_date,
+    julian_day,
+    lacks_year,
+    parse_day,
+    six_digit_days,
+    without_time,
+)
 from ..table import Column
 from .vocabulary import cell_words, meanings, words
 
@@ -64,8 +72,20 @@ def _dates(column: Column) -> bool:
 def _is_short_date(value: str) -> object:
     """With no year, or in six digits that are not a year and a month."""
     if re.fullmatch(r"\d{6}", value) and not re.fullmatch(r"20[0-3]\d(0\d|1[0-2])", value):
-        return _is_day(f"{value[:2]}/{value[2:4]}/{value[4:]}")
+        return six_digit_days(value) or julian_day(value)
     return lacks_year(value)
+
+
+def holds_day_numbers(column: Column) -> bool:
+    """Bare numbers that could all be days of a year or two, and that do not simply count up."""
+    cells = set(column.sample)
+    if len(cells) < 5 or not all(re.fullmatch(r"\d{5,7}", cell) for cell in cells):
+        return False
+    readings = [six_digit_days(cell) or [*filter(None, [parse_day(cell, "dmy")])] for cell in cells]
+    return all(readings) and any(
+        len(days) < (max(days) - min(days)).days < 730
+        for days in ([found[end] for found in readings] for end in (0, -1))
+    )
 
 
 def is_constant(column: Column) -> bool:

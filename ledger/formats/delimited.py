@@ -12,7 +12,13 @@ from ..source import ReadError
 from ..store import Store, quote_path, quote_text
 from ..table import Grid
 from .limits import MAX_COLUMNS, MAX_RECORD_BYTES, TOO_LONG, TOO_WIDE
-from .repairs import holds_rows, quote_broken_cells, quote_stray_quotes
+from .repairs import (
+    holds_rows,
+    quote_broken_cells,
+    quote_split_cells,
+    quote_stray_quotes,
+    unwrap_cells,
+)
 from .text import Text
 
 DELIMITERS = ",;\t|"
@@ -21,13 +27,17 @@ DELIMITERS = ",;\t|"
 def text_grid(store: Store, text: Text) -> Grid:
     """A file that some system wrote, with its delimiter found and its slips mended."""
     head = _head(text)
+    if text.quoted and unwrap_cells(text.path, head):
+        head = _head(text)
     delimiter = _delimiter_of(head)
     if text.tabbed and delimiter != "\t":  # banks pad cells with tabs, to keep them text in Excel
         text.path.write_bytes(text.path.read_bytes().replace(b"\t", b" "))
     grid = delimited_grid(store, text, delimiter)
-    if quote_broken_cells(store, grid, text.path, _usual(_widths(head, delimiter))):
-        store.drop(str(grid.stored))
-        return delimited_grid(store, Text(text.path, quoted=True), delimiter)
+    width = _usual(_widths(head, delimiter))
+    for mend in (quote_broken_cells, quote_split_cells):
+        if mend(store, grid, text.path, width):
+            store.drop(str(grid.stored))
+            grid = delimited_grid(store, Text(text.path, quoted=True), delimiter)
     return grid
 
 

@@ -10,6 +10,7 @@ from ..store import Store
 from ..table import Grid
 
 MOST_BREAKS = 5  # in one row
+MOST_SPLIT_ROWS = 2_000
 
 
 def holds_rows(cell: str, delimiter: str, width: int) -> bool:
@@ -75,13 +76,76 @@ def quote_broken_cells(store: Store, grid: Grid, path: Path, width: int) -> bool
         end = next(n for n in range(line, line + 999) if n not in short or n > line + MOST_BREAKS)
         row = _joined(lines[line - 1 : end - 1], delimiter, width)
         if row and any(_alike(row, other) for other in whole):
-            quoted = ('"' + cell.replace('"', '""') + '"' for cell in row)
-            pieces = delimiter.join(quoted).split("\n")
+            pieces = _quoted(row, delimiter).split("\n")
             lines[line - 1 : line - 1 + len(pieces)] = pieces
             mended.update(range(line, line + len(pieces)))
     if mended:
         path.write_text("\n".join(lines), encoding="utf-8", newline="\n")
     return bool(mended)
+
+
+def unwrap_cells(path: Path, head: list[str]) -> bool:
+    """Undo what is done for Excel or by it: `="1.50"`, and quotes around a whole line."""
+    as_formula = re.compile(r'(?<![^\n,;\t|])=(?="(?!0\d+"|\d{12})[^"\n]*"(?:[,;\t|\n]))')
+    wrapped = re.compile(r'^"((?:[^"\n]++|"")++)"[,;]*$', re.M)
+    inner = [found[1] for line in head if (found := wrapped.match(line))]
+    rows = [line for line in inner if re.search(r'[,;]""|""[,;]', line) and line.count('""') > 1]
+    is_wrapped = any(any(map(is_date, re.split('[,;"]', line))) for line in rows[:20])
+    if not is_wrapped and not as_formula.search("\n".join(head)):
+        return False
+    text = path.read_text(encoding="utf-8")
+    if is_wrapped:
+        text = wrapped.sub(lambda line: line[1].replace('""', '"'), text)
+    path.write_text(as_formula.sub("", text), encoding="utf-8", newline="\n")
+    return True
+
+
+def quote_split_cells(store: Store, grid: Grid, path: Path, width: int) -> bool:
+    """Rewrite rows in which a text holds the delimiter, if only one place for it makes sense."""
+    if not 3 <= width < min(len(grid.cells), 200):
+        return False
+    delimiter, beyond = str(grid.delimiter), f"coalesce({', '.join(grid.cells[width:])})"
+    long = store.rows(f"SELECT line FROM {grid.relation} WHERE {beyond} NOT NULL AND breaks = 0")
+    whole = store.rows(
+        f"""SELECT {", ".join(grid.cells[:width])} FROM {grid.relation}
+        WHERE {beyond} IS NULL LIMIT 40"""
+    )
+    if not 0 < len(long) <= MOST_SPLIT_ROWS:
+        return False
+    lines, mended = path.read_text(encoding="utf-8").split("\n"), False
+    for (line,) in long:
+        cells = next(csv.reader([lines[line - 1][:100_000]], delimiter=delimiter))
+        if row := _rejoined(cells, delimiter, width, whole):
+            lines[line - 1], mended = _quoted(row, delimiter), True
+    if mended:
+        path.write_text("\n".join(lines), encoding="utf-8", newline="\n")
+    return mended
+
+
+def _rejoined(
+    cells: list[str], delimiter: str, width: int, whole: list[tuple[str | None, ...]]
+) -> list[str] | None:
+    """In a sentence, a space follows the mark. The row's figures must be out of place as it is."""
+    size = len(cells) - width + 1
+    if size < 2 or any(_alike(cells[:width], other) for other in whole):
+        return None
+    found: dict[bool, list[list[str]]] = {True: [], False: []}
+    for start in range(width):
+        pieces = cells[start : start + size]
+        if all(piece.strip() and not _is_value(piece) for piece in pieces):
+            row = [*cells[:start], delimiter.join(pieces), *cells[start + size :]]
+            if any(_alike(row, other) for other in whole):
+                found[all(piece.startswith(" ") for piece in pieces[1:])].append(row)
+    likeliest = found[True] or found[False]
+    return likeliest[0] if len(likeliest) == 1 else None
+
+
+def _quoted(row: list[str], delimiter: str) -> str:
+    return delimiter.join('"' + cell.replace('"', '""') + '"' for cell in row)
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell.strip()) or is_date(cell.strip())
 
 
 def _last_filled(store: Store, grid: Grid, cells: list[str]) -> str:
@@ -107,9 +171,7 @@ def _joined(pieces: list[str], delimiter: str, width: int) -> list[str] | None:
 
 def _alike(row: list[str], other: tuple[str | None, ...]) -> bool:
     """Whether two rows have their figures and dates in the same places."""
-
-    def is_value(cell: str) -> bool:
-        return is_number(cell.strip()) or is_date(cell.strip())
-
-    both = [(is_value(a), is_value(b)) for a, b in zip(row, other, strict=True) if a.strip() and b]
+    both = [
+        (_is_value(a), _is_value(b)) for a, b in zip(row, other, strict=True) if a.strip() and b
+    ]
     return all(a == b for a, b in both) and sum(a for a, _ in both) >= 2

@@ -93,6 +93,8 @@ class Judge:
         if row.dated and row.figure is not None:
             balances -= self._columns("account")
         others = words.keys() - labels - balances
+        if balances and (self._columns("entry") & self.usual) - words.keys():
+            others -= self._columns("account", "account_name")  # an account's balance, in no entry
         signs = RowClues(
             words,
             labels,

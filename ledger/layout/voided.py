@@ -1,5 +1,6 @@
 """Rows that a status or a flag calls void. They are set aside, and kept as a table of their own."""
 
+import re
 from dataclasses import replace
 
 from ..cells.dates import PLACEHOLDER, is_date, plain
@@ -14,6 +15,14 @@ def set_aside_voided(store: Store, table: SourceTable) -> SourceTable:
     if "amount" not in table.values or "label" in table.roles:
         return table
     tests = [test for column in table.columns if (test := _void_sql(table, column))]
+    if not tests and (found := _without_balances(store, table)):
+        column, cell = found
+        tests = [f"{column.text} = {quote_text(cell)}"]
+        table = table.warned(
+            f"Rows with {cell!r} under '{column.header}' have no balance, and are taken for void."
+        )
+    else:
+        table = _warn_of_unknown_statuses(table)
     if not tests:
         return table
     marked = f"coalesce({' OR '.join(tests)}, false)"
@@ -30,7 +39,7 @@ def _void_sql(table: SourceTable, column: Column) -> str | None:
     roles = meanings(column.header).keys()
     if "void" in roles and column.share(is_date) > 0.8 and column.filled < table.size / 2:
         return f"NOT regexp_full_match({column.text}, {quote_text(PLACEHOLDER.pattern)})"
-    void = [cell for cell in column.levels if plain(cell) in plain_words("void")]
+    void = [cell for cell in column.levels if _says_void(cell)]
     if "void" in roles:
         void += [cell for cell in column.levels if plain(cell) in YES]
     elif not _holds_statuses(table, column):
@@ -38,9 +47,66 @@ def _void_sql(table: SourceTable, column: Column) -> str | None:
     return f"{column.text} IN ({', '.join(map(quote_text, void))})" if void else None
 
 
+def _says_void(cell: str) -> bool:
+    """Alone, or in a short phrase such as `Cancelled by user`."""
+    text = " ".join(re.findall(r"\w+", plain(cell[:60])))
+
+    def says(kind: str) -> bool:
+        unspaced = (word for word in plain_words(kind) if max(word) > "\u0e00")
+        spaced = any(f" {word} " in f" {text} " for word in plain_words(kind))
+        return spaced or any(word in text for word in unspaced)
+
+    return text.count(" ") < 4 and says("void") and not says("void_in_part")
+
+
+def _unknown_statuses(table: SourceTable, column: Column) -> list[str]:
+    """The rare values of a column of few, but for those that are understood."""
+    known = plain_words("done") | plain_words("open")
+    return [
+        cell
+        for cell, rows in column.levels.items()
+        if len(column.levels) < 7 and rows < min(table.size, column.filled) / 3
+        if plain(cell) not in known and not _says_void(cell)
+    ]
+
+
+def _without_balances(store: Store, table: SourceTable) -> tuple[Column, str] | None:
+    """A status, in any words, that marks just the rows which the running balance passes over."""
+    if table.basis.get("balance") != "proved":
+        return None
+    balance = table.roles["balance"]
+    for column in table.columns:
+        if meanings(column.header) and column != table.roles.get("status"):
+            continue
+        for cell in _unknown_statuses(table, column):
+            if column.levels[cell] != table.size - balance.filled:
+                continue
+            marked = f"{column.text} = {quote_text(cell)}"
+            if not store.row(f"SELECT count({balance.name}) FROM {table.relation} WHERE {marked}")[
+                0
+            ]:
+                return column, cell
+    return None
+
+
+def _warn_of_unknown_statuses(table: SourceTable) -> SourceTable:
+    status = table.roles.get("status")
+    if not status or table.balanced or table.basis.get("balance") == "proved":
+        return table
+    usual = max(status.levels, key=status.levels.__getitem__, default="")
+    rare = _unknown_statuses(table, status)
+    if not rare or plain(usual) not in plain_words("done"):
+        return table
+    return table.warned(
+        f"Rows with {', '.join(repr(cell[:30]) for cell in rare)} under '{status.header}' are "
+        "counted. If no money moved on them, the total is too large."
+    )
+
+
 def _holds_statuses(table: SourceTable, column: Column) -> bool:
     named = "status" in meanings(column.header) or column == table.roles.get("status")
-    return named or any(plain(cell) in plain_words("done") for cell in column.levels)
+    free = column not in map(table.roles.get, ("vendor", "description", "account"))
+    return named or (free and any(plain(cell) in plain_words("done") for cell in column.levels))
 
 
 def _standing_alone(table: SourceTable, marked: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ..cells.dates import PLACEHOLDER, is_date
-from ..columns.shapes import holds_numbers, is_proper, matches
+from ..columns.shapes import holds_numbers, is_proper, matches, written_as_money
 from ..columns.vocabulary import meanings
 from ..source import ReadError
 from ..store import Store, quote_text
@@ -105,6 +105,8 @@ def misfits(table: SourceTable, given: Collection[str]) -> Iterator[str]:
         r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions|cents|pence|minor", money[0].header
     ):
         yield (f"'{money[0].header}' is not in whole units; amounts are read as written.")
+    if money and money[0].header.upper() == "GLAA" and not written_as_money(money[0]):
+        yield "JD Edwards stores 'GLAA' without its decimal point; amounts are read as written."
     twins = [
         any(c.written == column.written and c.filled and c is not column for c in table.columns)
         for column in (*money[:1], *filter(None, [table.roles.get("date")]))

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import date
 from typing import Literal
 
 from ..store import Store, quote_text
 from ..table import SourceTable
 from .layouts import name_of, same_layout, to_keep
+from .near_days import NearDays, near_days, with_matched_days
 from .owners import different_owners
 from .pairing import ROW, Pairing, pair_rows
 from .shared_days import ALIKE, MANY, SharedDays, shared_days
@@ -25,6 +27,18 @@ def without_overlaps(
     numbered: dict[int, SourceTable] = {}
     repeats: dict[int, list[str]] = defaultdict(list)
     doubts: dict[int, list[str]] = defaultdict(list)
+    as_read, tables = tables, list(tables)
+    moved: dict[int, dict[int, date]] = defaultdict(dict)
+    for near in near_days(store, tables):
+        fuller, other = tables[near.fuller], tables[near.other]
+        if other in whole or different_owners(store, fuller, other):
+            continue
+        if near.clear and not other.journal:
+            moved[near.other] |= near.days
+        else:
+            doubts[near.other].append(_doubt_of_days(near, name_of(fuller, other)))
+    for place, days in moved.items():
+        tables[place] = with_matched_days(store, tables[place], days)
     for on in list(shared_days(store, tables)):
         if tables[on.other] in whole or not _could_be_one(store, tables, on):
             continue
@@ -37,10 +51,10 @@ def without_overlaps(
             repeats[on.other].append(_repeated_rows(pairing, on.fuller, name))
         elif verdict == "unclear":
             doubts[on.other].append(_doubt(on, name))
-    changed = {tables[place]: tables[place].warned(*said[:3]) for place, said in doubts.items()}
+    changed = {as_read[place]: as_read[place].warned(*said[:3]) for place, said in doubts.items()}
     for place, found in repeats.items():
         table = _without(store, numbered[place], " UNION ALL ".join(found))
-        changed[tables[place]] = table if table.excluded else table.warned(*doubts[place][:3])
+        changed[as_read[place]] = table if table.excluded else table.warned(*doubts[place][:3])
     return changed
 
 
@@ -108,6 +122,13 @@ def _doubt(on: SharedDays, name: str) -> str:
     return (
         f"{name} has the same date and amount as {rows} here{_when(on.first, on.last)}. Both are "
         "loaded, since they may be real repeats; if the exports overlap, cut one short."
+    )
+
+
+def _doubt_of_days(near: NearDays, name: str) -> str:
+    return (
+        f"{name} has the amounts of {len(near.days):,} rows here{_when(near.first, near.last)}, "
+        "dated a few days apart. Both are loaded; if the exports overlap, cut one short."
     )
 
 

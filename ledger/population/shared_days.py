@@ -13,6 +13,7 @@ from ..table import SourceTable
 
 ALIKE = 0.8  # the share of rows that must match; the rest may have been posted late
 MANY = 5  # matching rows, too many for chance
+MATCHED_DAY = "matched_day"  # the day that another export gives the row
 
 Days = Mapping[date, int]
 
@@ -29,7 +30,7 @@ class SharedDays:
 
 
 def day_and_cents(table: SourceTable) -> str:
-    day = "date" if "date" in table.values else "NULL"
+    day = next((name for name in (MATCHED_DAY, "date") if name in table.values), "NULL")
     return f"coalesce({day}, DATE '1900-01-01') AS day, round(amount::DOUBLE * 100) AS cents"
 
 

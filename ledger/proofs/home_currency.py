@@ -1,7 +1,10 @@
 """Two amounts that agree on the rows of one currency, and on no others, are foreign and home."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import pairwise
+from statistics import median
 
 from ..cells.amounts import currency_in
 from ..columns.dependent_roles import currency_basis
@@ -26,11 +29,66 @@ def take_home_currency(table: SourceTable, excerpt: Excerpt, fixed: bool) -> Sou
                 continue
             if _is_filled_with(excerpt, codes, other) and not _is_home(other, None):
                 return _as_original(table, codes)
+            home = _currency_where_blank(excerpt, codes, other)
+            if home and not _is_home(other, home) and _is_an_amount(other):
+                return replace(_as_original(table, codes), currency=home.upper())
             if not fixed and (joined := _join_home_amounts(table, excerpt, codes, (named, other))):
                 return joined
             if (home := _currency_where_equal(excerpt, codes, named, other)) is not None:
                 return _choose(table, codes, home, (named, other), fixed)
+            if _is_an_amount(other) and _has_a_rate_for_each(excerpt, codes, named, other):
+                return _choose(table, codes, "", (named, other), fixed)
+        if _shares_one_balance(table, excerpt, codes, named):
+            return _as_original(table, codes)
     return table
+
+
+def _is_an_amount(signing: Signing) -> bool:
+    """By its header, and no gross or net one, which a tax would keep in proportion too."""
+    column = signing.roles.get("amount")
+    return column is not None and (
+        _is_foreign(signing) or meanings(column.header).get("amount", 2) not in (2, 3)
+    )
+
+
+def _currency_where_blank(excerpt: Excerpt, codes: Column, other: Signing) -> str | None:
+    """The one currency whose rows lack a figure that all the others have."""
+    rows = list(zip(excerpt.cells[codes], other.amounts, strict=True))
+    blank, filled = (
+        {code for code, amount in rows if bool(amount) == has} for has in (False, True)
+    )
+    return blank.pop() if len(blank) == 1 and filled and not blank & filled else None
+
+
+def _has_a_rate_for_each(excerpt: Excerpt, codes: Column, a: Signing, b: Signing) -> bool:
+    """With no row in the home currency, the two amounts still keep a proportion in each other."""
+    rates: dict[str | None, list[float]] = defaultdict(list)
+    for code, first, second in zip(excerpt.cells[codes], a.amounts, b.amounts, strict=True):
+        if first and second:
+            rates[code].append(abs(first / second))
+    usual = [median(found) for found in rates.values()]
+    return (
+        sum(map(len, rates.values())) >= max(0.8 * excerpt.size, 2 * len(rates), 1)
+        and all(max(found) < 1.2 * min(found) for found in rates.values())
+        and max(usual) > 1.05 * min(usual)
+    )
+
+
+def _shares_one_balance(
+    table: SourceTable, excerpt: Excerpt, codes: Column, named: Signing
+) -> bool:
+    """A balance that runs on across rows of two currencies shows the amounts to be in one."""
+    balance = table.roles.get("balance")
+    if balance not in excerpt.figures or table.basis.get("balance") != "proved" or table.balanced:
+        return False
+    assert balance
+    rows = zip(excerpt.cells[codes], named.amounts, excerpt.figures[balance], strict=True)
+    runs_on = [
+        abs(after - before) in (abs(first), abs(second))
+        for (code, first, before), (other, second, after) in pairwise(rows)
+        if code != other and before and after
+    ]
+    return len(runs_on) > 1 and all(runs_on)
 
 
 def _is_filled_with(excerpt: Excerpt, codes: Column, other: Signing) -> bool:
@@ -47,7 +105,9 @@ def _join_home_amounts(
         rows = list(zip(excerpt.cells[codes], base.amounts, strict=True))
         homes = {code or "" for code, amount in rows if not amount}
         foreign = {code or "" for code, amount in rows if amount}
-        if "amount" not in base.roles or "amount" not in entered.roles or not _is_home(base, None):
+        if "amount" not in base.roles or "amount" not in entered.roles:
+            continue
+        if not _is_home(base, min(homes, default=None)):
             continue
         first, second = base.roles["amount"], entered.roles["amount"]
         if len(homes) != 1 or homes & foreign or first.type != second.type:
@@ -134,7 +194,8 @@ def _choose(
     )
     name = home.upper() or "the home currency"
     if told or fixed:
-        proof = f"{chosen.wording} is in {name}, and equals {foreign.wording} on its rows."
+        link = f"equals {foreign.wording} on its rows" if home else f"converts {foreign.wording}"
+        proof = f"{chosen.wording} is in {name}, and {link}."
         return table.proving(proof, *chosen.roles)
     doubt = (
         f"The money under {chosen.wording} is read as {name}, and {foreign.wording} as "

@@ -9,6 +9,7 @@ from ..columns.shapes import holds_codes, written_as_money
 from ..columns.vocabulary import meanings
 from ..store import Store
 from ..table import MONEY_ROLES, SourceTable
+from .account_pairs import take_two_accounts
 from .balanced_entries import (
     EntryProof,
     account_columns,
@@ -42,6 +43,8 @@ def choose_money(store: Store, table: SourceTable, given: Collection[str]) -> So
         table = _by_balance(table, excerpt, fixed or table.balanced)
     if "side" not in given:
         table = sign_by_balance(store, table, excerpt)
+    if not fixed and not table.proofs and not {"account", "contra"} & {*given}:
+        table = take_two_accounts(table, excerpt)
     if not fixed and not table.proofs:
         table = _by_two_columns(table, excerpt)
         table = take_line_amounts(take_gross_amounts(table, excerpt), excerpt)

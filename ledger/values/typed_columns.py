@@ -8,7 +8,9 @@ from ..cells.dates import (
     Order,
     clock_sql,
     day_text_sql,
+    julian_day,
     lacks_year,
+    six_digit_days,
     time_sql,
     without_time,
 )
@@ -88,6 +90,9 @@ def code_and_name(number: str, name: str) -> str:
 def _read_days(
     table: SourceTable, days: list[str], given: Order | None, nearby: set[Order]
 ) -> tuple[SourceTable, Days]:
+    julian = [(text, day) for text in days if (day := julian_day(text))]
+    if len(julian) > 0.9 * len(days) and not all(six_digit_days(text) for text, _ in julian):
+        return table.noted(f"Dates such as {julian[0][0]} are read as JD Edwards' Julian."), julian
     bare = {day: re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1/\2/\3", without_time(day)) for day in days}
     distinct = sorted(set(bare.values()))
     if not given and (read := year_first(distinct)):
