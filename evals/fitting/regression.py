@@ -18,6 +18,7 @@ _FACTOR_SPREAD = (0.4, 0.25)
 # What one label counts for, against one of the usual planted schemes.
 _TRUST = {"reviewed": 12, "corrected": 0.3, FURTHER: 0.5}
 _LEAST_EXAMPLES = 4  # of trouble, without which a scorecard keeps its priors
+_ENOUGH_OUTCOMES = 40
 _LOWEST = 400  # of a crowd; hits below that teach nothing about the top of a list
 _ROUNDS = 2
 
@@ -44,6 +45,10 @@ def _refit(examples: Examples, prior: Any, weights: Any, allowed: Any) -> Any:
     counts *= known | (better < _LOWEST)
     trouble = np.bincount(examples.card, counts * examples.target, len(prior))
     counts *= trouble[examples.card] >= _LEAST_EXAMPLES
+    # Where real outcomes can teach a scorecard, planted schemes do not.
+    real = examples.source == "outcomes"
+    outcomes = np.bincount(examples.card, counts * examples.target * real, len(prior))
+    counts *= real | (outcomes[examples.card] < _ENOUGH_OUTCOMES)
     for source, trust in _TRUST.items():
         counts[known & (examples.source == source)] *= trust
     used = np.flatnonzero(counts > 1e-3)

@@ -51,7 +51,8 @@ def escalating_bills(book: Book, criteria: Criteria) -> Result:
                unbroken, unbroken >= {NEW_AFTER_DAYS} AS new, avg((times > 1)::INT) AS set_prices
         FROM trends JOIN bill_calendar USING (day) JOIN bills USING (payee) WHERE refunds < times
         GROUP BY payee, days, rises, fit, climb, unbroken
-        HAVING arg_max(spend, row_id) >= {_LEAST_GROWTH} * arg_min(spend, row_id)"""
+        HAVING count(*) <= 2 * days
+           AND arg_max(spend, row_id) >= {_LEAST_GROWTH} * arg_min(spend, row_id)"""
     return payment_hits(book, criteria, sql, _describe, scorecard=ESCALATING)
 
 

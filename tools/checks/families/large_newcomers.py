@@ -87,7 +87,7 @@ def _describe(case: Candidate) -> Hit:
     )
     return case.hit(
         f"{case.money(facts.exposure)} {case.to}, which has little history",
-        f"The book holds only {payments} for it{when if case.first.date else ''}.",
+        f"The book holds only {payments} for it{f',{when}' if case.first.date else ''}.",
         f"The book's typical {case.payment} is {case.money(amount_at(case.book, 0.5))}."
         if not case.book.has("currency")
         else "",

@@ -34,7 +34,7 @@ SPLIT = in_any_book(
             "roundness": (1, "The ceiling is a figure often used as a limit"),
             "near_limit": (1.5, "Even the smallest part is near the ceiling"),
             "several": (1, "There are more than two parts"),
-            "equal": (0.5, "The parts are equal"),
+            "equal": (-1, "Equal sums under no known limit are more often a repeat"),
             "uneven": (-1, "The parts differ in size"),
             "apart": (-1, "The time between them"),
             "among_others": (-2, "The vendor has other charges on those days"),
@@ -97,7 +97,7 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
                payments - parts AS history, least({rarity_sql(_BUNCHED)}, 3) AS rarity,
                least({rarity_sql(_LARGE)}, 3) AS rare_size, {ROUNDNESS} AS roundness,
                least(-log10(1.01 - least / ceiling), 1.5) AS near_limit, parts > 2 AS several,
-               least = most AS equal,
+               least = most AND NOT known AS equal,
                log2(most / least) AS uneven, log10(1 + until - since) AS apart, set_price, mixed,
                log10(spent / exposure * sqrt(charged / parts)) AS among_others,
                payees.largest > ceiling AS above

@@ -35,7 +35,7 @@ FAR_ABOVE = in_any_book(
 ABOVE_FEE = in_any_book(
     Scorecard(
         "above_fee",
-        base=2.5,
+        base=1.5,
         factors={
             "history": (1.5, "The payee has a long history to judge by"),
             "only_one": (1, "Every other bill is the fixed fee"),

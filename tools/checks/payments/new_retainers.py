@@ -11,7 +11,7 @@ from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 RETAINER = in_any_book(
     Scorecard(
         "new_retainer",
-        base=3,
+        base=2.5,
         factors={
             "running": (1, "It is still being paid when the book ends"),
             "very_round": (0.5, "The fee has at most two digits before the zeros"),

@@ -11,7 +11,7 @@ from ..habit import chance_sql, rarity_sql
 OUT_OF_CHARACTER = in_any_book(
     Scorecard(
         "round_sums",
-        base=0.5,
+        base=0,
         factors={
             "rarity": (1, "This payee's other bills are seldom round"),
             "several": (2.5, "There are several"),
