@@ -76,8 +76,9 @@ def totals(sources: Sequence[Source]) -> dict[str, Decimal]:
     summed: dict[str, Decimal] = defaultdict(Decimal)
     for source in loaded(sources):
         unnamed = {} if source.total is None else {"": source.total}
+        sign = -1 if source.signs_reversed and len(sources) > 1 else 1
         for currency, total in (source.totals or unnamed).items():
-            summed[currency] += total
+            summed[currency] += sign * total
     return dict(summed)
 
 

@@ -247,3 +247,9 @@ def test_json_spells_out_the_codes_that_a_terminal_would_obey(crossfoot, file_fr
     printed = crossfoot("sql", book, "--query", "SELECT vendor FROM lines", "--json").stdout
     assert printed.isascii() and "\x7f" not in printed
     assert json.loads(printed) == [{"vendor": name}]
+
+
+def test_statements_with_opposite_signs_add_up_as_payments(crossfoot, file_from):
+    bank = file_from("Date,Payee,Amount\n2025-03-03,Alder,-10.00\n2025-03-04,Birch,-20.00", "a.csv")
+    card = file_from("Posted,Merchant,Amount\n2025-03-05,Cedar,5.00\n2025-03-06,Elm,6.00", "b.csv")
+    assert "Total 41.00" in " ".join(crossfoot("audit", bank, card).output.split())
