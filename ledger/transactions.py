@@ -18,7 +18,7 @@ from .layout.warnings import (
     report_unreadable,
 )
 from .proofs.balance_breaks import check_running_balance
-from .proofs.stated_balances import check_stated_balances
+from .proofs.stated_balances import check_stated_balances, unlabelled_balances
 from .source import ReadOptions
 from .store import Store
 from .table import MONEY_ROLES, SourceTable
@@ -46,6 +46,9 @@ def read_rows(
         *(f"Line {n} may be a total, but was kept: no rows add up to it." for n in layout.doubtful)
     )
     table = compare_with_printed(store, table, layout)
+    if not balances:
+        balances = unlabelled_balances(store, table)
+        table = table.without_lines(store, dict.fromkeys(balances, BALANCE_ROW))
     table = use_headings(store, table, layout)
     table = set_aside_voided(store, table)
     table = check_running_balance(store, table, with_balances, balances)

@@ -85,20 +85,32 @@ def _delimiter_of(lines: list[str]) -> str:
     if not any(mark in line for line in lines[:200] for mark in DELIMITERS):  # a long preamble
         lines = [line for line in lines if set(line) & set(DELIMITERS)] or lines
 
-    def fit(delimiter: str) -> tuple[bool, int, bool, int]:
+    def fit(delimiter: str) -> tuple[bool, bool, int, bool, int]:
         widths = _widths(lines[:300], delimiter)
         usual = _usual(widths)
         split = sum(count for width, count in widths.items() if width > 1)
         headed = any(_is_header(line.split(delimiter)) for line in wordy)
+        dated = sum(any(map(_is_day, line.split(delimiter)[:8])) for line in top) > len(top) / 2
         # Commas also sit inside amounts and names, so on a tie another mark is likelier.
-        return headed, (widths[usual] + split) * (usual > 1), delimiter != ",", usual
+        return (
+            headed,
+            dated and usual > 1,
+            (widths[usual] + split) * (usual > 1),
+            delimiter != ",",
+            usual,
+        )
 
     wordy = [line for line in lines if len(line) < 2000 and not re.search(r"\d[.,/-]\d", line)][
         :300
     ]
+    top = [line for line in lines[:20] if line.strip()]
     best = max(DELIMITERS, key=fit)
     amounts_only = all(re.fullmatch(r"[^,]*|\W*\d[\d.]*,\d\d\W*", line) for line in lines[:300])
     return "\t" if best == "," and amounts_only and "," not in lines[0] else best
+
+
+def _is_day(cell: str) -> bool:
+    return bool(re.fullmatch(r'"?\d{1,4}([-/.])\d\d?\1\d{1,4}"?', cell))
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -117,10 +117,26 @@ def _start_of_table(rows: list[Cells]) -> tuple[int, bool]:
     data = next((n for n in full if not _is_wordy(rows[n])), len(rows))
     above = [n for n in full[:30] if n < data and _could_head(rows[n], rows[n + 1 : n + 200])]
     if not above:
-        return full[0], False
+        return _first_record(rows, full[0]), False
     if data > full[0] + 30 or data == len(rows):  # nothing but words, so only the first can head
         return full[0], above[0] == full[0]
     return max(above, key=lambda n: sum(bool(meanings(c)) for c in rows[n] if c)), True
+
+
+def _first_record(rows: list[Cells], start: int) -> int:
+    """With no header, a short row above is no title if its date and figure are in their places."""
+
+    def places(row: Cells, test: Callable[[str], bool]) -> set[int]:
+        return {place for place, cell in enumerate(row) if cell and test(cell)}
+
+    def is_figure(cell: str) -> bool:
+        return is_number(cell) and not is_date(cell)
+
+    while start and all(
+        places(rows[start - 1], test) & places(rows[start], test) for test in (is_date, is_figure)
+    ):
+        start -= 1
+    return start
 
 
 def _two_line_header(upper: Cells, lower: Cells) -> Cells | None:

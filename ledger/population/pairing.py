@@ -97,5 +97,6 @@ def _left_over(side: str, key: str) -> str:
 def _says(name: str, text: str) -> str:
     """SQL for whether a text holds most of a name's words, or its start: banks cut names."""
     ours, theirs = (rf"regexp_extract_all({cell}, '[\pL\pN]+')" for cell in (name, text))
+    start, joined = (f"array_to_string({parts}, '')" for parts in (ours, theirs))
     return f"""(2 * len(list_intersect({ours}, {theirs})) > len(list_distinct({ours}))
-        OR length({name}) > 14 AND contains({text}, {name}[:14]))"""
+        OR length({start}) > 7 AND contains({joined}, {start}[:10]))"""

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ..columns.shapes import holds_codes, holds_currencies, holds_names, matches
+from ..columns.shapes import holds_currencies, holds_names, matches
 from ..columns.vocabulary import meanings
 from ..table import Column, SourceTable
 from .excerpt import Excerpt
@@ -45,7 +45,8 @@ def _with_equal_amounts(table: SourceTable, excerpt: Excerpt) -> dict[str, Colum
             continue
         for account, contra in before:
             alike = all(map(_holds_numbers_of_accounts, (account, contra))) or (
-                width > 2 and all(holds_names(c) and not holds_codes(c) for c in (account, contra))
+                width > 2
+                and all(holds_names(c) and c.distinct < 0.7 * c.filled for c in (account, contra))
             )
             if alike and _never_the_same(excerpt, account, contra):
                 return {"account": account, "contra": contra, "debit": debit, "credit": credit}

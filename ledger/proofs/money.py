@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..cells.amounts import currency_in
 from ..columns.directions import side_of
-from ..columns.shapes import holds_codes, written_as_money
+from ..columns.shapes import holds_codes, is_constant, written_as_money
 from ..columns.vocabulary import meanings
 from ..store import Store
 from ..table import MONEY_ROLES, SourceTable
@@ -109,7 +109,8 @@ def _by_entries(
         journal = _taking(journal, excerpt, proof.signing, "entries")
     proved = [*proof.signing.roles]
     free = proof.key not in table.roles.values() and could_number_entries(proof.key)
-    if free and "entry" not in (*given, *table.roles):
+    numbered = "entry" in table.roles and not is_constant(table.roles["entry"])
+    if free and "entry" not in given and not numbered:
         journal = journal.with_roles(entry=proof.key)
     if journal.roles.get("entry") == proof.key:
         proved.append("entry")

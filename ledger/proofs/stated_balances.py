@@ -7,6 +7,21 @@ from ..table import SourceTable
 from ..wording import money
 
 
+def unlabelled_balances(store: Store, table: SourceTable) -> list[int]:
+    """The first and last lines, if the rows between lead from the one's amount to the other's."""
+    if not {"date", "amount"} <= table.values or {"balance", "account"} & table.roles.keys():
+        return []
+    start, end, first, last, total = store.row(
+        f"""SELECT min(line), max(line), min_by(amount, line), max_by(amount, line), sum(amount)
+        FROM {table.relation} WHERE amount IS NOT NULL"""
+    )
+    if not first or not last or not 0 < abs(total - first - last) == abs(last - first):
+        return []
+    # Among round sums it could be chance, and in a table that cancels out it is no balance.
+    (endings,) = store.row(f"SELECT count(DISTINCT abs(amount) % 100) FROM {table.relation}")
+    return [start, end] if endings > 6 and total else []
+
+
 def check_stated_balances(
     store: Store, table: SourceTable, whole: str, stating: Sequence[int]
 ) -> SourceTable:

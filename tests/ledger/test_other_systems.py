@@ -158,3 +158,31 @@ def test_a_file_with_the_other_sign_is_marked(file_from):
     card = export("Date,Merchant,Amount", lambda n, d, v, a: f"{d},{v},{a + 1}")
     with read([file_from(bank, "a.csv"), file_from(card, "b.csv")]) as book:
         assert [source.signs_reversed for source in book.sources] == [True, False]
+
+
+def test_balances_with_no_label_and_no_header(book_from):
+    def line(day, amount, rest):
+        return f"{day:%d/%m/%Y};{amount};{rest}".replace(".", ",")
+
+    rows = export(
+        line(DAYS[0], "5000.00", ";123"), lambda n, d, v, a: line(d, -a, f"Card;{v};0;Other;x")
+    )
+    [source] = book_from(f"{rows}\n{line(DAYS[-1], 5000 - TOTAL, ';123')}").sources
+    assert (source.rows, source.total, source.reconciled) == (8, -TOTAL, True)
+
+
+def test_names_that_a_later_export_runs_together_still_pair(file_from):
+    first = export("Date,Payee,Amount", lambda n, d, v, a: f"{d},{v},{a}", range(7))
+    second = export(
+        "Date,Payee,Amount", lambda n, d, v, a: f"{d},{v.replace(' ', '')}//DE,{a}", range(2, 8)
+    )
+    with read([file_from(first, "a.csv"), file_from(second, "b.csv")]) as book:
+        assert book.size == 8
+
+
+def test_a_journals_one_code_is_not_its_entry_number(book_from):
+    text = export(
+        "Journal,qb,Date,Account,Amount",
+        lambda n, d, v, a: f"GJ,{n + 30},{d},6100,{a}\nGJ,{n + 30},{d},2100,{-a}",
+    )
+    assert book_from(text).sources[0].columns["entry"] == "qb"
