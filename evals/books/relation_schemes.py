@@ -23,7 +23,7 @@ def paid_from_statement(draft: Draft) -> Planted:
         return varied and bool(draft.days_after(row["date"], 3, 40))
 
     row = draft.pick(lambda row: len(draft.history(row)) < 200 and suits(row))
-    total = sum(bill["amount"] for bill in bills_up_to(row))
+    total = sum((bill["amount"] for bill in bills_up_to(row)), Decimal(0))
     return f"{parts} bills", [_paid_later(draft, row, total, draft.next_number(row.get("invoice")))]
 
 

@@ -18,6 +18,7 @@ EXTRA = in_any_book(
             "has_break": (-1.5, "The series also has a break"),
             "at_edge": (-1, "It may be arrears from before the book, or paid ahead of its end"),
             "fills_book": (-2, "There are no more than the book has periods"),
+            "second_stream": (-2, "There are several too many, as with a second contract"),
             "rerun": (-3, "The payee's other series were paid on the same dates"),
         },
         matter="repeat",
@@ -47,7 +48,8 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
                log10(least(on_time, 20)) AS steady, kind <> 'fee' AS varies, period < 28 AS weekly,
                greatest(members - 3 - on_time, 0) / members AS off_schedule,
                members <= room AS has_break, turn IN (2, members) AS at_edge,
-               log10(together) AS rerun, fills_book
+               log10(together) AS rerun, fills_book,
+               log2(greatest(members - room, early - 1, 1)) AS second_stream
         FROM (FROM extras QUALIFY row_number() OVER (PARTITION BY series ORDER BY gap, row_id) = 1)
         QUALIFY row_number() OVER (PARTITION BY row_id ORDER BY varies, members, series) = 1"""
     return payment_hits(book, criteria, sql, _describe, scorecard=EXTRA)

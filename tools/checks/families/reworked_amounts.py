@@ -4,7 +4,7 @@ from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
 from ..candidates import BILLS, Candidate, in_any_book, on, payment_hits, together
-from .variants import variants
+from .variants import COMMON_RATES, variants
 
 _WITHIN_DAYS = 90
 MATCH_FACTORS = {
@@ -26,8 +26,9 @@ TAXED = in_any_book(
         base=1,
         factors=_FACTORS
         | {
-            "common_rate": (1, "The rate is a common standard rate"),
+            "common_rate": (0.5, "The rate is a common standard rate"),
             "one_rate": (-2.5, "The payee's other amounts are multiples of the same rate"),
+            "weeks": (-1.5, "They are as four weeks to five"),
             "round_price": (-1, "The smaller amount is a round figure"),
         },
         crowding=-2,
@@ -67,12 +68,12 @@ def reworked_amounts(book: Book, criteria: Criteria) -> Result:
         SELECT *, [greatest(larger, other), least(larger, other)] AS rows,
                spend * share AS exposure,
                gap > 20 AND (gap + 3) % 30.4 < 6 AS whole_months, way = 'changed' AS one_digit,
-               rate IN (13, 15, 19, 20, 21) AS common_rate, other_digits <= 3 AS round_price,
-               share > 0.999 AS drift
+               rate IN {COMMON_RATES} AS common_rate, other_digits <= 3 AS round_price,
+               share > 0.999 AS drift, rate = 25 AS weeks
         FROM {variants(book)}
         WHERE bought AND NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS}
             AND rarity > 1)"""
-    slipped = f"{pairs} AND way IN {tuple(_SLIPS)} AND share <> 0.1"
+    slipped = f"{pairs} AND way IN {tuple(_SLIPS)} AND abs(share - 0.1) > 1e-4"
     return together(
         payment_hits(book, criteria, f"{pairs} AND way = 'taxed'", _describe, scorecard=TAXED),
         payment_hits(book, criteria, slipped, _describe, scorecard=MISKEYED),

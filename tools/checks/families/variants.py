@@ -7,6 +7,7 @@ from ..habit import rarity_sql
 from .exact_bills import exact_bills
 
 TAX_RATES = (*range(5, 11), 6.25, 7.25, 7.5, 7.7, 8.1, 8.25, 8.6, 8.875, *range(12, 26), 17.5)
+COMMON_RATES = (13, 15, 19, 20, 21)
 _DIGIT = "(coins // place % 10)"
 _NEXT = "(coins // (10 * place) % 10)"
 # Each way gives the smaller amount, in coins, from the larger, and how many such ways were tried.
@@ -72,7 +73,8 @@ def _guesses_sql(book: Book) -> str:
                  WHERE place <= coins"""
     ways = [
         f"""SELECT row_id, payee, round(coins / (1 + rate / 100))::BIGINT AS coins, 'taxed' AS way,
-                   rate::DOUBLE AS rate, {len(TAX_RATES)} AS tries
+                   rate::DOUBLE AS rate,
+                   if(rate IN {COMMON_RATES}, {len(COMMON_RATES)}, {len(TAX_RATES)}) AS tries
             FROM exact_bills, (SELECT unnest([{rates}]) AS rate)""",
         """SELECT row_id, payee, coins // rate, 'shifted', rate, 2
            FROM exact_bills, (VALUES (10), (100)) AS shifts(rate) WHERE coins % rate = 0""",

@@ -3,7 +3,7 @@
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
-from ...profiles.bills import amount_at, round_sql
+from ...profiles.bills import amount_at, coins_sql
 from ...profiles.parties import NEW_AFTER_DAYS, calendar, payees
 from ...profiles.series import PERIODS, instalments
 from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
@@ -11,7 +11,7 @@ from ..candidates import PAYMENTS, Candidate, in_any_book, payment_hits
 RETAINER = in_any_book(
     Scorecard(
         "new_retainer",
-        base=2.5,
+        base=3,
         factors={
             "running": (1, "It is still being paid when the book ends"),
             "very_round": (0.5, "The fee has at most two digits before the zeros"),
@@ -39,7 +39,7 @@ def new_retainers(book: Book, criteria: Criteria) -> Result:
                    min(period) AS period, max(digits) <= 2 AS very_round
             FROM {instalments(book)} JOIN bills USING (row_id)
             WHERE kind = 'fee' AND on_time >= 0.6 * (members - 1) AND refunds = 0
-              AND spend >= {amount_at(book, 0.5)} AND {round_sql(book)}
+              AND spend >= {amount_at(book, 0.5)} AND {coins_sql(book)} % 1000 = 0
             GROUP BY payee
         )
         SELECT rows, total AS exposure, period, unbroken, very_round,
