@@ -69,8 +69,8 @@ def _describe(case: Candidate) -> Hit:
         f"{case.money(facts.total)} {case.to} after a silence since {facts.last_before}",
         f"Credits aside, it has no such {case.payment} between {facts.last_before} and "
         f"{facts.began}. "
-        f"Next come {case.payments(len(facts.rows))}, of up to {case.money(case.first.spend)}.",
-        f"Before that it had {case.payments(facts.earlier)}, the largest "
+        f"Then it has {case.payments(len(facts.rows))}, of up to {case.money(case.first.spend)}.",
+        f"Before that it had {case.payments(facts.earlier)}, of up to "
         f"{case.money(facts.largest_before)}.",
         pattern=True,
     )
