@@ -1,4 +1,4 @@
-"""Numbers and counts as an auditor writes them."""
+"""Numbers, counts and quotations as an auditor writes them."""
 
 from decimal import Decimal
 
@@ -17,3 +17,8 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def times(ratio: Decimal | float) -> str:
     """Such as `2.6 times` or `1,380 times`."""
     return f"{ratio:,.{0 if ratio >= 10 else 1}f}".removesuffix(".0") + " times"
+
+
+def quoted(text: str, width: int = 60) -> str:
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= width else line[: width - 1].rstrip() + '…'}”"

@@ -4,13 +4,13 @@ import importlib
 import pkgutil
 from functools import cache
 
-from . import checks, lookups
 from .contract import DECLARED, Tool, ToolError
 
 
 @cache
 def all_tools() -> tuple[Tool, ...]:
-    for package in (checks, lookups):
+    for folder in ("checks", "lookups"):
+        package = importlib.import_module(f"{__package__}.{folder}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     return tuple(DECLARED[name] for name in sorted(DECLARED))

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ...findings.wording import quoted
 from ...ledger import Book, quote_name
-from ..checks.text.quoting import quoted
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]

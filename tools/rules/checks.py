@@ -6,9 +6,8 @@ from decimal import Decimal
 from functools import partial
 
 from ...findings import Criteria, Hit, Rule
-from ...findings.wording import count, money
+from ...findings.wording import count, money, quoted
 from ...ledger import Book, Row
-from ..checks.text.quoting import quoted
 from ..contract import Options, Result, Tool
 from ..registry import all_checks, all_tools
 from .matches import Match, matches, settled_sql

@@ -4,10 +4,9 @@ from decimal import Decimal
 
 from ....findings import Criteria, Hit
 from ....findings.models.hit import Scorecard
-from ....findings.wording import count
+from ....findings.wording import count, quoted
 from ....ledger import Book
 from ...contract import Result, check
-from .quoting import quoted
 from .steering import Steering, plain, steering_texts
 
 STEERING = Scorecard("instructions", base=8.5)

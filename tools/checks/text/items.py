@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from ....findings import Criteria, Hit, Point, Points
-from ....findings.wording import count, money
+from ....findings.wording import count, money, quoted
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ...embeddings.nearness import Positions, plane
 from ..habit import best_hits
 from .odd_items.scores import survey
 from .odd_items.signs import LEAN, PurchaseSigns
-from .quoting import quoted
 
 MAPPED = 80  # other items in a picture
 

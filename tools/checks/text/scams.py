@@ -3,10 +3,9 @@
 from pydantic import Field
 
 from ....findings import Criteria, Hit
-from ....findings.wording import count
+from ....findings.wording import count, quoted
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Options, Result, check
-from .quoting import quoted
 from .scam_messages.features import LINK, LONGEST, PHONE
 from .scam_messages.model import ScamModel
 from .scam_messages.scores import THRESHOLD, message_column, probabilities, scored_messages
