@@ -48,7 +48,7 @@ def _read(source: "Books", options: ReadOptions) -> Book:
 def _read_with_proposals(book: Book, source: "Books", settings: Settings, model: Model) -> Book:
     from ..agent.llm.conversation import Conversations
     from ..agent.reading.roles import propose_roles
-    from ..report.reading import proposals
+    from ..report.wording.reading import proposals
 
     log.warning(
         "Some columns are unsettled, so their headers and a few rows will be sent to "

@@ -12,7 +12,7 @@ from ..findings.models.rule_draft import RuleDraft, TriedRule
 from ..findings.wording import count
 from ..ledger import Book
 from ..report.outputs import check_folder
-from ..report.text import display, one_line
+from ..report.wording.text import display, one_line
 from ..tools.rules.files import as_toml
 from .session import Progress
 from .settings import Settings

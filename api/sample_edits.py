@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..findings.models.sample import Sample
-from ..report.sample_workbook import AUDITED_VALUE, DRAWN_SHEET, ITEM, ITEMS_SHEET
+from ..report.workbook.sample_workbook import AUDITED_VALUE, DRAWN_SHEET, ITEM, ITEMS_SHEET
 from ..tools import ToolError
 
 # 1,234 and 1.234 are left out, since each is two different sums.

@@ -12,7 +12,7 @@ from ..findings.atomic import replace_files
 from ..findings.models.sample import Method, Sample, SamplePlan
 from ..ledger import Book
 from ..report.outputs import check_folder
-from ..report.sample_workbook import render_sample
+from ..report.workbook.sample_workbook import render_sample
 from ..tools import ToolError
 from ..tools.sampling.drawing import draw
 from ..tools.sampling.evaluation import evaluate

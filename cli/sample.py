@@ -37,7 +37,7 @@ def sample(files: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
     from ..api.opening import open_book
     from ..api.sampling import sample_into, sample_options
     from ..report import terminal
-    from ..report.sample_statements import plan_facts, result_facts
+    from ..report.wording.sample_statements import plan_facts, result_facts
     from .screen import console, print_facts, print_json
 
     own = {name: flags.pop(name) for name in SAMPLE_FLAGS}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..findings import Table
 from ..findings.atomic import replace_files
-from .text import is_number, plain_decimal
+from .wording.text import is_number, plain_decimal
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[+-][0-9][0-9.,]*")

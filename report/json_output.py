@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from ..findings import Audit, Table
 from ..ledger import Source
-from .text import ACTIVE, plain_decimal
+from .wording.text import ACTIVE, plain_decimal
 
 NO_MONEY = frozenset(("rows", "factors", "reasons", "set_aside"))  # and they can be very long
 

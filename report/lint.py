@@ -1,8 +1,8 @@
 """Findings in the form that editors and pre-commit hooks understand."""
 
 from ..findings import Audit, RowRef
-from .reading import loaded
-from .text import inert, one_line
+from .wording.reading import loaded
+from .wording.text import inert, one_line
 
 
 def lint_lines(audit: Audit) -> list[str]:

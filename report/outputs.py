@@ -32,8 +32,8 @@ def check_folder(folder: Path) -> None:
 
 def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
     """Returns notices for the user. Raises `OSError`, and then the earlier outputs stand."""
-    from .page import render_page
-    from .workbook import render_workbook
+    from .page.static_page import render_page
+    from .workbook.workpaper import render_workbook
 
     folder.mkdir(parents=True, exist_ok=True)
     for name in (PAGE, FINDINGS):

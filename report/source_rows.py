@@ -8,7 +8,7 @@ from ..findings import Finding, RowRef, Table
 from ..findings.file_names import short_names
 from ..ledger import Book, quote_name
 from ..ledger.references.stored import PLACE
-from .text import label
+from .wording.text import label
 
 # In the order in which a reader wants them.
 ROLES = (

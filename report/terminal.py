@@ -11,11 +11,11 @@ from ..findings import Audit, Finding, Table
 from ..findings.models.audit import cleared
 from ..findings.wording import count
 from ..ledger import Book, Source
-from . import review_wording, statements, tallies
-from .reading import brief_grounds, grounds, reconciliation, roles, tie_out
 from .source_rows import SourceRows
 from .terminal_table import FittedTable
-from .text import amount_in, amounts, clip, inert, one_line
+from .wording import review_wording, statements, tallies
+from .wording.reading import brief_grounds, grounds, reconciliation, roles, tie_out
+from .wording.text import amount_in, amounts, clip, inert, one_line
 
 __all__ = [
     "allowed_checks",

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from ..findings import Table
 from ..findings.wording import count
-from .statements import first_of
-from .text import clip, display, is_number, one_line
+from .wording.statements import first_of
+from .wording.text import clip, display, is_number, one_line
 
 LONGEST_CELL = 400
 NARROWEST_TEXT = 14

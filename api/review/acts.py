@@ -9,7 +9,7 @@ from ...findings.decisions.parties import subjects
 from ...findings.decisions.workbook_lines import workbooks_in
 from ...findings.models.review import ReviewEvent
 from ...findings.wording import count
-from ...report.text import clip, label
+from ...report.wording.text import clip, label
 from ...tools import ToolError
 from ..session import Session
 from . import forms

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ...report.live_page import script_sources
+from ...report.page.live_page import script_sources
 
 
 class Guard:

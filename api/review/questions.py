@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...report import statements
-from ...report.templating import render
+from ...report.page.templating import render
+from ...report.wording import statements
 from ...tools import Result
 from ..dialogue import Dialogue
 from .forms import Ask

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from ...agent.llm.messages import ModelFault
 from ...findings import Audit
-from ...report.text import label
+from ...report.wording.text import label
 from ...tools import ToolError
 from ..dialogue import Dialogue
 from . import forms

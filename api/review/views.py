@@ -5,11 +5,12 @@ from datetime import datetime
 from ...findings import Audit, Exhibit, Finding
 from ...findings.decisions.parties import subjects
 from ...findings.models.review import Overpayment
-from ...report import live_page, recoveries
 from ...report.export import as_csv
-from ...report.page import ranks, render_page
+from ...report.page import live_page
+from ...report.page.static_page import ranks, render_page
+from ...report.page.templating import render
 from ...report.source_rows import USUAL_COLUMNS, SourceRows
-from ...report.templating import render
+from ...report.wording import recoveries
 from ...tools import ToolError
 from ...tools.exhibits import illustrate, pictures
 from ...tools.exhibits.party import PAGE, party_history

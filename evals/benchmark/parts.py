@@ -11,8 +11,8 @@ from pathlib import Path
 from ...api import Session, Settings
 from ...ledger import read
 from ...report.json_output import as_json
-from ...report.page import render_page
-from ...report.workbook import render_workbook
+from ...report.page.static_page import render_page
+from ...report.workbook.workpaper import render_workbook
 from ...tools import ToolError, all_tools
 from ..books.journal_files import entries_of, write_entries
 from . import books

@@ -70,7 +70,7 @@ def rates(records: list[Record]) -> dict[str, dict[str, Estimate]]:
     metrics: dict[str, dict[str, Estimate]] = {}
     if own := [record for record in records if record.arm == "passages"]:
         shown = sum(any(r.truth["clause"] in text for text in r.value or []) for r in own)
-        metrics["passages"] = {"deciding_clause_shown": proportion(shown, len(own))}
+        metrics["passages"] = {"clause_shown": proportion(shown, len(own))}
     if own := [record for record in records if record.arm == "agent_with_documents"]:
         innocent = [record.value for record in own if record.truth["innocent"]]
         wrong = [record.value for record in own if not record.truth["innocent"]]

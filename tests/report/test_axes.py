@@ -3,7 +3,7 @@ from datetime import date
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from crossfoot.report import axes
+from crossfoot.report.page import axes
 
 amounts = st.lists(st.integers(-(10**15), 10**15).map(lambda cents: cents / 100), min_size=1)
 

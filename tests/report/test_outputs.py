@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from crossfoot.findings import Table
 from crossfoot.ledger import Source, read
-from crossfoot.report import workbook_room
 from crossfoot.report.json_output import source_lines, table_json
+from crossfoot.report.workbook import room as workbook_room
 
 
 def contents(folder):

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from crossfoot.report import reading
+from crossfoot.report.wording import reading
 
 PAYMENTS = """Date,Vendor,Amount
     2024-03-14,Alder,10.00

@@ -7,7 +7,7 @@ from crossfoot.agent.llm.budget import Limits
 from crossfoot.agent.llm.conversation import Conversations
 from crossfoot.agent.reading.roles import propose_roles
 from crossfoot.ledger import ReadOptions, read
-from crossfoot.report.reading import proposals
+from crossfoot.report.wording.reading import proposals
 
 UNCLEAR = """qa,qb,qc,qd
     2024-03-14,Alder Printing,12.40,74.40

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ..findings import Audit, Finding
-from ..findings.wording import count
+from ...findings import Audit, Finding
+from ...findings.wording import count
 from .text import amounts
 
 PRIORITIES = ("high", "medium", "low")

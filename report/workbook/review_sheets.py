@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..findings import Audit
-from ..findings.models.review import ReviewEvent
-from . import recoveries, review_wording
+from ...findings import Audit
+from ...findings.models.review import ReviewEvent
+from ..wording import recoveries, review_wording
+from ..wording.text import label
 from .sheets import MOST_ROWS, Sheet, SheetColumn
-from .text import label
 
 
 def write_review_sheets(workbook: Any, audit: Audit) -> None:

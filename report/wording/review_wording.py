@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
 
-from ..findings import Audit
-from ..findings.models.review import ReviewEvent, SignOff, StandingException
+from ...findings import Audit
+from ...findings.models.review import ReviewEvent, SignOff, StandingException
 from .statements import KINDS
 from .text import amount_in, display, label
 

@@ -7,11 +7,11 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
-from ..findings import Audit, Finding
-from ..findings.models.audit import cleared
-from ..ledger import Book
+from ...findings import Audit, Finding
+from ...findings.models.audit import cleared
+from ...ledger import Book
+from ..source_rows import USUAL_COLUMNS, SourceRows
 from .search_index import SearchIndex
-from .source_rows import USUAL_COLUMNS, SourceRows
 from .templating import render
 
 LARGEST_PAGE = 4_900_000  # bytes

@@ -4,13 +4,13 @@ import hashlib
 from base64 import b64encode
 from datetime import datetime
 
-from ..findings import Audit, Finding
-from ..findings.models.audit import cleared
-from ..ledger import Book
-from . import statements
-from .page import ranks
+from ...findings import Audit, Finding
+from ...findings.models.audit import cleared
+from ...ledger import Book
+from ..source_rows import USUAL_COLUMNS, SourceRows
+from ..wording import statements
 from .search_index import SearchIndex
-from .source_rows import USUAL_COLUMNS, SourceRows
+from .static_page import ranks
 from .templating import asset, render
 
 SCRIPTS = ("report.js", "review.js")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
-from .text import display
+from ..wording.text import display
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 LONGEST_CELL = 32_767

@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from xlsxwriter import Workbook
 
-from ..findings import Audit, Finding, Table
-from ..findings.decisions.book_identity import record_of
-from ..findings.decisions.workbook_lines import (
+from ...findings import Audit, Finding, Table
+from ...findings.decisions.book_identity import record_of
+from ...findings.decisions.workbook_lines import (
     BASELINE_SHEET,
     EARLIER_SHEET,
     FINDINGS_SHEET,
@@ -22,17 +22,17 @@ from ..findings.decisions.workbook_lines import (
     as_read_back,
     baseline_rows,
 )
-from ..findings.models.audit import EarlierDecision
-from ..findings.models.exhibit import Comparison
-from ..findings.models.review import ReviewEvent, deciding
-from ..ledger import Book
-from . import review_wording, statements
+from ...findings.models.audit import EarlierDecision
+from ...findings.models.exhibit import Comparison
+from ...findings.models.review import ReviewEvent, deciding
+from ...ledger import Book
+from ..source_rows import SourceRows
+from ..wording import review_wording, statements
+from ..wording.text import display, label, place
+from .record import sign_off_cells, write_method, write_reconciliation, write_summary
+from .review_sheets import write_review_sheets
+from .room import what_fits
 from .sheets import MOST_ROWS, Sheet, SheetColumn
-from .source_rows import SourceRows
-from .text import display, label, place
-from .workbook_record import sign_off_cells, write_method, write_reconciliation, write_summary
-from .workbook_review import write_review_sheets
-from .workbook_room import what_fits
 
 REVIEW_COLUMNS = [
     SheetColumn("Decision", 13, "input"),

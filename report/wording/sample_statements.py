@@ -1,7 +1,7 @@
 """A sample's plan and result in words, for the terminal and the workbook."""
 
-from ..findings.models.sample import Group, Sample
-from ..findings.wording import count, money
+from ...findings.models.sample import Group, Sample
+from ...findings.wording import count, money
 
 METHODS = {
     "monetary": "Monetary units, chosen systematically from a random start in shuffled order",

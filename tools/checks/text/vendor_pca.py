@@ -1,12 +1,12 @@
 import numpy as np
 
-from ...findings import Criteria, Table
-from ...ledger import Book
-from ..checks.text.odd_items.scores import survey
-from ..contract import NotApplicable, Result, tool
-from ..detectors.strangest import LISTED
-from ..embeddings.reconstruction import FEWEST_WORDINGS
-from ..slices import Slice
+from ....findings import Criteria, Table
+from ....ledger import Book
+from ...contract import NotApplicable, Result, tool
+from ...detectors.strangest import LISTED
+from ...embeddings.reconstruction import FEWEST_WORDINGS
+from ...slices import Slice
+from .odd_items.scores import survey
 
 
 @tool(needs=("description", "party"))

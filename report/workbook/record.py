@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from ..findings import Audit
-from ..findings.decisions.workbook_lines import SIGN_OFF_HEADINGS
-from ..ledger import Source
-from . import review_wording, statements, tallies
-from .reading import grounds, reconciliation, roles, tie_out
+from ...findings import Audit
+from ...findings.decisions.workbook_lines import SIGN_OFF_HEADINGS
+from ...ledger import Source
+from ..wording import review_wording, statements, tallies
+from ..wording.reading import grounds, reconciliation, roles, tie_out
+from ..wording.text import label
 from .sheets import Sheet, SheetColumn
-from .text import label
 
 MOST_SET_ASIDE = 20_000
 

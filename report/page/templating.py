@@ -7,9 +7,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..findings.models.exhibit import Comparison
-from ..findings.wording import count
-from . import reading, recoveries, review_wording, statements, tallies, text
+from ...findings.models.exhibit import Comparison
+from ...findings.wording import count
+from ..wording import reading, recoveries, review_wording, statements, tallies, text
 from .charts import chart
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal
 
-from ..findings import RowRef
+from ...findings import RowRef
 
 # Control codes and those that reorder text. The joiners stay: Bangla and Persian need them.
 ACTIVE = re.compile(

@@ -7,9 +7,9 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from ..findings.models.sample import Item, Sample
-from ..ledger import Source
-from .sample_statements import plan_facts, result_facts
+from ...findings.models.sample import Item, Sample
+from ...ledger import Source
+from ..wording.sample_statements import plan_facts, result_facts
 from .sheets import Sheet, SheetColumn
 
 ITEMS_SHEET, DRAWN_SHEET = "Sample", "As drawn"

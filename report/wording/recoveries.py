@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from ..findings import Table
-from ..findings.models.review import Overpayment
+from ...findings import Table
+from ...findings.models.review import Overpayment
 from .review_wording import moment
 
 SUMS = ["Overpaid", "Recovered", "Outstanding"]

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from ..findings import Audit, Finding, Passage, RowRef
-from ..findings.file_names import short_names
-from ..findings.wording import count
-from ..ledger import Kind, Source
+from ...findings import Audit, Finding, Passage, RowRef
+from ...findings.file_names import short_names
+from ...findings.wording import count
+from ...ledger import Kind, Source
 from .reading import loaded
 from .text import display, label, place
 

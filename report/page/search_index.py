@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..findings import Finding
-from ..ledger import Book, quote_name
-from .source_rows import USUAL_COLUMNS
+from ...findings import Finding
+from ...ledger import Book, quote_name
+from ..source_rows import USUAL_COLUMNS
 
 WORDS_A_ROW = 60
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from ..findings import Audit
-from ..findings.wording import count
-from ..ledger import Source
+from ...findings import Audit
+from ...findings.wording import count
+from ...ledger import Source
 from .text import display
 
 Tone = Literal["good", "bad", "neutral"]

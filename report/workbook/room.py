@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 
-from ..findings import Audit, Finding
-from ..findings.wording import count
-from ..ledger import Book
+from ...findings import Audit, Finding
+from ...findings.wording import count
+from ...ledger import Book
+from ..source_rows import USUAL_COLUMNS, SourceRows
 from .sheets import MOST_ROWS
-from .source_rows import USUAL_COLUMNS, SourceRows
 
 ROW_BUDGET = 20_000  # past this, the longest findings give up rows
 CELL_BUDGET = 400_000  # past this, a very wide book gives up columns

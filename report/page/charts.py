@@ -11,10 +11,10 @@ from datetime import date
 
 from markupsafe import Markup, escape
 
-from ..findings import Bars, Exhibit, Links, Point, Points, Series
+from ...findings import Bars, Exhibit, Links, Point, Points, Series
+from ..wording.text import clip, display, one_line
 from . import axes
 from .axes import Axis
-from .text import clip, display, one_line
 
 MOST_POINTS = 400
 MOST_MARKS = 60

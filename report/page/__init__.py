@@ -1,0 +1,1 @@
+"""The report as a page, to read or to review in."""

@@ -1,0 +1,1 @@
+"""What every output says, so that they all say the same."""

@@ -1,0 +1,1 @@
+"""The working paper and the sample, as workbooks."""
