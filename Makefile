@@ -26,5 +26,5 @@ docs: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[beancount,graph,language,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[beancount,cluster,graph,language,dev]"
 	touch $@

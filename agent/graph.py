@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from .auditor import Auditor
 
 
-def run_audit(book: Book, context: Context) -> Audit:
-    screened = screen(book, context)
+def run_audit(book: Book, context: Context, screened: Audit | None = None) -> Audit:
+    """`screened` holds the checks' findings, where they have run already."""
+    screened = screened or screen(book, context)
     if context.model is None:  # which spares a small audit the import of LangGraph
         return screened
     forbid_tracing()

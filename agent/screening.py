@@ -1,27 +1,27 @@
 """The part of an audit that needs no model: run every check, and rank what they find."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from ..findings import Audit, CheckRun, Exhibit, Finding, Hit
 from ..findings.ranking.rank import rank
 from ..findings.wording import count
 from ..ledger import Book
-from ..tools import run_check
-from ..tools.detectors.pyod_factors import in_running_order, with_pyod_factors
+from ..tools import Tool
+from ..tools.detectors.pyod_factors import with_pyod_factors
 from ..tools.rules.checks import planned_checks
+from ..tools.screening import run_checks
 from .context import Context
 
 
-def screen(book: Book, context: Context) -> Audit:
+def screen(book: Book, context: Context, checks: Sequence[Tool] | None = None) -> Audit:
     criteria = context.criteria
-    checks = planned_checks(criteria, context.only)
+    checks = planned_checks(criteria, context.only) if checks is None else checks
     runs: list[CheckRun] = []
     hits: list[Hit] = []
     overview: list[Exhibit] = []
     cut = 0
-    for check in in_running_order(checks, book):
-        context.progress(f"Checking {check.name}")
-        run, result = run_check(check, book, criteria)
+    for run, result in run_checks(checks, book, criteria, context.progress):
         runs.append(run)
         hits += result.hits
         overview += result.exhibits

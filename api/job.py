@@ -30,7 +30,7 @@ def audit(
         settings = load_settings(model=name, **options)
     elif options or name:
         raise SettingsError("give either a Settings object or options, not both")
-    with Session(source, settings, connected, progress) as session:
+    with Session(source, settings, connected, progress, eager=True) as session:
         return session.finish()
 
 

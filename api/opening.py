@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ..agent.llm.model import Model
 from ..ledger import Book, ReadError, ReadOptions, read, read_frame
+from ..ledger.reading import Onlooker
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -20,9 +21,14 @@ Books: TypeAlias = "Location | Sequence[Location] | DataFrame | Sequence[DataFra
 log = logging.getLogger("crossfoot")
 
 
-def open_book(source: "Books", settings: Settings, model: Model | None = None) -> Book:
+def open_book(
+    source: "Books",
+    settings: Settings,
+    model: Model | None = None,
+    onlooker: Onlooker | None = None,
+) -> Book:
     """A model, if one is given, proposes the roles that the reader could not settle."""
-    book = _read(source, settings.read_options)
+    book = _read(source, settings.read_options, onlooker)
     try:
         if model and any(each.unsettled and not each.excluded for each in book.sources):
             book = _read_with_proposals(book, source, settings, model)
@@ -34,7 +40,7 @@ def open_book(source: "Books", settings: Settings, model: Model | None = None) -
     return book
 
 
-def _read(source: "Books", options: ReadOptions) -> Book:
+def _read(source: "Books", options: ReadOptions, onlooker: Onlooker | None = None) -> Book:
     given = (
         list(source) if isinstance(source, Sequence) and not isinstance(source, str) else [source]
     )
@@ -42,7 +48,7 @@ def _read(source: "Books", options: ReadOptions) -> Book:
     frames = [each for each in given if not isinstance(each, str | os.PathLike)]
     if paths and frames:
         raise TypeError("give either files or DataFrames, not both")
-    return read_frame(frames, options) if frames else read(paths, options)
+    return read_frame(frames, options) if frames else read(paths, options, onlooker)
 
 
 def _read_with_proposals(book: Book, source: "Books", settings: Settings, model: Model) -> Book:

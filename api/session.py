@@ -3,21 +3,24 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Literal, Self
 
 from ..agent.context import Context
+from ..agent.graph import run_audit
 from ..agent.llm.messages import ModelFault
 from ..agent.llm.model import Model, connect
+from ..agent.screening import screen
 from ..findings import Audit, Criteria, Finding, Hit
 from ..findings.decisions.cap import capped
 from ..findings.decisions.matching import Decisions
 from ..findings.decisions.store import DecisionStore
 from ..findings.ranking.rank import rank, with_new
-from ..ledger import ReadError
+from ..ledger import Book, ReadError
 from ..report.outputs import check_folder, write_outputs
 from ..tools import ToolError
+from ..tools.preloading import preload
 from ..tools.rules.checks import checks_for
 from ..tools.rules.selections import rule_matches
 from .opening import Books, open_book
@@ -64,12 +67,19 @@ class Session:
 
     def __init__(
         self,
-        source: "Books",
+        source: "Books | Book",
         settings: Settings,
         model: Model | None = None,
         progress: Progress = quiet,
+        *,
+        eager: bool = False,
     ) -> None:
+        """`eager` says that the audit comes next, so its libraries load during the reading."""
         self._only = _chosen_checks(settings)
+        if settings.cluster and not settings.each:
+            raise SettingsError(
+                "--cluster shares out a group's entities, so it needs --each COLUMN"
+            )
         if settings.out:
             check_folder(settings.out)
         self.settings = settings
@@ -77,17 +87,32 @@ class Session:
         self.model = model or named_model(settings)
         store = DecisionStore(settings.out)  # first, since a damaged one stops the run
         progress("Reading")
-        self.book = open_book(source, settings, self.model if settings.review else None)
+        reader = self.model if settings.review else None
+        onlooker = None
+        if eager and not (settings.only or settings.cluster or reader):
+            onlooker = partial(preload, embedding_model=settings.embedding_model)
+        is_open = isinstance(source, Book)
+        self.book = source if is_open else open_book(source, settings, reader, onlooker)
         self.decisions = Decisions(store, self.book)
 
     @property
     def disclosure(self) -> str:
-        if self.model is None:
-            return "No model is connected, so no ledger data leaves this machine."
-        from ..agent.disclosure import disclosure
+        told: list[str] = []
+        if self.settings.cluster:
+            told.append(
+                "Every row, with the reference tables and documents, goes to the scheduler and "
+                f"workers of the Dask cluster at {self.settings.cluster}."
+            )
+        if self.model:
+            from ..agent.disclosure import disclosure
 
-        cases = min(self.settings.review, self.criteria.max_findings)
-        return disclosure(self.book, self.model, cases, self.settings.sweep)
+            cases = min(self.settings.review, self.criteria.max_findings)
+            told.append(disclosure(self.book, self.model, cases, self.settings.sweep))
+        return " ".join(told) or "No model is connected, so no ledger data leaves this machine."
+
+    @property
+    def sends_rows(self) -> bool:
+        return bool(self.model or self.settings.cluster)
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -107,14 +132,11 @@ class Session:
     def is_audited(self) -> bool:
         return "_undecided" in vars(self)
 
-    @cached_property
-    def _undecided(self) -> Audit:
-        from ..agent.graph import run_audit
-
+    def _context(self) -> Context:
         # A short list must not change the counts or the money at stake.
         most = self.criteria.max_findings
         counted = {"max_findings": max(most, Criteria().max_findings)}
-        context = Context(
+        return Context(
             criteria=self.criteria.model_copy(update=counted),
             only=self._only,
             model=self.model if self.settings.review or self.settings.sweep else None,
@@ -126,10 +148,21 @@ class Session:
             progress=self.progress,
             cleared=self.decisions.is_cleared,
         )
+
+    def _screened(self, context: Context) -> Audit:
+        if self.book.entities:
+            from .group.run import screen_group
+
+            return screen_group(self, context)
+        return screen(self.book, context)
+
+    @cached_property
+    def _undecided(self) -> Audit:
+        context, most = self._context(), self.criteria.max_findings
         settings = self.settings.model_dump(mode="json")
-        audit = run_audit(self.book, context)
-        if most < counted["max_findings"]:
-            audit = capped(audit, most, self.criteria.decided_rows)
+        audit = run_audit(self.book, context, self._screened(context))
+        if most < context.criteria.max_findings:
+            audit = capped(audit, most, self.criteria.decided_rows | self.decisions.decided_rows())
         ran = {run.name for run in audit.checks if run.status == "ran"}
         return audit.model_copy(
             update={

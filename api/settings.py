@@ -42,7 +42,7 @@ CLIENT_FILE = Path("crossfoot.toml")
 # That file may arrive with a client's books, so it cannot choose where they go or what is loaded.
 CLIENT_SETTINGS = (
     "map", "encoding", "date_order", "parties", "approval_limit", "period", "period_end",
-    "trivial", "materiality", "watchlist", "rules",
+    "trivial", "materiality", "watchlist", "rules", "each",
 )  # fmt: skip
 
 
@@ -62,6 +62,8 @@ class Settings(BaseModel, extra="forbid", frozen=True):
     parties: dict[str, str] = {}
     tables: FilesByTable = {}  # the flag is --as
     period: Period | None = None
+    each: str | None = None
+    cluster: str | None = None
 
     approval_limit: Sums = []
     period_end: Day = None
@@ -106,6 +108,7 @@ class Settings(BaseModel, extra="forbid", frozen=True):
             parties=self.parties,
             tables=self.tables,
             period=self.period,
+            each=self.each,
             not_books=[*self.documents, *self.rules],
         )
 

@@ -34,9 +34,12 @@ def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "
     from .screen import console, working
 
     aside = console(stderr=True)
-    with working(aside) as progress, Session(files, settings, progress=progress) as session:
+    with (
+        working(aside) as progress,
+        Session(files, settings, progress=progress, eager=True) as session,
+    ):
         aside.print(terminal.brief_reading(session.book))
-        if session.model:
+        if session.sends_rows:
             aside.print(terminal.inert(session.disclosure), soft_wrap=True)
         result = session.finish()
     show_findings(result, style, SHOWN, with_summary=True)
@@ -46,7 +49,8 @@ def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "
 
 
 def written_note(settings: "Settings") -> str:
-    return f"Wrote report.html, workpaper.xlsx and findings.json in {settings.out}{os.sep}"
+    written = f"Wrote report.html, workpaper.xlsx and findings.json in {settings.out}{os.sep}"
+    return f"{written} and in a sub-folder for each entity" if settings.each else written
 
 
 def show_findings(result: "Audit", style: str, most: int, *, with_summary: bool) -> None:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 
@@ -65,3 +66,7 @@ def main() -> None:
     # Imports make a million long-lived objects, and searching them for cycles costs seconds.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Checks already run side by side, and on small matrices further threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A query's thread needs the interpreter for an instant at a time, and must not queue for it.
+    sys.setswitchinterval(0.0005)

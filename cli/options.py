@@ -84,6 +84,11 @@ reviewing = _together(
     click.option("--sweep", is_flag=True, help="Have the model read the book's long tail too."),
 )
 
+grouping = _together(
+    _option("--each", "COLUMN", "Audit each entity that this column names as its own book."),
+    _option("--cluster", "ADDRESS", "A Dask scheduler, to whose workers the entities' rows go."),
+)
+
 out = _option("--out", "DIR", f"Where reports and decisions are kept.  [default: {REPORT_FOLDER}]")
 
 writing = _together(
@@ -105,7 +110,7 @@ writing = _together(
     ),
 )
 
-auditing = _together(files, reading, checking, connecting, reviewing, writing)
+auditing = _together(files, reading, checking, grouping, connecting, reviewing, writing)
 
 
 def settings_from(flags: dict[str, Any], out: Path | None = None) -> "Settings":

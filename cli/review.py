@@ -46,10 +46,10 @@ def review(
     aside = console(stderr=True)
     with ReviewServer(port) as server:
         with working(aside) as progress:
-            session = Session(files, settings, progress=progress)
+            session = Session(files, settings, progress=progress, eager=True)
         with session:
             aside.print(terminal.brief_reading(session.book))
-            if session.model:
+            if session.sends_rows:
                 aside.print(terminal.inert(session.disclosure), soft_wrap=True)
             with working(aside) as session.progress:
                 written = session.finish()

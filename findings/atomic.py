@@ -1,12 +1,17 @@
 """Replace files so that a crash or a full disk leaves the earlier ones whole."""
 
 import errno
+import glob
 import os
+import time
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import copymode
 from uuid import uuid4
+
+LONGEST_WRITE = 60  # seconds
+_STARTED = time.time()
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:
@@ -15,6 +20,7 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
     try:
         for path, draft in drafts.items():
             with _blaming(path):
+                _remove_abandoned_drafts(path)
                 _write(draft, contents[path], path)
         for path, draft in drafts.items():
             with _blaming(path):
@@ -22,6 +28,15 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
     finally:
         for draft in drafts.values():
             with suppress(OSError):
+                draft.unlink()
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """A killed run's. Another run that is writing now keeps its own."""
+    before = max(_STARTED, time.time() - LONGEST_WRITE)
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < before:
                 draft.unlink()
 
 

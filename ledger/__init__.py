@@ -5,7 +5,7 @@ from .columns.roles import ROLES
 from .documents.document import Document, Passage
 from .reading import read, read_frame
 from .references.told import TABLES
-from .source import FailedAssertion, ReadError, ReadOptions, SetAside, Source
+from .source import FailedAssertion, Glimpse, ReadError, ReadOptions, SetAside, Source
 from .store import quote_name
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Book",
     "Document",
     "FailedAssertion",
+    "Glimpse",
     "Kind",
     "Passage",
     "ReadError",

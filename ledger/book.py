@@ -40,6 +40,7 @@ from uuid import uuid4
 from duckdb import DuckDBPyConnection
 
 from .documents.document import Document
+from .entities.listing import Entities
 from .fingerprints import BUCKET, fingerprints_sql
 from .references.completeness import Completeness
 from .references.stored import PLACE, Reference, every_row_sql
@@ -73,12 +74,13 @@ class Book:
     history_size: int = 0  # the rows of `lines` that `main.history_rows` lists
     masked: Callable[[str], str] = field(default=str, repr=False)  # hides staff bank details
     documents: list[Document] = field(default_factory=list[Document], repr=False)
+    entities: Entities | None = None  # in a group's book
     schema: str = "main"
     store: Store | None = field(default=None, repr=False)  # owns the folder that DuckDB spills to
     cut_from: "Book | None" = field(default=None, repr=False)
     _opening: RLock = field(default_factory=RLock, init=False, repr=False)
     _memo: dict[object, Any] = field(default_factory=dict[object, Any], init=False, repr=False)
-    _lock: RLock = field(default_factory=RLock, init=False, repr=False)
+    _locks: dict[object, RLock] = field(default_factory=dict[object, RLock], init=False, repr=False)
 
     @property
     def whole(self) -> "Book":
@@ -145,7 +147,7 @@ class Book:
 
     def once(self, key: object, compute: Callable[[], T]) -> T:
         """Compute something that several tools share only once for this book."""
-        with self._lock:
+        with self._locks.setdefault(key, RLock()):
             if key not in self._memo:
                 self._memo[key] = compute()
             return self._memo[key]

@@ -11,6 +11,7 @@ from .assemble.coverage import note_coverage
 from .batch import Batch
 from .book import Book
 from .columns.roles import check_mapping
+from .entities.listing import list_entities
 from .formats.opening import open_files, open_frame
 from .journal.accounts import describe_accounts
 from .journal.entries import keep_entries_apart, recognise_journal
@@ -24,7 +25,7 @@ from .references.taking import account_lists, stand_alone, take_references
 from .references.told import told_paths
 from .references.values import Dating
 from .role_choice import choose_all_roles
-from .source import ReadError, ReadOptions, Source
+from .source import Glimpse, ReadError, ReadOptions, Source
 from .store import Store, interruptible
 from .table import Grid, SourceTable
 from .transactions import read_rows
@@ -33,12 +34,16 @@ from .values.date_order import proven_orders
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Onlooker = Callable[[Glimpse], None]
 
-def read(paths: Sequence[Path], options: ReadOptions | None = None) -> Book:
+
+def read(
+    paths: Sequence[Path], options: ReadOptions | None = None, onlooker: Onlooker | None = None
+) -> Book:
     """Read files and folders as one book. Raises `ReadError` when no file yields rows."""
     options = options or ReadOptions()
     paths = [*paths, *told_paths(options)]
-    return _in_new_store(lambda store: open_files(store, paths, options), options)
+    return _in_new_store(lambda store: open_files(store, paths, options), options, onlooker)
 
 
 def read_frame(
@@ -48,10 +53,12 @@ def read_frame(
     return _in_new_store(lambda store: open_frame(store, frame), options or ReadOptions())
 
 
-def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
+def _read(store: Store, batch: Batch, options: ReadOptions, onlooker: Onlooker | None) -> Book:
     batch, found = take_references(store, batch, options)
     batch = _cut_into_tables(store, batch)
     batch = _give_roles(store, batch, options)
+    if onlooker:
+        onlooker(_glimpse(batch))
     batch = _match_accounts(store, batch, [one.table for one in found])
     batch = choose_by_roles(batch, options)
     batch = _read_values(store, batch, options)
@@ -66,10 +73,14 @@ def _read(store: Store, batch: Batch, options: ReadOptions) -> Book:
     book = build_book(store, batch if batch.population else _with_no_rows(batch), options)
     note_coverage(book)
     attach_references(store, book, waiting, options)
+    if options.each:
+        book.entities = list_entities(store, options.each, book.columns, book.history_size > 0)
     return book
 
 
-def _in_new_store(opened: Callable[[Store], Batch], options: ReadOptions) -> Book:
+def _in_new_store(
+    opened: Callable[[Store], Batch], options: ReadOptions, onlooker: Onlooker | None = None
+) -> Book:
     try:
         codecs.lookup(options.encoding or "utf-8")
     except LookupError:
@@ -77,7 +88,7 @@ def _in_new_store(opened: Callable[[Store], Batch], options: ReadOptions) -> Boo
     store = Store()
     try:
         with interruptible():
-            return _read(store, opened(store), options)
+            return _read(store, opened(store), options, onlooker)
     except BaseException:
         store.close()
         raise
@@ -97,6 +108,15 @@ def _give_roles(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     if plain:
         check_mapping(plain, options)
     return batch.swapping(choose_all_roles(store, plain, options))
+
+
+def _glimpse(batch: Batch) -> Glimpse:
+    described = [
+        table.roles["description"] for table in batch.tables if "description" in table.roles
+    ]
+    return Glimpse(
+        sum(table.size for table in batch.tables), max((c.distinct for c in described), default=0)
+    )
 
 
 def _match_accounts(store: Store, batch: Batch, lists: list[SourceTable]) -> Batch:

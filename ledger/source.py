@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -26,8 +26,16 @@ class ReadOptions(BaseModel, frozen=True):
     parties: dict[str, str] = {}  # vendor name as written -> the party it belongs to
     tables: dict[str, list[str]] = {}  # table -> its files or folders; `FILE#SHEET` for one sheet
     period: tuple[date | None, date | None] | None = None  # inclusive; other rows are history
+    each: str | None = None  # the column that names each row's entity, in a group's book
     not_books: list[Path] = []  # rules and documents, passed over in a folder
     proposed: dict[str, dict[str, str]] = {}  # file -> role -> column, weighed like a header
+
+
+class Glimpse(NamedTuple):
+    """Roughly what the files hold, known well before they are read."""
+
+    rows: int
+    descriptions: int  # different ones, in the table that has most
 
 
 class FailedAssertion(BaseModel):

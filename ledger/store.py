@@ -1,9 +1,6 @@
 """The DuckDB connection that a book lives in, and its private folder."""
 
 import json
-import shutil
-import tempfile
-import weakref
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -11,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+
+from .private_folder import PrivateFolder
 
 MEMORY_LIMIT = "3GB"
 SORTING_LIMIT = "700MB"
@@ -47,8 +46,8 @@ class Store:
     """Working tables go in the schema `reading`, which is dropped once `lines` is built."""
 
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="crossfoot-"))
-        self.remove_folder = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self._private = PrivateFolder()
+        self.folder = self._private.path
         self.connection = duckdb.connect(
             config={
                 "memory_limit": MEMORY_LIMIT,
@@ -115,4 +114,4 @@ class Store:
 
     def close(self) -> None:
         self.connection.close()
-        self.remove_folder()
+        self._private.remove()

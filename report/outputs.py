@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -39,11 +40,11 @@ def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
     for name in (PAGE, FINDINGS):
         _check_replaceable(folder / name, audit)
     now = datetime.now().astimezone()
-    workbook, notices = render_workbook(audit, book, now)
-    others = {
-        folder / PAGE: render_page(audit, book, now).encode(),
-        folder / FINDINGS: as_json(audit).encode() + b"\n",
-    }
+    with ThreadPoolExecutor(1) as aside:  # each spends part of its time in queries or zlib
+        page = aside.submit(render_page, audit, book, now)
+        workbook, notices = render_workbook(audit, book, now)
+        document = as_json(audit).encode() + b"\n"
+        others = {folder / PAGE: page.result().encode(), folder / FINDINGS: document}
     DecisionStore(folder).save()  # the reviewer may have typed more while the audit ran
     usual = folder / WORKBOOK
     names = [usual, *(usual.with_stem(f"{usual.stem}-{n}") for n in range(2, MOST_OPEN + 1))]

@@ -34,6 +34,7 @@ TABLES = {
     "history": "earlier periods",
     "voided": "voided rows",
     "documents": "--documents",
+    "entities": "--each",
 }
 ROLE_WORDS = {
     "party": "vendor",
@@ -84,7 +85,7 @@ class Tool:
     needs: tuple[str, ...]  # roles, tables, or kinds of book; "a|b" is met by either
     is_check: bool  # every audit runs it
     picture: Picture | None  # for a finding's rows, in place of the usual timeline
-    runs_last: bool  # what it loads stays in memory, and should not add to other checks' peaks
+    heavy: bool  # it loads large libraries or may run long, so it never runs beside another such
     aliases: tuple[str, ...] = ()  # other names that it answers to
     on_request: bool = False  # too slow for every audit, so it runs only when named
 
@@ -119,8 +120,7 @@ class Tool:
     def unmet(self, book: Book) -> str | None:
         """Why this book does not allow the tool, or None when it does."""
         offered = book.roles | {book.kind, *book.tables}
-        if getattr(book, "documents", None):
-            offered |= {"documents"}
+        offered |= {name for name in ("documents", "entities") if getattr(book, name)}
         missing = [need for need in self.needs if offered.isdisjoint(need.split("|"))]
         if kinds := [need for need in missing if _is_kind(need)]:
             return "suits only " + " or ".join(KINDS[kind] for kind in kinds[0].split("|"))
@@ -183,14 +183,14 @@ def tool(
     picture: Picture | None = None,
     *,
     is_check: bool = False,
-    runs_last: bool = False,
+    heavy: bool = False,
     aliases: tuple[str, ...] = (),
     on_request: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declare a tool that runs when the model or the user asks for it."""
 
     def declare(function: Function) -> Tool:
-        declared = Tool(function, needs, is_check, picture, runs_last, aliases, on_request)
+        declared = Tool(function, needs, is_check, picture, heavy, aliases, on_request)
         DECLARED[declared.name] = declared
         return declared
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Loaded = TypeVar("Loaded")
 
@@ -37,3 +37,10 @@ def require_vocabulary(tokenizer: Callable[[str], dict[str, list[int]]]) -> None
     """With its files missing, a tokenizer may still load, and read every word as the same one."""
     if tokenizer("paper")["input_ids"] == tokenizer("water")["input_ids"]:
         raise OSError("its tokenizer is missing")
+
+
+def quickest_on_cpu() -> Any:
+    """Half precision is several times quicker where it is native, and far slower elsewhere."""
+    import torch
+
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32

@@ -1,10 +1,42 @@
-"""Run one check as part of an audit, and record its outcome whatever happens."""
+"""Run the checks of an audit, and record each one's outcome whatever happens."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from ..findings import CheckRun, Criteria, Hit
 from ..ledger import Book
 from .contract import NotApplicable, Result, Tool, ToolError
+from .preloading import wait_for_libraries
+
+ONE_CORE_A_QUERY = 120_000  # rows; DuckDB shares out only the scans of larger tables
+ONE_AT_A_TIME = 2_000_000  # rows, from which the checks' peaks of memory must not add up
+
+
+def run_checks(
+    checks: Sequence[Tool], book: Book, criteria: Criteria, progress: Callable[[str], None]
+) -> list[tuple[CheckRun, Result]]:
+    """The queries run aside, while this thread, which Ctrl-C reaches, runs the heavy checks.
+
+    Those take turns, since two threads cannot safely import one library.
+    """
+
+    def run(check: Tool) -> tuple[CheckRun, Result]:
+        progress(f"Checking {check.name}")
+        if check.heavy:
+            wait_for_libraries()
+        return run_check(check, book, criteria)
+
+    light, heavy = ([c for c in checks if c.heavy == which] for which in (False, True))
+    if book.size >= ONE_AT_A_TIME:
+        return list(map(run, light + heavy))
+    aside = ThreadPoolExecutor(2 if book.size < ONE_CORE_A_QUERY else 1)
+    try:
+        queried = aside.map(run, light)
+        computed = list(map(run, heavy))
+        return [*queried, *computed]
+    finally:
+        aside.shutdown(cancel_futures=True)
 
 
 def run_check(check: Tool, book: Book, criteria: Criteria) -> tuple[CheckRun, Result]:

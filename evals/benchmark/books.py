@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from ...ledger import Book
+from ...ledger import Book, quote_name
 
 _DRAW = "CREATE MACRO draw(n, salt) AS (hash(n * 64 + salt) % 1000003 + 0.5) / 1000003"
 _NAME = """CREATE MACRO name(n) AS array_to_string(list_transform(range(4), lambda place:
@@ -66,9 +66,27 @@ def write_payments(path: Path, size: int) -> Path:
     return write_rows(path, select, size)
 
 
+def write_tiled(book: Book, path: Path, size: int) -> Path:
+    """The book over and over. Each copy has vendors of its own, so that the long tail and the
+    repeats keep their shares."""
+    renamed = {"vendor": "name(copy * 7919) || ' ' || {}", "vendor_id": "copy || '0' || {}"}
+    columns = ", ".join(
+        f"{renamed.get(role or '', '{}').format(quote_name(name))} "
+        f"AS {quote_name(name.removesuffix('_original'))}"
+        for name, role in book.columns.items()
+    )
+    book.query(_NAME.replace("CREATE", "CREATE OR REPLACE"))
+    book.query(
+        f"""COPY (SELECT {columns} FROM range(1, {size // book.size + 2}) copies(copy), lines
+                  ORDER BY copy, row_id LIMIT {size}) TO $path""",
+        {"path": str(path)},
+    )
+    return path
+
+
 def write_clean(book: Book, path: Path) -> Path:
     """The book as the notebook needs it. The cleaning is not counted in the notebook's time."""
     optional = [role for role in ("invoice", "unit", "description") if book.has(role)]
-    columns = ", ".join(["date", "vendor", "spend AS amount", *optional])
+    columns = ", ".join(["date", "coalesce(vendor, party) AS vendor", "spend AS amount", *optional])
     book.query(f"COPY (SELECT {columns} FROM lines) TO $path", {"path": str(path)})
     return path

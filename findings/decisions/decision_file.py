@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
 from pydantic import BaseModel, Field, model_validator
 
 from ...ledger.fingerprints import FINGERPRINT
@@ -28,8 +29,6 @@ class DecisionError(OSError):
 @contextmanager
 def locked(folder: Path) -> Generator[None]:
     """Held from reading the store to writing it, so that no other reviewer's decision is lost."""
-    from filelock import FileLock
-
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / LOCK):
         yield

@@ -132,16 +132,21 @@ class Decisions:
             unlisted, _ = self._applied([f for f in findings if f.id not in standing])
             standing |= {finding.id: finding.standing for finding in unlisted}
             before = {finding.id: standing[finding.id] for finding in findings}
-            key, parties = self._trace(file, findings), sole_parties(self.book, findings)
-            for finding in findings:
-                matter = Matter(
-                    **{name: getattr(finding, name) for name in _OF_FINDING},
-                    book=key,
-                    subject=parties[finding.id],
-                    fingerprints=[row.fingerprint for row in finding.rows if row.fingerprint],
-                )
-                file.add(matter, self._signed(before[finding.id], changes[finding.id]))
+            self._add(file, [(f, self._signed(before[f.id], changes[f.id])) for f in findings])
         return before
+
+    def standing(self, findings: Sequence[Finding]) -> list[ReviewEvent]:
+        """The last word on each of these findings, where it is about just those rows."""
+        self._refresh()
+        applied, _ = self._applied(findings)
+        return [ReviewEvent() if each.since_decision else each.standing for each in applied]
+
+    def adopt(self, decided: Sequence[tuple[Finding, ReviewEvent]]) -> None:
+        """Take over what was decided in another folder, with its reviewer and its time."""
+        if decided:
+            with self.store.changing() as file:
+                self._catch_up()
+                self._add(file, decided)
 
     def amend_earlier(self, finding_id: str, changes: Mapping[str, object]) -> ReviewEvent:
         """The same, for a decision whose finding this run does not raise."""
@@ -206,6 +211,18 @@ class Decisions:
             self._own = self._placement.own(self.store.file)
             rows = {key: self._placement.rows(each) for key, each in self._own.items()}
             self._outcomes, self._revision = Outcomes(self._own, rows), self.store.revision
+
+    def _add(self, file: DecisionFile, decided: Sequence[tuple[Finding, ReviewEvent]]) -> None:
+        findings = [finding for finding, _ in decided]
+        key, parties = self._trace(file, findings), sole_parties(self.book, findings)
+        for finding, event in decided:
+            matter = Matter(
+                **{name: getattr(finding, name) for name in _OF_FINDING},
+                book=key,
+                subject=parties[finding.id],
+                fingerprints=[row.fingerprint for row in finding.rows if row.fingerprint],
+            )
+            file.add(matter, event)
 
     def _trace(self, file: DecisionFile, findings: Sequence[Finding]) -> str:
         """Record this book and these findings' rows, and return the book's key."""

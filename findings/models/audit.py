@@ -29,6 +29,16 @@ class CheckRun(BaseModel):
     notes: list[str] = []  # remarks about the book, such as a trait that most entries share
 
 
+class EntityRun(BaseModel):
+    """One entity of a group, before any decision."""
+
+    name: str
+    folder: str | None  # within the group's
+    rows: int
+    findings: int
+    high: int
+
+
 class ModelUse(BaseModel):
     name: str
     host: str
@@ -62,6 +72,7 @@ class Audit(BaseModel):
     plan: list[str] = []
     summary: str = ""
     checks: list[CheckRun]
+    entities: list[EntityRun] = Field(default=[], exclude_if=lambda entities: not entities)
     problems: list[str] = []  # whatever failed on the way; any makes the audit incomplete
     at_stake: dict[str, Decimal] = {}  # by currency ("" when unnamed), no row counted twice
     at_stake_high: dict[str, Decimal] = {}  # the same, for findings of high priority

@@ -58,6 +58,7 @@ class Finding(BaseModel):
     exposure: Decimal | None = None
     currency: str | None = None
     subject: str | None = None  # the vendor, account or user concerned
+    entity: str | None = Field(default=None, exclude_if=lambda entity: entity is None)
     reasons: list[str]
     innocent_explanation: str
     next_step: str

@@ -32,9 +32,9 @@ def rank(book: Book, hits: Sequence[Hit], criteria: Criteria) -> tuple[list[Find
         for matter in matters[criteria.max_findings :]
         if not criteria.decided_rows.isdisjoint(rows_of(matter.hits))
     ]
-    places = _places(book, sorted({row for matter in kept for row in rows_of(matter.hits)}))
+    places = places_of(book, sorted({row for matter in kept for row in rows_of(matter.hits)}))
     findings = [_finding(matter, places) for matter in kept]
-    _link(findings)
+    link(findings)
     return findings, len(matters) - len(kept)
 
 
@@ -55,12 +55,17 @@ def with_new(findings: list[Finding], further: Sequence[Finding]) -> list[Findin
     return findings
 
 
+def finding_id(rows: Sequence[RowRef], check: str, title: str) -> str:
+    content = sorted(row.fingerprint for row in rows) or [check, title]
+    return "F-" + hashlib.sha256("\n".join(content).encode()).hexdigest()[:12]
+
+
 def _limited(hit: Hit, criteria: Criteria) -> Hit:
     trivial = hit.exposure is not None and abs(hit.exposure) < criteria.trivial and not hit.pattern
     return replace(hit, at_most="low") if trivial else hit
 
 
-def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
+def places_of(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
     rows = book.rows(row_ids, "file, sheet, line")
     return {
         row_id: RowRef(
@@ -75,7 +80,7 @@ def _places(book: Book, row_ids: list[int]) -> dict[int, RowRef]:
     }
 
 
-def _link(findings: list[Finding]) -> None:
+def link(findings: list[Finding]) -> None:
     """Name, in each finding, the best of the others that share one of its rows."""
     places: defaultdict[int, list[int]] = defaultdict(list)
     for place, finding in enumerate(findings):
@@ -122,11 +127,10 @@ def _factors(matter: Matter) -> list[Factor]:
 def _finding(matter: Matter, places: dict[int, RowRef]) -> Finding:
     lead = matter.lead
     rows = [places[row] for row in rows_of(matter.hits)]
-    content = sorted(row.fingerprint for row in rows) or [lead.check, lead.title]
     same_rows = [hit for hit in matter.hits if set(hit.rows) == set(lead.rows)]
     priced = next((hit for hit in same_rows if hit.exposure is not None), lead)
     return Finding(
-        id="F-" + hashlib.sha256("\n".join(content).encode()).hexdigest()[:12],
+        id=finding_id(rows, lead.check, lead.title),
         title=lead.title,
         checks=list(dict.fromkeys(hit.check for hit in matter.hits)),
         priority=priority_of(matter.points),

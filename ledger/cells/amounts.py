@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from ..store import quote_text
@@ -40,6 +41,7 @@ TO_ASCII = str.maketrans(FOREIGN, FAMILIAR)
 NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_number(text: str) -> bool:
     return len(text) < 50 and bool(NUMBER.fullmatch(text.translate(TO_ASCII)))
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from .locales import language_of, month_names, plain
@@ -165,11 +166,13 @@ def _day(year: str, month: int, day: int) -> date | None:
         return None
 
 
+@lru_cache(maxsize=1 << 14)  # each column's sample is asked about many times
 def is_date(text: str) -> bool:
     """Plainly a date, which a bare number is not."""
     day = without_time(text[:60])
     return (
-        not re.fullmatch(r"(\d{5}|\d{7}|\d{10}|\d{13})(\.\d+)?", day)
+        bool(re.search(r"\d", day))
+        and not re.fullmatch(r"(\d{5}|\d{7}|\d{10}|\d{13})(\.\d+)?", day)
         and parse_day(day, "dmy") is not None
     )
 

@@ -47,6 +47,8 @@ def assign_roles(table: SourceTable, options: ReadOptions) -> SourceTable:
     if "account" in chosen:
         barred.add("account_name")
     taken = {column for columns in chosen.values() for column in columns}
+    if options.each:  # a group's "Company" is no vendor
+        taken.update(_chosen_by_user(table, {"entity": [options.each]}).get("entity", []))
     table = _assign_proposed(table, options.proposed.get(table.source.file, {}), taken, barred)
     table = _assign_by_header(table, taken | set(table.roles.values()), barred)
     table = _assign_by_values(table, taken | set(table.roles.values()), barred)

@@ -79,10 +79,12 @@ def _nearest(rows: Floats, reference: Floats, share: float, mean: bool = False) 
     count = min(max(2, int(share * len(reference))), len(reference) - 1)
     lengths = (reference**2).sum(axis=1)
     parts: list[Floats] = []
-    for batch in batches(len(rows), 2000):
+    for batch in batches(len(rows), 100):
         part = rows[batch]
-        squares = (part**2).sum(axis=1)[:, None] + lengths - 2 * part @ reference.T
-        near = np.sqrt(np.maximum(np.partition(squares, count, axis=1)[:, : count + 1], 0))
+        squares = -2 * part @ reference.T
+        squares += lengths
+        squares.partition(count, axis=1)
+        near = np.sqrt(np.maximum(squares[:, : count + 1] + (part**2).sum(axis=1)[:, None], 0))
         parts.append(near.mean(axis=1) if mean else near[:, count])
     return np.concatenate(parts)
 

@@ -1,16 +1,13 @@
 """In a large book, PyOD's ECOD, KNN and IsolationForest are factors of every check's hits."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
-from threading import Thread
 
 import numpy as np
 
 from ...findings import Criteria, Hit
 from ...findings.ranking.weights import read_weights, weights_of
 from ...ledger import Book
-from ..contract import Tool
 from ..profiles.columns import Floats, spread_sample
 from .blend import PYOD_ROWS, Detector, pyod_detector
 from .scoring import CLOSELY_SCORED, Strangeness
@@ -53,16 +50,10 @@ def with_pyod_factors(book: Book, hits: Sequence[Hit], criteria: Criteria) -> li
     return [extended(hit) for hit in hits]
 
 
-def in_running_order(checks: Sequence[Tool], book: Book) -> Iterator[Tool]:
-    """PyOD loads while the first checks wait on their queries. Those that run last wait for it,
-    as two threads cannot safely import one library."""
-    loading = Thread(target=_load, daemon=True)
-    if book.size >= LARGE_BOOK and any(check.name == "outliers" for check in checks):
-        loading.start()
-    yield from (check for check in checks if not check.runs_last)
-    if loading.is_alive():
-        loading.join()
-    yield from (check for check in checks if check.runs_last)
+def load_pyod() -> None:
+    """Import and compile the detectors ahead of their use, which takes seconds."""
+    rows = np.random.default_rng(0).normal(size=(20, 2))
+    _stranger_shares(rows, rows)
 
 
 def _scored(book: Book) -> dict[int, list[float]]:
@@ -82,9 +73,3 @@ def _stranger_shares(rows: Floats, typical: Floats) -> Floats:
         usual, own = np.split(scores.round(9), [len(scale)])
         stranger.append(len(scale) - np.searchsorted(np.sort(usual), own).astype(float))
     return (np.column_stack(stranger) + 1) / (len(scale) + 1)
-
-
-def _load() -> None:
-    with suppress(ImportError):  # the check meets it again, and reports it
-        rows = np.random.default_rng(0).normal(size=(20, 2))
-        _stranger_shares(rows, rows)

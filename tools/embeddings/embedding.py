@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..contract import ToolError
-from ..hub import from_hub, require_vocabulary
+from ..hub import from_hub, quickest_on_cpu, require_vocabulary
 from .vector_cache import read_vectors, write_vectors
 
 Vectors = NDArray[np.float32]
@@ -70,12 +70,12 @@ def load_encoder(name: str) -> Encoder:
             model.encode(
                 [texts[at] for at in np.flatnonzero(lengths == length)],
                 batch_size=BATCH_TOKENS // int(length),
-                normalize_embeddings=True,
                 show_progress_bar=False,
             )
             for length in np.unique(lengths)
         ]
-        return np.concatenate(batches)[np.argsort(np.argsort(lengths, kind="stable"))]
+        vectors = np.concatenate(batches)[np.argsort(np.argsort(lengths, kind="stable"))]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     return encode
 
@@ -86,7 +86,7 @@ def _sentence_transformer(name: str) -> Any:
     def load(local: bool) -> Any:
         model = SentenceTransformer(name, device="cpu", local_files_only=local)
         require_vocabulary(model.tokenizer)
-        return model
+        return model.to(quickest_on_cpu())
 
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     return from_hub(name, "embedding model", load)

@@ -12,10 +12,14 @@ from numpy.typing import NDArray
 
 from ..cache import cache_folder
 
-VERSION = 1  # in the file's name, so that releases with different formats can share a folder
+VERSION = 2  # in the file's name, so that releases with different formats can share a folder
 Stored = NDArray[np.float16]
 
 log = logging.getLogger("crossfoot")
+
+
+def has_vectors(model: str) -> bool:
+    return _file(model).exists()
 
 
 def read_vectors(model: str, texts: Iterable[str]) -> dict[str, Stored]:

@@ -20,6 +20,7 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
         for finding in audit.findings
     ]
     whole_book = book.once("overview", lambda: overview(book.audited) + _comparisons(book))
+    whole_book = _entities(audit) + whole_book
     titles = {exhibit.title for exhibit in whole_book}
     changes = {
         "findings": findings,
@@ -27,6 +28,16 @@ def illustrate(audit: Audit, book: Book, criteria: Criteria) -> Audit:
         "notes": list(dict.fromkeys(audit.notes + failures)),
     }
     return with_totals(audit.model_copy(update=changes), book)
+
+
+def _entities(audit: Audit) -> list[Exhibit | Table]:
+    runs = sorted(audit.entities, key=lambda run: (-run.high, run.name))
+    table = Table(
+        title="The entities, before any decision",
+        columns=["Entity", "High", "Findings", "Rows", "Folder"],
+        rows=[[run.name, run.high, run.findings, run.rows, run.folder] for run in runs],
+    )
+    return [table] if runs else []
 
 
 def _comparisons(book: Book) -> list[Exhibit | Table]:

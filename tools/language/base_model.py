@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from ..contract import ToolError
-from ..hub import from_hub, require_vocabulary
+from ..hub import from_hub, quickest_on_cpu, require_vocabulary
 
 RANK = 16
 INSTALL = 'pip install ".[language]"'
@@ -107,12 +107,10 @@ def _adapted_layers(network: Any) -> list[str]:
 
 
 def _hardware() -> tuple[str, Any]:
-    """Half precision is several times quicker where it is native, and far slower elsewhere."""
     import torch
 
     if torch.cuda.is_available():
         return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
     if torch.backends.mps.is_available():
         return "mps", torch.float32
-    native = torch.cpu.get_capabilities().get("avx512_bf16")
-    return "cpu", torch.bfloat16 if native else torch.float32
+    return "cpu", quickest_on_cpu()

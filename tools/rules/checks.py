@@ -48,7 +48,7 @@ class RuleCheck(Tool):
 
 
 def rule_check(rule: Rule) -> Tool:
-    return RuleCheck(partial(_find, rule), rule.needs, True, None, False, rule=rule)
+    return RuleCheck(partial(_find, rule), rule.needs, True, None, heavy=True, rule=rule)
 
 
 def checks_for(criteria: Criteria) -> list[Tool]:

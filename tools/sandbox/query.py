@@ -88,7 +88,8 @@ def _run_worker(job: str, caps: Caps) -> str:
                 if time.monotonic() > deadline:
                     raise ToolError(f"the query was stopped after {caps.seconds:g} seconds")
                 with suppress(psutil.NoSuchProcess):  # it has just finished
-                    if worker.memory_info().rss > caps.megabytes * 1e6:
+                    held = sum(each.memory_info().rss for each in _family(worker))
+                    if held > caps.megabytes * 1e6:
                         raise ToolError(f"the query was stopped at {caps.megabytes:,} MB of memory")
                 try:
                     output, _ = worker.communicate(timeout=POLL_SECONDS)
@@ -98,8 +99,15 @@ def _run_worker(job: str, caps: Caps) -> str:
                     raise ToolError("the query ended without an answer")
                 return output
         finally:
-            if worker.poll() is None:
-                worker.kill()
+            with suppress(psutil.NoSuchProcess):
+                for each in _family(worker) if worker.poll() is None else ():
+                    with suppress(psutil.NoSuchProcess):
+                        each.kill()
+
+
+def _family(worker: Any) -> list[Any]:
+    """In a Windows venv, python.exe is a launcher, and its child does the work."""
+    return [*worker.children(recursive=True), worker]
 
 
 def _revive(value: dict[str, Any]) -> Any:

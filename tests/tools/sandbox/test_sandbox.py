@@ -1,3 +1,5 @@
+import os
+import sys
 import tempfile
 from datetime import date
 from decimal import Decimal
@@ -85,6 +87,18 @@ def test_a_query_that_would_never_end_is_stopped(book):
 def test_a_query_that_would_fill_memory_is_stopped(book, sql):
     with pytest.raises(ToolError, match=r"(?i)memory"):
         run_select(book, sql, Caps(megabytes=200))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there every venv has a launcher")
+def test_the_worker_is_measured_and_not_its_launcher(book, tmp_path, monkeypatch):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    with pytest.raises(ToolError, match="stopped at 200 MB"):
+        run_select(
+            book, "SELECT repeat('x', 2000) || range FROM range(900000)", Caps(megabytes=200)
+        )
 
 
 def test_a_mistake_gets_its_cause_and_leaves_the_book_as_it_was(book):

@@ -28,7 +28,7 @@ class Outliers(Comparison):
     detector: Detector = "blend"
 
 
-@check(runs_last=True)
+@check(heavy=True)
 def outliers(book: Book, options: Outliers, criteria: Criteria) -> Result:
     """Find rows that stand clear of all the others, by an extreme value or by an odd combination
     of ordinary ones, and name the columns responsible.

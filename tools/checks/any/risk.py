@@ -17,7 +17,7 @@ class Risk(Options):
     row: int | None = Field(default=None, description="Explain only this row_id")
 
 
-@check(needs=("label",), picture=neighbourhood_picture, runs_last=True)
+@check(needs=("label",), picture=neighbourhood_picture, heavy=True)
 def risk(book: Book, options: Risk, criteria: Criteria) -> Result:
     """Learn from the rows whose outcome is known, and give each other row a probability of fraud
     from its own columns, the rows that it is linked to, and their earlier outcomes.

@@ -75,13 +75,16 @@ def _pairs_sql(book: Book) -> str:
             SELECT spelling, count(*) AS payments, min(day) AS first_day, max(day) AS last_day,
                    avg(size) AS level, max(row_id) AS row_id
             FROM {bills(book)} WHERE bought AND payee IS NOT NULL GROUP BY spelling
-        ), records AS MATERIALIZED (
+        ), worded AS MATERIALIZED (
             SELECT used.*, vendor, vendor_id, bank_account, currency,
                    trim(regexp_replace(regexp_replace(lower(strip_accents(vendor[:80])),
-                       '{_LEGAL_FORM}', '', 'g'), '[^\pL\pN]+', ' ', 'g')) AS words,
-                   replace(words, ' ', '') AS key, regexp_replace(key, '\d', '', 'g') AS letters,
+                       '{_LEGAL_FORM}', '', 'g'), '[^\pL\pN]+', ' ', 'g')) AS words
+            FROM used JOIN {items(book)} USING (row_id)
+        ), records AS MATERIALIZED (
+            SELECT *, replace(words, ' ', '') AS key,
+                   regexp_replace(key, '\d', '', 'g') AS letters,
                    count(*) OVER (PARTITION BY string_split(words, ' ')[:2]) AS namesakes
-            FROM used JOIN {items(book)} USING (row_id) WHERE length(letters) >= 5
+            FROM worded WHERE length(letters) >= 5
         ), neighbours AS MATERIALIZED (
             SELECT spelling AS one, unnest(near) AS other
             FROM (SELECT spelling, [{near}] AS near FROM records)

@@ -94,14 +94,14 @@ def _same_payee(book: Book) -> str:
 
 def _same_invoice(book: Book) -> str:
     """The same amount for the same invoice number, to another payee."""
-    return f"""SELECT later, earlier, false FROM ({_across_payees(book, "bills.reference")})
+    return f"""SELECT later, earlier, false FROM ({_across_payees(book, "bills.reference", most=3)})
                WHERE length(label) >= 3"""
 
 
 def _similar_name(book: Book) -> str:
     """The same amount under a name that is nearly the same, and not by its digits alone."""
     in_words = r"regexp_replace(label, '\d', '', 'g') <> regexp_replace(other, '\d', '', 'g')"
-    pairs = _across_payees(book, "lower(vendor[:60])", sorted_by="label[1]")
+    pairs = _across_payees(book, "lower(vendor[:60])", most=8, sorted_by="label[1]")
     return f"""
         SELECT later, earlier, false FROM ({pairs})
         WHERE CASE WHEN least(length(label), length(other)) < 4 OR label = other THEN false
@@ -122,7 +122,8 @@ def _any_payee() -> str:
             AND (min(details) = max(details) OR max(digits) >= 6)"""
 
 
-def _across_payees(book: Book, label: str, sorted_by: str = "label") -> str:
+def _across_payees(book: Book, label: str, most: int, sorted_by: str = "label") -> str:
+    """What more than `most` payees have in common is a tariff or a common number, and no bill."""
     return f"""
         WITH labelled AS NOT MATERIALIZED (
             SELECT row_id, payee, {label} AS label, hash(currency, spend, {sorted_by}) AS likeness
@@ -132,7 +133,7 @@ def _across_payees(book: Book, label: str, sorted_by: str = "label") -> str:
         SELECT row_id AS later, lag(row_id) OVER alike AS earlier,
                label, lag(label) OVER alike AS other
         FROM labelled
-        SEMI JOIN (SELECT likeness FROM labelled GROUP BY ALL HAVING min(payee) < max(payee))
-            USING (likeness)
+        SEMI JOIN (SELECT likeness FROM (SELECT DISTINCT likeness, payee FROM labelled)
+                   GROUP BY ALL HAVING count(*) BETWEEN 2 AND {most}) USING (likeness)
         WINDOW alike AS (PARTITION BY likeness ORDER BY row_id)
         QUALIFY lag(payee) OVER alike <> payee"""

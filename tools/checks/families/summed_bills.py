@@ -15,7 +15,7 @@ from .exact_bills import exact_bills
 _LONGEST_RUN, _RECENT, _MOST_PICKED = 30, 12, 4
 _STATEMENT_DAYS = 200
 _NO_BILL = 1e17  # more coins than any sum that could match
-_AT_ONCE = 2000  # suspects, so that memory stays flat
+_AT_ONCE = 200  # suspects, so that their sums stay in the processor's cache
 SUMMED = in_any_book(
     Scorecard(
         "summed_bills",
@@ -121,16 +121,20 @@ def _matches(
     """Each suspect with the first pick that adds up to it, and how many were tried up to that."""
     import numpy as np
 
-    chosen = np.zeros((_LONGEST_RUN, len(picks)))
+    reach = picks[-1][-1] + 1
+    chosen = np.zeros((reach, len(picks)))
     for number, pick in enumerate(picks):
         chosen[pick, number] = 1
     matches: list[tuple[int, tuple[int, ...], int]] = []
-    for start in range(0, len(totals), _AT_ONCE):
-        part = slice(start, start + _AT_ONCE)
-        equal = recent[part] @ chosen == totals[part, None]
-        for suspect in np.flatnonzero(equal.any(axis=1)).tolist():
-            number = int(equal[suspect].argmax())
-            matches.append((start + suspect, picks[number], number + 1))
+    smaller = recent[:, :reach] < totals[:, None]
+    enough = (recent[:, :reach] * smaller).sum(axis=1) >= totals
+    possible = np.flatnonzero(enough)
+    for start in range(0, len(possible), _AT_ONCE):
+        part = possible[start : start + _AT_ONCE]
+        equal = recent[part, :reach] @ chosen == totals[part, None]
+        for at in np.flatnonzero(equal.any(axis=1)).tolist():
+            number = int(equal[at].argmax())
+            matches.append((int(part[at]), picks[number], number + 1))
     return matches
 
 

@@ -105,16 +105,16 @@ def _beneath(limits: ApprovalLimits) -> str:
 
 def _sides_sql(book: Book, limits: ApprovalLimits) -> str:
     """Each bill as its vendor's and, where a limit is known, as its buyer's."""
-    which = "true" if limits.amounts else "closely_read AND payments >= 3"
-    sides = {"payee": False}
+    sides = {"payee": "payments >= 3" + ("" if limits.amounts else " AND closely_read")}
     if limits.amounts and book.roles & {"unit", "user"}:
-        sides["buyer"] = True
+        sides["buyer"] = (
+            f"spend BETWEEN {min(limits.amounts) / _REACH:f} AND {max(limits.amounts) * _REACH:f}"
+        )
     return " UNION ALL ".join(
-        f"""SELECT {who} AS who, {by_buyer} AS by_buyer, row_id, spend, day, payee, times
-            FROM bills SEMI JOIN (FROM {payees(book)} WHERE {which})
-                USING (payee)
-            WHERE bought AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency"""
-        for who, by_buyer in sides.items()
+        f"""SELECT {who} AS who, {who == "buyer"} AS by_buyer, row_id, spend, day, payee, times
+            FROM bills JOIN {payees(book)} USING (payee)
+            WHERE {which} AND bought AND refunds = 0 AND currency IS NOT DISTINCT FROM $currency"""
+        for who, which in sides.items()
     )
 
 
@@ -129,14 +129,18 @@ def _crowds_sql(book: Book, limits: ApprovalLimits) -> str:
         for margin in _MARGINS
     )
     return f"""
-        WITH nearby AS (
-            SELECT who, by_buyer, ceiling, known, spend::DOUBLE / ceiling::DOUBLE AS ratio,
+        WITH sides AS MATERIALIZED ({_sides_sql(book, limits)}), ceilings AS (
+            SELECT ceiling, {limits.known_sql()} AS known, ceiling::DOUBLE AS figure
+            FROM {limits_sql([*limits.amounts, *figures])}
+        ), crowded AS (
+            SELECT who, by_buyer, ceiling, known, figure FROM sides JOIN ceilings
+                ON spend::DOUBLE BETWEEN {0.999 - _MARGINS[-1]} * figure AND figure
+            WHERE known OR NOT by_buyer GROUP BY ALL HAVING count(*) >= 3
+        ), nearby AS (
+            SELECT who, by_buyer, ceiling, known, spend::DOUBLE / figure AS ratio,
                    1 / sqrt(times) AS weight
-            FROM ({_sides_sql(book, limits)}) JOIN (
-                SELECT ceiling, {limits.known_sql()} AS known, ceiling::DOUBLE AS figure
-                FROM {limits_sql([*limits.amounts, *figures])}
-            ) ON spend::DOUBLE BETWEEN figure / {_REACH} AND figure * {_REACH}
-            WHERE known OR NOT by_buyer
+            FROM sides JOIN crowded USING (who, by_buyer)
+            WHERE spend::DOUBLE BETWEEN figure / {_REACH} AND figure * {_REACH}
         ), counts AS (
             SELECT who, by_buyer, ceiling, known, sum(weight) AS amounts,
                    unnest([{bands}], recursive := true)

@@ -13,7 +13,7 @@ from .outstanding import LISTED, about, outstanding
 UNLIKELY = Scorecard("likelihood", 1, {"deviations": (0.5, "Less likely than the book's rows")})
 
 
-@check(on_request=True, runs_last=True)
+@check(on_request=True, heavy=True)
 def likelihood(book: Book, criteria: Criteria) -> Result:
     """Find the rows that a small language model finds least likely after learning the book, and
     the field that surprised it. It takes minutes.

@@ -18,7 +18,7 @@ PICKED = Scorecard("trained", 1, {"deviations": (0.5, "Picked out by the trained
 GENERATED = "generated"  # how the data of `crossfoot train` starts
 
 
-@check(on_request=True, runs_last=True)
+@check(on_request=True, heavy=True)
 def trained(book: Book, criteria: Criteria) -> Result:
     """Find the rows that the adapter from `crossfoot train` picks out of a batch of their like. It
     takes minutes, and needs --adapter.

@@ -41,7 +41,7 @@ def item_map(book: Book, rows: Sequence[int], criteria: Criteria) -> Points | No
     )
 
 
-@check(needs=("description", "party|payments"), picture=item_map, runs_last=True)
+@check(needs=("description", "party|payments"), picture=item_map, heavy=True)
 def items(book: Book, criteria: Criteria) -> Result:
     """Find purchases whose description does not belong with the rest of the vendor's, such as
     software from a fruit supplier, or that read like private spending foreign to this book.

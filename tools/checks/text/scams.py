@@ -15,7 +15,7 @@ class Message(Options):
     message: str | None = Field(default=None, description="Judge this text instead of the book's")
 
 
-@check(runs_last=True)
+@check(heavy=True)
 def scams(book: Book, options: Message, criteria: Criteria) -> Result:
     """Find messages or memos, in English or Bangla, that are worded like a scam.
 

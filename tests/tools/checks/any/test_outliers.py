@@ -179,9 +179,7 @@ def test_pyod_weighs_any_checks_hits_in_a_large_book_only(monkeypatch, large, we
     frame = changed(payments(), {"vendor": "Lucky Casino", "amount": 90_000.0})
     checks = [outliers, find_tool("watchlist")]
     with read_frame(frame) as book:
-        hits = [
-            hit for c in pyod_factors.in_running_order(checks, book) for hit in c.run(book).hits
-        ]
+        hits = [hit for check in reversed(checks) for hit in check.run(book).hits]
         watched = pyod_factors.with_pyod_factors(book, hits, Criteria())[0]
     assert watched.check == "watchlist"
     assert {name for name in pyod_factors.FACTORS if watched.factors.get(name)} == weighed

@@ -1,7 +1,6 @@
 """Embed a book's purchases, and pick those that stand out by what their descriptions mean."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -29,10 +28,7 @@ class Survey:
 
 def survey(book: Book, criteria: Criteria) -> Survey:
     model, everything = criteria.embedding_model, criteria.embed_all
-    # Called outside `once`, whose lock would hold up the other checks while this one embeds.
-    return book.once(
-        ("items", model, everything), lambda: cache(lambda: _survey(book, model, everything))
-    )()
+    return book.once(("items", model, everything), lambda: _survey(book, model, everything))
 
 
 def _survey(book: Book, model: str, everything: bool) -> Survey:

@@ -1,0 +1,1 @@
+"""Audit a group: each entity as its own book, and then the whole."""

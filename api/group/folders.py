@@ -1,0 +1,72 @@
+"""An entity's sub-folder, and the record in it that spares a rerun the work."""
+
+import errno
+import hashlib
+import re
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from ...findings import Audit, Criteria
+from ...findings.atomic import replace_files
+from ...ledger import Book
+from ...ledger.entities.listing import same_entity
+from ...ledger.entities.parts import Part
+
+FINISHED = ".finished.json"
+LONGEST_NAME = 60
+_TAKEN = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d|likelihood|trace")  # by Windows, or an audit
+
+
+class Finished(BaseModel):
+    job: str  # a digest of the rows and the settings
+    decisions: str  # a digest of those that the entity's reports show
+    audit: Audit  # before any decision
+
+
+def entity_folder(out: Path, entity: str, group: Book) -> Path:
+    """A name that is safe on any system stays as it is. Any other gains a digest."""
+    name = re.sub(r"[^\w &()-]+", "-", entity)[:LONGEST_NAME].strip("- ")
+    if name != entity or _TAKEN.fullmatch(name):
+        name = f"{name or 'entity'}-{digest(same_entity(entity).encode())[:6]}"
+    folder = out / name
+    if any(
+        Path(source.file).resolve().is_relative_to(folder.resolve()) for source in group.sources
+    ):
+        cause = "it holds files under audit, and an entity's report too; choose another --out"
+        raise FileExistsError(errno.EEXIST, cause, folder)
+    return folder
+
+
+def job_digest(part: Part, criteria: Criteria, only: tuple[str, ...]) -> str:
+    named = [value for name, value in criteria if isinstance(value, Path) and name != "folder"]
+    files = [file for path in named for file in (path, *sorted(path.glob("*"))) if file.is_file()]
+    told = [version("crossfoot"), part.digest, only, sorted(criteria.decided_rows)]
+    told += [criteria.model_dump(exclude={"folder"}), [digest(f.read_bytes()) for f in files]]
+    return digest(to_json(told))
+
+
+def finished_in(folder: Path | None, job: str) -> Finished | None:
+    if folder:
+        with suppress(OSError, ValueError):  # then the work is done again
+            finished = Finished.model_validate_json((folder / FINISHED).read_bytes())
+            return finished if finished.job == job else None
+    return None
+
+
+def mark_finished(folder: Path, finished: Finished) -> None:
+    replace_files({folder / FINISHED: to_json(_every_field(finished))})
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _every_field(value: object) -> object:
+    """With those that `findings.json` leaves out, such as row ids and pictures."""
+    if isinstance(value, BaseModel):
+        return {name: _every_field(each) for name, each in value}
+    return [_every_field(each) for each in value] if isinstance(value, list) else value

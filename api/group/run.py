@@ -1,0 +1,73 @@
+"""Run a group's entities here or on a cluster, and then the checks of the whole."""
+
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+
+from ...agent.context import Context
+from ...agent.screening import screen
+from ...findings import Audit
+from ...findings.wording import count
+from ...ledger import ReadError
+from ...tools.rules.checks import planned_checks
+from ..session import Session
+from .cluster import Cluster
+from .entity import EntitySession
+from .job import Job, check_entity
+from .merging import GroupList
+
+GROUP_ONLY = ("paid_by_two_entities", "completeness", "bank_reconciliation", "balance_assertions")
+ALSO_ACROSS = ("shared_details", "changed_bank_account")  # they see more in the whole
+
+
+def screen_group(group: Session, context: Context) -> Audit:
+    """An entity that fails is a problem in the group's report, and costs no other its own."""
+    assert group.book.entities
+    only = [name for name in context.only if name not in GROUP_ONLY]
+    names = group.book.entities.names if only or not context.only else ()
+    listed = GroupList(group.book, context.criteria)
+    with closing(_outcomes(group, (EntitySession(group, n, only) for n in names))) as outcomes:
+        for entity, outcome in outcomes:
+            with entity:
+                _conclude(entity, outcome, listed)
+    criteria = context.criteria.model_copy(update={"decided_rows": listed.decided_rows})
+    checks = [
+        c for c in planned_checks(criteria, context.only) if c.name in GROUP_ONLY + ALSO_ACROSS
+    ]
+    own = screen(group.book, replace(context, criteria=criteria), checks)
+    entities = count(len(names), "entity", "entities")
+    own.plan.insert(0, f"Audit {entities}, by {group.book.entities.header}, each as its own book.")
+    return listed.joined_with(own)
+
+
+def _conclude(entity: EntitySession, outcome: Audit | str, listed: GroupList) -> None:
+    try:
+        if isinstance(outcome, Audit):
+            entity.conclude(outcome, listed)
+            return
+    except ReadError as error:  # no check could run on it
+        outcome = str(error)
+    listed.note_problems(entity.name, [f"It was not audited: {outcome}"])
+
+
+def _outcomes(
+    group: Session, entities: Iterable[EntitySession]
+) -> Generator[tuple[EntitySession, Audit | str]]:
+    """Each entity with its audit, or with why there is none."""
+    cluster: Cluster[EntitySession] | None = None
+    try:
+        for entity in entities:
+            if entity.finished:
+                yield entity, entity.finished.audit
+            elif address := group.settings.cluster:
+                cluster = cluster or Cluster(address, group.progress)
+                entity.context.progress("Sent to the cluster")
+                cluster.submit(Job.of(entity.part, entity.context), entity)
+                yield from cluster.results(all_of_them=False)
+            else:
+                yield entity, check_entity(entity.book, entity.context)
+        if cluster:
+            yield from cluster.results(all_of_them=True)
+    finally:
+        if cluster:
+            cluster.close()

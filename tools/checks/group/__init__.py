@@ -1,0 +1,1 @@
+"""Checks that only make sense across the entities of a group."""
