@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+PIP = $(BIN)/pip install --quiet --constraint constraints.txt
+# On Linux the usual build of PyTorch brings several GB of CUDA.
+CPU_TORCH = https://download.pytorch.org/whl/cpu
 
 .PHONY: demo test lint offline-eval wheel-check docs
 
@@ -26,5 +29,6 @@ docs: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[beancount,cluster,graph,language,dev]"
+	-[ "$$(uname)" != Linux ] || $(PIP) --no-deps --retries 0 --index-url $(CPU_TORCH) torch
+	$(PIP) --editable ".[beancount,cluster,graph,language,dev]"
 	touch $@

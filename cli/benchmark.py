@@ -4,7 +4,18 @@ from pathlib import Path
 
 import click
 
-PARTS = ("notebook", "rerun", "chat", "awkward", "readers", "tools", "scale")
+PARTS = (
+    "notebook",
+    "rerun",
+    "chat",
+    "servers",
+    "tables",
+    "group",
+    "awkward",
+    "readers",
+    "tools",
+    "scale",
+)
 
 
 @click.command()
@@ -14,6 +25,13 @@ PARTS = ("notebook", "rerun", "chat", "awkward", "readers", "tools", "scale")
     type=click.Path(exists=True, path_type=Path),
     metavar="PATH",
     help="A payments book of your own to time too. `rerun` needs a folder of monthly files.",
+)
+@click.option(
+    "--tile",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="PATH",
+    multiple=True,
+    help="A payments book to time as it is, and repeated up to --rows. Repeatable.",
 )
 @click.option(
     "--rows",
@@ -31,7 +49,9 @@ PARTS = ("notebook", "rerun", "chat", "awkward", "readers", "tools", "scale")
     show_default=True,
     help="Where to write.",
 )
-def benchmark(parts: tuple[str, ...], data: Path | None, rows: int, out: Path) -> None:
+def benchmark(
+    parts: tuple[str, ...], data: Path | None, tile: tuple[Path, ...], rows: int, out: Path
+) -> None:
     """Time every path, and the whole audit beside a pandas and PyOD notebook."""
     from ..evals.benchmark.run import run_benchmark
     from ..report import terminal
@@ -39,6 +59,6 @@ def benchmark(parts: tuple[str, ...], data: Path | None, rows: int, out: Path) -
 
     screen = console()
     with working(screen) as progress:
-        for table in run_benchmark(parts, rows, data, out, progress):
+        for table in run_benchmark(parts, rows, data, tile, out, progress):
             screen.print(terminal.data_table(table, whole=True), "")
     click.echo(f"Wrote {out / 'benchmark.md'}.")

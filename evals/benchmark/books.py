@@ -55,7 +55,7 @@ def write_rows(path: Path, select: str, size: int) -> Path:
     return path
 
 
-def write_payments(path: Path, size: int) -> Path:
+def write_payments(path: Path, size: int, entities: int = 0) -> Path:
     """A payments file with no memos, in which a few vendors have most of the rows."""
     vendor = f"(draw(n, 3) ** 3 * {max(size // 50, 12)})::BIGINT"
     select = f"""SELECT {_DAY}, name({vendor}) || ' Ltd' AS vendor,
@@ -63,6 +63,8 @@ def write_payments(path: Path, size: int) -> Path:
         'Department ' || ({vendor} + (draw(n, 5) ** 4 * 5)::INT) % 40 AS unit,
         round(exp(3 + 4 * draw({vendor}, 6) + 1.5 * (draw(n, 7) + draw(n, 8) + draw(n, 9) - 1.5)),
               2)::DECIMAL(18, 2) AS amount"""
+    if entities:
+        select += f", 'Company ' || floor(draw(n, 10) * {entities})::INT AS entity"
     return write_rows(path, select, size)
 
 

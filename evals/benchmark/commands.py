@@ -1,18 +1,23 @@
 """Whole commands from a cold start, as users run them."""
 
+import csv
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from tempfile import mkdtemp
 
 from ...ledger import read
 from ..books.company import write_company
+from ..books.contracts import USUAL_CLAUSES, write_contract
+from ..books.engagement.large import write_large
 from . import books
 from .process import CROSSFOOT, NOTEBOOK, Cost, measure, start
 
 Line = list[object]
+CONTRACTS = 100
 CHAT_COMMANDS = (
     "/sql SELECT party, sum(spend) FROM lines GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
     "/history line=2",
@@ -27,12 +32,13 @@ class Bench:
     scratch: Path
     rows: int  # of a large book
     own_book: Path | None
+    to_tile: Sequence[Path] = ()
 
     def fresh(self) -> Path:
         return Path(mkdtemp(dir=self.scratch))
 
-    def audit(self, *paths: Path, cache: Path | None = None) -> Cost:
-        command = [*CROSSFOOT, "audit", *(str(path.resolve()) for path in paths)]
+    def audit(self, *paths: Path, cache: Path | None = None, flags: Sequence[str] = ()) -> Cost:
+        command = [*CROSSFOOT, "audit", *(str(path.resolve()) for path in paths), *flags]
         return measure(command, self.fresh(), cache or self.fresh())
 
     def payments(self, size: int, suffix: str = ".csv") -> Path:
@@ -49,7 +55,10 @@ class Bench:
 def beside_notebook(bench: Bench) -> Iterator[Line]:
     yield ["book", "crossfoot s", "notebook s", "times faster", "crossfoot MB", "notebook MB"]
     named = {f"{size:,} payments": bench.payments(size) for size in (100, 30_000, bench.rows)}
-    named[f"{bench.rows:,} payments with memos, 14 columns"] = bench.company(bench.rows)
+    for path in bench.to_tile:
+        with read([path]) as book:
+            tiled = books.write_tiled(book, bench.fresh() / "tiled.csv", bench.rows)
+        named |= {path.name: path, f"{path.name}, tiled to {bench.rows:,}": tiled}
     if bench.own_book:
         named[bench.own_book.name] = bench.own_book
     for name, path in named.items():
@@ -69,6 +78,29 @@ def month_added(bench: Bench) -> Iterator[Line]:
         yield ["all files but the last, cold", bench.audit(*files[:-1], cache=cache).seconds]
         yield ["with the last file added", bench.audit(*files, cache=cache).seconds]
         yield ["the same again", bench.audit(*files, cache=cache).seconds]
+
+
+def tables_and_documents(bench: Bench) -> Iterator[Line]:
+    """Purchases with memos, compared by spelling so that the embedding model hides nothing."""
+    sizes = (30_000, bench.rows)
+    yield ["the payments", *(f"seconds, {size:,} rows" for size in sizes)]
+    lines: list[Line] = [["alone"], ["with vendors and staff"], [f"with {CONTRACTS} contracts"]]
+    for size in sizes:
+        folder, flags = bench.fresh(), ["--embedding-model", "spelling"]
+        write_large(folder, size, vendors=size // 10, staff=size // 20)
+        payments, contracts = folder / "payments.csv", _contracts(bench.fresh(), folder)
+        costs = [bench.audit(path, flags=flags) for path in (payments, folder)]
+        costs.append(bench.audit(payments, flags=[*flags, "--documents", str(contracts)]))
+        for line, cost in zip(lines, costs, strict=True):
+            line.append(cost.seconds)
+    yield from lines
+
+
+def _contracts(folder: Path, client: Path) -> Path:
+    with (client / "vendors.csv").open(encoding="utf-8", newline="") as file:
+        for number, row in enumerate(islice(csv.DictReader(file), CONTRACTS)):
+            write_contract(folder / f"agreement-{number}.md", row["vendor"], USUAL_CLAUSES)
+    return folder
 
 
 def ten_times_larger(bench: Bench) -> Iterator[Line]:

@@ -17,6 +17,7 @@ from ...tools import ToolError, all_tools
 from ..books.journal_files import entries_of, write_entries
 from . import books
 from .commands import Bench, Line
+from .statements import FORMS, write_statement
 
 SMALL = 3_000
 ARGUMENTS: dict[str, dict[str, object]] = {
@@ -34,6 +35,9 @@ def readers(bench: Bench) -> Iterator[Line]:
         paths = [bench.payments(size, suffix) for suffix in (".csv", ".parquet", ".jsonl")]
         paths.append(_workbook(bench.payments(max(size // 10, SMALL))))
         paths.append(_beancount(_journal(bench, max(size // 30, SMALL))))
+        paths += [
+            write_statement(bench.fresh() / f"bank{s}", max(size // 30, SMALL)) for s in FORMS
+        ]
         for path in paths:
             began = time.perf_counter()
             with read([path]) as book:
@@ -57,7 +61,7 @@ def tools_and_reports(bench: Bench) -> Iterator[Line]:
 def _parts_of(path: Path) -> Iterator[tuple[str, float]]:
     with Session(path, Settings()) as session:
         book, criteria, now = session.book, session.criteria, datetime.now().astimezone()
-        for tool in all_tools():
+        for tool in (tool for tool in all_tools() if not tool.on_request):
             run = partial(tool.run, book, criteria, ARGUMENTS.get(tool.name))
             with suppress(ToolError):
                 yield tool.name, _seconds(run)

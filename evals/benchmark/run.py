@@ -8,13 +8,16 @@ from tempfile import TemporaryDirectory
 
 from ...findings import Table
 from ..results import markdown
-from . import commands, parts
+from . import commands, group, parts, servers
 from .commands import Bench
 
 PARTS = {
     "notebook": commands.beside_notebook,
     "rerun": commands.month_added,
     "chat": commands.start_up_and_chat,
+    "servers": servers.review_and_mcp,
+    "tables": commands.tables_and_documents,
+    "group": group.by_entity,
     "awkward": commands.awkward_shapes,
     "readers": parts.readers,
     "tools": parts.tools_and_reports,
@@ -26,6 +29,7 @@ def run_benchmark(
     names: Sequence[str],
     rows: int,
     own_book: Path | None,
+    to_tile: Sequence[Path],
     folder: Path,
     progress: Callable[[str], None],
 ) -> Iterator[Table]:
@@ -34,7 +38,7 @@ def run_benchmark(
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
     sections = ["# Benchmark", machine]
     with TemporaryDirectory(dir=folder) as scratch:
-        bench = Bench(Path(scratch).resolve(), rows, own_book)
+        bench = Bench(Path(scratch).resolve(), rows, own_book, to_tile)
         for name in names or PARTS:
             progress(f"Timing: {name}")
             header, *lines = PARTS[name](bench)

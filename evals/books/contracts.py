@@ -1,6 +1,6 @@
 """Contracts for a generated company: some explain what looks wrong, and some show what is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -80,10 +80,14 @@ def add_contracts(draft: Draft, folder: Path) -> list[Contracted]:
         contracted.append(case := form(draft, row))
         draft.marks.append(("contract", case.form, case.rows))
         clauses = draft.random.sample([case.clause, *USUAL_CLAUSES], len(USUAL_CLAUSES) + 1)
-        paragraphs = [
-            "# Supply agreement",
-            f"Between the Customer and {row['vendor']} (the Supplier), from 1 January 2025.",
-            *(f"{place}. {clause}" for place, clause in enumerate(clauses, 1)),
-        ]
-        (folder / f"agreement-{number}.md").write_text("\n\n".join(paragraphs), encoding="utf-8")
+        write_contract(folder / f"agreement-{number}.md", row["vendor"], clauses)
     return contracted
+
+
+def write_contract(path: Path, vendor: str, clauses: Sequence[str]) -> None:
+    paragraphs = [
+        "# Supply agreement",
+        f"Between the Customer and {vendor} (the Supplier), from 1 January 2025.",
+        *(f"{place}. {clause}" for place, clause in enumerate(clauses, 1)),
+    ]
+    path.write_text("\n\n".join(paragraphs), encoding="utf-8")
