@@ -14,6 +14,7 @@ HEADINGS = {  # by folder of tools/checks
     **dict.fromkeys(("payments", "cards"), "Payments and cards"),
     "journal": "Journals",
     "tables": "With reference tables",
+    "group": "Across a group",
     **dict.fromkeys(("any", "text"), "Any book"),
     "language": "Only when asked for",
 }
