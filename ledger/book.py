@@ -4,11 +4,11 @@
 
 - `row_id`: from 0, in order of date and then content, so never of position in a file.
 - `file`, `sheet`, `line`: where the user sees the row.
-- One column per role. `date` is a DATE and `posted_at` a TIMESTAMP. `amount`, `debit`, `credit`
-  and `unit_price` are DECIMAL, `quantity` is DOUBLE and `label` BOOLEAN. The rest are trimmed
-  text, NULL when blank. In a journal `amount` is debit minus credit, and `entry` is unique across
-  files. `unit` is the narrowest of `Book.units`, with its name if it is a code. `link` has no
-  column: see `Book.links`.
+- One column per role, but for `side`, `balance`, `status` and `contra`, which only help the reader.
+  `date` is a DATE and `posted_at` a TIMESTAMP. `amount`, `debit`, `credit` and `unit_price` are
+  DECIMAL, `quantity` is DOUBLE and `label` BOOLEAN. The rest are trimmed text, NULL when blank.
+  In a journal `amount` is debit minus credit, and `entry` is unique across files. `unit` is the
+  narrowest of `Book.units`, with its name if it is a code. `link` has no column: see `Book.links`.
 - `moment`: `date` with its time of day, where the file gives one.
 - `party`: the one name for all spellings of a vendor (its number, when it has no name), NULL
   for placeholders.
@@ -17,14 +17,14 @@
 
 Every original column follows, under the name in `Book.columns`.
 
-A Beancount posting's `amount` is its weight: at cost, else at its price. The table
-`entry_tolerances (entry, currency, tolerance)` holds how far from zero Beancount lets each entry
-be, and is empty for other formats.
+In a plain-text ledger a posting's `amount` is its weight: at cost, else at its price. The table
+`entry_tolerances (entry, currency, tolerance)` holds how far from zero each of its entries may be,
+and is empty for other formats.
 
 `lines` holds earlier periods too, so that they inform every profile. `Book.audited` is the part
 that may raise findings, and the only part that the sandbox calls `lines`.
 
-Each of `Book.references` is a table with the columns that `references/kinds.py` gives it. Its row
+Each of `Book.references` is a table with the columns that `docs/tables.md` lists for it. Its row
 ids continue after those of `lines`, so one id names one row in any table.
 """
 
@@ -193,7 +193,7 @@ class Book:
             FROM (SELECT unnest(ids) AS row_id, generate_subscripts(ids, 1) AS wanted_position
                   FROM (SELECT from_json($ids, '["BIGINT"]') AS ids)) AS wanted
             JOIN {relation} USING (row_id) ORDER BY wanted_position""",
-            {"ids": str([int(row_id) for row_id in row_ids])},  # lists bind very slowly
+            {"ids": _as_json(row_ids)},
         )
 
     def fingerprints(self, row_ids: Sequence[int]) -> list[str]:
@@ -203,7 +203,7 @@ class Book:
         tables = {self.table_of(row_id) for row_id in row_ids if self.is_reference(row_id)}
         rows = self.query(
             f"FROM {self._fingerprints_sql(buckets, tables)} WHERE row_id IN {wanted}",
-            {"ids": str([int(row_id) for row_id in row_ids])},
+            {"ids": _as_json(row_ids)},
         )
         found: dict[int, str] = dict(rows)
         return [found[row_id] for row_id in row_ids]
@@ -248,3 +248,8 @@ class Book:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _as_json(row_ids: Sequence[int]) -> str:
+    """Lists bind very slowly."""
+    return json.dumps([int(row_id) for row_id in row_ids])

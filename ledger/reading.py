@@ -1,6 +1,5 @@
 """Files in, one `Book` out. `_read` shows the stages in their order."""
 
-import codecs
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -49,7 +48,7 @@ def read(
 def read_frame(
     frame: "DataFrame | Sequence[DataFrame]", options: ReadOptions | None = None
 ) -> Book:
-    """Read a pandas DataFrame. A row's `line` is its position, from 1."""
+    """Read a pandas DataFrame, or several. A row's `line` is its position, from 1."""
     return _in_new_store(lambda store: open_frame(store, frame), options or ReadOptions())
 
 
@@ -82,7 +81,7 @@ def _in_new_store(
     opened: Callable[[Store], Batch], options: ReadOptions, onlooker: Onlooker | None = None
 ) -> Book:
     try:
-        codecs.lookup(options.encoding or "utf-8")
+        "".encode(options.encoding or "utf-8")  # `codecs.lookup` would accept base64 and the like
     except LookupError:
         raise ReadError(f"--encoding: there is no encoding '{options.encoding}'") from None
     store = Store()

@@ -17,11 +17,11 @@ def choose_all_roles(
 ) -> dict[SourceTable, SourceTable]:
     steadied = steady_headers(tables)
     return {
-        old: choose_roles(store, new, options) for old, new in zip(tables, steadied, strict=True)
+        old: _choose_roles(store, new, options) for old, new in zip(tables, steadied, strict=True)
     }
 
 
-def choose_roles(store: Store, table: SourceTable, options: ReadOptions) -> SourceTable:
+def _choose_roles(store: Store, table: SourceTable, options: ReadOptions) -> SourceTable:
     table = with_currency_signs(with_levels(store, table))
     table = assign_roles(table, options)
     table = join_split_dates(table)

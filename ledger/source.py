@@ -39,7 +39,7 @@ class Glimpse(NamedTuple):
 
 
 class FailedAssertion(BaseModel):
-    """A Beancount `balance` directive that the postings do not bear out."""
+    """A balance that a plain-text ledger asserts, and its postings do not bear out."""
 
     file: str
     line: int

@@ -96,6 +96,9 @@ class Store:
         ).fetchall()
         return name
 
+    def save_lines(self, lines: Iterable[int]) -> str:
+        return self.save_rows({"line": "BIGINT"}, zip(lines))
+
     def run_sparingly(self, sql: str) -> None:
         """Spill early, for a sort that would otherwise hold three copies of every row."""
         try:

@@ -1,4 +1,4 @@
-"""The values that pass from stage to stage. None is changed: a stage returns the next one."""
+"""The values that pass from stage to stage. A stage changes no table: it returns the next."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -10,6 +10,7 @@ from .cells.amounts import Mark
 from .source import Basis, SetAside, Source
 from .store import Store, quote_name, quote_text
 
+LEADING_COLUMNS = 60  # past these, only a header can give a column a role
 MONEY_ROLES = {"amount", "debit", "credit"}
 NUMBER_TYPES = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 
@@ -41,9 +42,7 @@ class Column:
     sample: list[str] = field(default_factory=list[str], compare=False)  # chosen by content
     written: str = ""  # the header in the file, which may be blank or repeated
     levels: Mapping[str, int] = field(default_factory=dict[str, int], compare=False)  # if few
-    signs: tuple[str, ...] = field(
-        default=(), compare=False
-    )  # rare currency signs; not in `sample`
+    signs: tuple[str, ...] = field(default=(), compare=False)  # of rare currencies; not in `sample`
     mark: Mark = field(default=".", compare=False)
     parsed: str | None = field(default=None, compare=False)  # where it is kept as a number
     bare: bool = field(default=False, compare=False)  # nothing but digits and a decimal point
@@ -92,7 +91,7 @@ class SourceTable:
     links: list[Column] = field(default_factory=list[Column])
     values: frozenset[str] = frozenset()  # columns of `lines` that `relation` has
     copies: Mapping[str, str] = field(default_factory=dict[str, str])  # values that are a cell
-    numbers_of_accounts: Mapping[str, str] = field(default_factory=dict[str, str])  # by a list
+    numbers_of_accounts: Mapping[str, str] = field(default_factory=dict[str, str])  # name -> number
     sides: Mapping[str, int] = field(default_factory=dict[str, int])  # cell of `side` -> 1 or -1
     currency: str | None = None  # of the amounts, where only arithmetic shows it
     pays_out_negative: bool | None = None  # where the table itself shows it
@@ -113,6 +112,10 @@ class SourceTable:
     notes: tuple[str, ...] = ()
     printed_total: Decimal | None = None
     reconciled: bool | None = None
+
+    @property
+    def leading_columns(self) -> list[Column]:
+        return self.columns[:LEADING_COLUMNS]
 
     def with_values(self, values: Mapping[str, str], join: str = "") -> Self:
         """With columns of the relation added or replaced, given as SQL."""
@@ -154,7 +157,7 @@ class SourceTable:
         """With these lines taken out of the relation, and listed as set aside."""
         if not reasons:
             return self
-        lines = store.save_rows({"line": "BIGINT"}, zip(reasons))
+        lines = store.save_lines(reasons)
         relation = f"(FROM {self.relation} WHERE line NOT IN (FROM {lines}))"
         return replace(self.listing(reasons), relation=relation, size=self.size - len(reasons))
 

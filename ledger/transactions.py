@@ -8,7 +8,7 @@ from .columns.counterparty import find_counterparty
 from .columns.vocabulary import meanings
 from .journal.entries import fill_down, recognise_journal, use_headings
 from .layout.row_kinds import find_layout
-from .layout.total_rows import BALANCE_ROW
+from .layout.total_rows import BALANCE_ROW, NOTE
 from .layout.voided import set_aside_voided
 from .layout.warnings import (
     distrust_shifted_rows,
@@ -35,7 +35,7 @@ def read_rows(
         return table
     if _holds_only_notes(table):
         lines = store.rows(f"SELECT line FROM {table.relation}")
-        return replace(table.listing({line: "heading or note" for (line,) in lines}), size=0)
+        return replace(table.listing({line: NOTE for (line,) in lines}), size=0)
     table = read_values(store, table, options.date_order, nearby)
     table = distrust_shifted_rows(store, table)
     table = fill_down(store, table)

@@ -13,4 +13,5 @@ def money(amount: Decimal) -> Decimal:
 def some_lines(lines: Sequence[int], count: int | None = None) -> str:
     count = count or len(lines)
     more = f" and {count - 5:,} more" if count > 5 else ""
-    return f"line{'s' * (count > 1)} {', '.join(map(str, lines[:5]))}{more}"
+    noun = "lines" if count > 1 else "line"
+    return f"{noun} {', '.join(map(str, lines[:5]))}{more}"

@@ -25,7 +25,8 @@ def build_book(store: Store, batch: Batch, options: ReadOptions) -> Book:
     _create_listed_accounts(store, tables)
     store.run("DROP SCHEMA reading CASCADE")
     size, roles = _roles_with_values(store, supplied)
-    roles |= {"link"} if links else set()
+    if links:
+        roles.add("link")
     return Book(
         store.connection,
         _kind(roles, tables),
@@ -47,8 +48,9 @@ def _mark_reversed_signs(
 ) -> None:
     """A bank's statement and a card's would cancel out, if their totals were added as written."""
     positive = {t.source.file for t in tables if t not in negative and "amount" in t.values}
+    turned = {table.source.file for table in negative} - positive
     for source in sources:
-        if positive and source.file in {table.source.file for table in negative} - positive:
+        if positive and source.file in turned:
             source.signs_reversed = True
             source.notes.append(
                 "Payments have a minus here and none in other files, so the book's total counts "

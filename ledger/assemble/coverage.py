@@ -4,7 +4,7 @@ from datetime import date
 from itertools import pairwise
 
 from ..book import Book
-from .reconcile import money
+from ..wording import money
 
 
 def note_coverage(book: Book) -> None:
@@ -45,11 +45,11 @@ def _note_missing_months(book: Book) -> None:
         )
     )
     usual = sum(count * count for count in counts.values()) / sum(counts.values())
-    covered = sorted(month for month, count in counts.items() if count >= usual / 8)
     if usual < 10:
         return
+    covered = sorted(month for month, count in counts.items() if count >= usual / 8)
     gaps = [
-        _name(before + 1) + f" to {_name(after - 1)}" * (after - before > 2)
+        _span(before + 1, after - 1)
         for before, after in pairwise(covered)
         if any(counts.get(month, 0) <= usual / 200 for month in range(before + 1, after))
     ]
@@ -59,6 +59,10 @@ def _note_missing_months(book: Book) -> None:
         book.notes.append(
             f"Some rows are dated years from the rest, in {_name(min(stray))}: perhaps mistyped."
         )
+
+
+def _span(first: int, last: int) -> str:
+    return _name(first) if first == last else f"{_name(first)} to {_name(last)}"
 
 
 def _name(month: int) -> str:

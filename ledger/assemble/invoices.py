@@ -8,6 +8,7 @@ WRITTEN_DATE = (
     r"|(19|20)\d\d[-/.](0[1-9]|1[0-2])[-/.][0-3]\d"
     rf"|(\d\d?\W?)?{MONTH}\W*(\d\d?\W+)?(19|20)?\d\d"
 )
+DATES_IN_DIGITS = {"%Y%m%d": 8, "%m%d%Y": 8, "%d%m%Y": 8, "%m%d%y": 6, "%d%m%y": 6}  # -> length
 DAYS_NEAR = 45
 
 
@@ -16,13 +17,7 @@ def _key_sql(dated: bool) -> str:
     near = " OR ".join(
         f"""strlen(invoice) = {size}
         AND abs(try_strptime(invoice, '{form}')::DATE - date) <= {DAYS_NEAR}"""
-        for size, form in (
-            (8, "%Y%m%d"),
-            (8, "%m%d%Y"),
-            (8, "%d%m%Y"),
-            (6, "%m%d%y"),
-            (6, "%d%m%y"),
-        )
+        for form, size in DATES_IN_DIGITS.items()
     )
     return f"""CASE WHEN try_cast(invoice AS UBIGINT) > 0
             THEN CASE WHEN {near if dated else "false"} THEN NULL ELSE invoice END

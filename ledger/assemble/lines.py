@@ -150,9 +150,8 @@ def paying_out_negative(store: Store, tables: list[SourceTable]) -> set[SourceTa
         if table.grid.statement or (table.pays_out_negative and not table.journal):
             found.add(table)
         elif unknown and not table.journal and ("amount" in table.roles or billed):
-            layouts.setdefault(tuple(c.written for c in table.columns if c.written), []).append(
-                table
-            )
+            headers = tuple(c.written for c in table.columns if c.written)
+            layouts.setdefault(headers, []).append(table)
     for alike in layouts.values():
         amounts = " UNION ALL ".join(f"SELECT amount FROM {table.relation}" for table in alike)
         negative, positive = store.row(
@@ -172,4 +171,6 @@ def _content_order(held: set[str], originals: list[Original]) -> str:
     as_written = ("label", "date", "amount", "debit", "credit")
     if rest := sorted(quote_name(o.name) for o in originals if o.role not in as_written):
         keys.append(f"hash({', '.join(rest)})")
-    return ", ".join([*keys, *(["label"] if "label" in held else []), "table_number", "line"])
+    if "label" in held:
+        keys.append("label")
+    return ", ".join([*keys, "table_number", "line"])

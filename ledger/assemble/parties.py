@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from ..cells.dates import plain
+from ..cells.locales import plain
 from ..columns.vocabulary import words
 from ..store import Store
 from ..table import SourceTable
@@ -25,8 +25,8 @@ PROCESSOR = re.compile(
 # Card networks print these sellers under several unrelated names.
 BRANDS = {
     r"(amazon web services|aws)\b": "Amazon Web Services",
-    r"(www\.)?(amzn|amazon(\.| ?\*|$| ?(mktp|market|prime|eu\b|uk\b|ca\b"
-    r"|payments|business|digital))"
+    r"(www\.)?(amzn|amazon(\.| ?\*|$"
+    r"| ?(mktp|market|prime|eu\b|uk\b|ca\b|payments|business|digital))"
     r"|amz ?\*|amzamazon)": "Amazon",
 }
 LEGAL_FORM = re.compile(
@@ -44,7 +44,8 @@ ON_CARDS = re.compile(
 )
 NUMBERED = re.compile(
     r"(individual|vendor|supplier|payee|merchant|customer|client|employee|person|company|party"
-    r"|contractor|shop|store|seller|firm|local|district|unit|check|cheque|lieferant|fournisseur|.{0,2})",
+    r"|contractor|shop|store|seller|firm|local|district|unit|check|cheque|lieferant|fournisseur"
+    r"|.{0,2})",
     re.IGNORECASE,
 )
 

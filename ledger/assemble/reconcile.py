@@ -185,8 +185,8 @@ def _compare_sides(source: Source, debits: dict[str, Decimal], credits: dict[str
     source.reconciled = source.reconciled is not False and source.controls["credits"]
     for code, gap in gaps.items():
         if gap:
+            difference = f"{money(abs(gap)):,} {code}".rstrip()
             source.warnings.append(
-                f"Debits of {money(debits[code]):,} and credits of {money(credits[code]):,} "
-                f"differ by {money(abs(gap)):,} {code}".rstrip()
-                + "."
+                f"Debits of {money(debits[code]):,} and credits of "
+                f"{money(credits[code]):,} differ by {difference}."
             )

@@ -16,8 +16,8 @@ CURRENCY_CODES = (
     "|PHP|VND|AED|SAR|QAR|KWD|BHD|ILS"
 )
 SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "৳": "BDT", "₩": "KRW", "₦": "NGN", "₪": "ILS"}
-# Only the commonest signs are here; see `locales`.
-# The last class is what a pound sign turns into in the wrong encoding.
+# Only the commonest signs; `locales` has the rest. The last class is a pound sign in the wrong
+# encoding.
 SYMBOL = (
     rf"(?:{CURRENCY_CODES}|[A-Z]{{0,2}}\$|[{''.join(SYMBOLS)}¥₽₺]|kr\.?|zł|Rs\.?|Tk\.?|Â?[£œúŁ�?])"
 )
@@ -44,6 +44,10 @@ NUMBER = re.compile(f"{WRITTEN['.']}|{WRITTEN[',']}|{SCIENTIFIC}", re.ASCII)
 @lru_cache(maxsize=1 << 14)
 def is_number(text: str) -> bool:
     return len(text) < 50 and bool(NUMBER.fullmatch(text.translate(TO_ASCII)))
+
+
+def is_number_or_nil(text: str) -> bool:
+    return is_number(text) or bool(re.fullmatch(NIL, text))
 
 
 def usual_mark(cells: Iterable[str]) -> Mark:

@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 
-from ..cells.dates import is_date, plain
+from ..cells.dates import is_date
+from ..cells.locales import plain
 from ..store import Store, quote_text
 from ..table import Column, SourceTable
 from .shapes import holds_currencies, is_constant, is_proper
 from .vocabulary import meanings, plain_words
 
-MOST_COLUMNS = 60
 REFERENCE_ROLES = {"invoice", "id", "source"}  # some banks put the name under such a header
 NAMING_ROLES = {"vendor", "payer", "description", "text", *REFERENCE_ROLES}
 
@@ -48,14 +48,10 @@ def find_counterparty(store: Store, table: SourceTable) -> SourceTable:
         return table
     best, *rest = found
     headed = bool(meanings(best.column.header))
+    evident = headed or (statement and best.proper > 0.3) or best.firms > 0.2
     close = any(like.score > 0.7 * best.score and not like.repeats(best) for like in rest)
     doubt = None
-    if close or not (
-        headed
-        or (statement and best.proper > 0.3)
-        or best.firms > 0.2
-        or _no_header_is_known(table)
-    ):
+    if close or not (evident or _no_header_is_known(table)):
         doubt = (
             f"No header says who was paid, so '{best.column.header}' was used. "
             "Correct it with --map vendor=COLUMN."
@@ -92,7 +88,7 @@ def _candidates(table: SourceTable) -> list[Column]:
     busy = {c for role, c in table.roles.items() if role not in NAMING_ROLES}
     return [
         column
-        for column in table.columns[:MOST_COLUMNS]
+        for column in table.leading_columns
         if column.type == "VARCHAR" and column.sample and not holds_currencies(column)
         if column not in (*busy, *table.units, *table.links)
         if not meanings(column.header) or NAMING_ROLES & meanings(column.header).keys()

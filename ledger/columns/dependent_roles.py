@@ -26,17 +26,12 @@ def settle_money(table: SourceTable, chosen: set[str]) -> SourceTable:
     if (money := roles.get("amount") or roles.get("debit")) and "currency" not in chosen:
         roles.pop("currency", None)
         roles = _currency_roles(table, money) | roles
-    if {"amount", "debit", "credit"} & roles.keys() and "text" in roles and "text" not in chosen:
+    if MONEY_ROLES & roles.keys() and "text" in roles and "text" not in chosen:
         if words(roles["text"].header) == "text":
             roles.setdefault("description", roles.pop("text"))
         elif roles["text"].share(lambda value: " " in value or not value.isascii()) < 0.3:
             del roles["text"]
-    elif (
-        "text" not in roles
-        and "description" in roles
-        and "label" in roles
-        and "amount" not in roles
-    ):
+    elif {"description", "label"} <= roles.keys() and not {"text", "amount"} & roles.keys():
         roles["text"] = roles["description"]
     return replace(table, roles=roles)
 
@@ -82,7 +77,7 @@ def _currency_roles(table: SourceTable, amount: Column) -> dict[str, Column]:
     spare = [c for c in columns if basis(c) not in amounts and c not in original]
     if basis(amount) == "own" and len(amounts) > 1:
         spare = []
-    unnamed = [c for c in table.columns[:60] if not meanings(c.header) and holds_currencies(c)]
+    unnamed = [c for c in table.leading_columns if not meanings(c.header) and holds_currencies(c)]
     found = {"currency": same or spare or ([] if columns else unnamed)}
     found["original_currency"] = [c for c in original if c not in found["currency"][:1]]
     return {role: candidates[0] for role, candidates in found.items() if candidates}
@@ -112,12 +107,8 @@ def settle_names(table: SourceTable, chosen: set[str]) -> SourceTable:
     if "account" not in roles and "account_name" in roles:
         roles["account"] = roles.pop("account_name")
     posted = "account" in roles and "debit" in roles and "id" not in chosen
-    if (
-        posted
-        and "entry" not in roles
-        and "id" in roles
-        and "entry" in meanings(roles["id"].header)
-    ):
+    id_is_entry = "id" in roles and "entry" in meanings(roles["id"].header)
+    if posted and id_is_entry and "entry" not in roles:
         roles["entry"] = roles.pop("id")
     identifier = roles.get("id")
     vague = identifier and "id" not in chosen and words(identifier.header) == "id"

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from ..cells.dates import plain
+from ..cells.locales import plain
 from ..table import Column, SourceTable
 from .vocabulary import meanings, plain_words, words
 

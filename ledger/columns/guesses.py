@@ -1,6 +1,7 @@
 """Say where a guess could change the result, once arithmetic has proved what it can."""
 
-from ..cells.dates import is_date, plain
+from ..cells.dates import is_date
+from ..cells.locales import plain
 from ..table import Column, SourceTable
 from .shapes import holds_currencies, holds_numbers, matches, written_as_money
 from .vocabulary import meanings, plain_words
@@ -17,7 +18,7 @@ def warn_of_guesses(table: SourceTable) -> SourceTable:
         return table
     free = [
         column
-        for column in table.columns[:60]
+        for column in table.leading_columns
         if column.filled and column not in (*roles.values(), *table.units, *table.links)
     ]
     for warn in (_of_the_date, _of_the_amount, _of_the_sign):

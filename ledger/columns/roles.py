@@ -152,7 +152,7 @@ def _assign_by_values(table: SourceTable, taken: set[Column], barred: set[str]) 
     roles = dict(table.roles)
     guessed: dict[str, Column] = {}
     headless = not any(column.written for column in table.columns)
-    free = [c for c in table.columns[:60] if c not in taken and c.filled >= table.size / 4 > 0]
+    free = [c for c in table.leading_columns if c not in taken and c.filled >= table.size / 4 > 0]
 
     def take(role: str, columns: list[Column]) -> None:
         if role not in roles and role not in barred and columns:

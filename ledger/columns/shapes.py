@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ..cells.amounts import NIL, currency_in, is_number
+from ..cells.amounts import currency_in, is_number, is_number_or_nil
 from ..cells.dates import (
     PLACEHOLDER,
     is_date,
@@ -44,6 +44,10 @@ def matches(pattern: str) -> Callable[[str], object]:
     return lambda value: re.fullmatch(pattern, value, re.IGNORECASE)
 
 
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
 def _is_day(value: str) -> object:
     return parse_day(without_time(value[:60]), "dmy")
 
@@ -55,7 +59,7 @@ def _mostly(column: Column, test: Callable[[str], object]) -> bool:
 
 
 def holds_numbers(column: Column) -> bool:
-    return _mostly(column, lambda value: is_number(value) or re.fullmatch(NIL, value))
+    return _mostly(column, is_number_or_nil)
 
 
 def _dates(column: Column) -> bool:
@@ -112,12 +116,12 @@ def holds_currencies(column: Column) -> bool:
 
 
 def holds_outcomes(column: Column) -> bool:
-    known = f"{BAD_OUTCOMES}|{GOOD_OUTCOMES}"
-    return column.distinct < 12 and column.share(matches(f"{known}|{UNKNOWN_OUTCOMES}")) > 0.9
+    outcomes = f"{BAD_OUTCOMES}|{GOOD_OUTCOMES}|{UNKNOWN_OUTCOMES}"
+    return column.distinct < 12 and column.share(matches(outcomes)) > 0.9
 
 
 def holds_names(column: Column) -> bool:
-    return column.share(lambda value: is_number(value) or is_date(value)) < 0.9
+    return column.share(is_value) < 0.9
 
 
 FITS: dict[str, Callable[[Column], bool]] = {

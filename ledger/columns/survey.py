@@ -6,11 +6,10 @@ from dataclasses import replace
 from ..cells.amounts import is_number
 from ..cells.locales import currency_signs
 from ..store import Store
-from ..table import MONEY_ROLES, Column, SourceTable
+from ..table import LEADING_COLUMNS, MONEY_ROLES, Column, SourceTable
 from .vocabulary import meanings
 
 MOST_LEVELS = 24
-MOST_COLUMNS = 60
 SIGNED = re.compile(
     r"[-+(\s]*([^\d\s()+-]{0,5}?)\.?[-\s]*(\d[\d.,'\s]*?)\s*([^\d\s().,+-]{0,5})[-.)\s]*"
 )
@@ -22,7 +21,7 @@ def with_levels(store: Store, table: SourceTable) -> SourceTable:
         column
         for place, column in enumerate(table.columns)
         if column.filled and column.distinct <= MOST_LEVELS
-        if place < MOST_COLUMNS or meanings(column.header)
+        if place < LEADING_COLUMNS or meanings(column.header)
     ]
     if not few:
         return table
@@ -36,7 +35,7 @@ def with_levels(store: Store, table: SourceTable) -> SourceTable:
 
 def with_currency_signs(table: SourceTable) -> SourceTable:
     """Amounts such as `Rp 109.000`, whose signs are too many for the grammar of numbers."""
-    return table.with_columns(filter(None, map(_with_signs, table.columns[:MOST_COLUMNS])))
+    return table.with_columns(filter(None, map(_with_signs, table.leading_columns)))
 
 
 def _with_signs(column: Column) -> Column | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..cells.amounts import CURRENCY_CODES
-from ..cells.dates import plain
+from ..cells.locales import plain
 
 REPEATING = ("unit", "link")
 SIDES = {"debit", "credit"}
@@ -106,11 +106,8 @@ def meanings(header: str) -> Ranks:
         return {}
     ranks = _as_a_whole(header)
     core = re.sub(r"\s*[(\[\uff08][^(\[\uff08]*$|(?<=[^\W\d]{5})[ -]?\d$", "", header)
-    if (
-        not SIDES & ranks.keys()
-        and min(ranks.values(), default=9) > 2
-        and (side := _of_a_side(header))
-    ):
+    unsure = not SIDES & ranks.keys() and min(ranks.values(), default=9) > 2
+    if unsure and (side := _of_a_side(header)):
         return side
     if not ranks and core != header:
         ranks = _as_a_whole(core)

@@ -85,11 +85,14 @@ def _delimiter_of(lines: list[str]) -> str:
     if not any(mark in line for line in lines[:200] for mark in DELIMITERS):  # a long preamble
         lines = [line for line in lines if set(line) & set(DELIMITERS)] or lines
 
+    wordy = [line for line in lines if len(line) < 2000 and not re.search(r"\d[.,/-]\d", line)]
+    top = [line for line in lines[:20] if line.strip()]
+
     def fit(delimiter: str) -> tuple[bool, bool, int, bool, int]:
         widths = _widths(lines[:300], delimiter)
         usual = _usual(widths)
         split = sum(count for width, count in widths.items() if width > 1)
-        headed = any(_is_header(line.split(delimiter)) for line in wordy)
+        headed = any(_is_header(line.split(delimiter)) for line in wordy[:300])
         dated = sum(any(map(_is_day, line.split(delimiter)[:8])) for line in top) > len(top) / 2
         # Commas also sit inside amounts and names, so on a tie another mark is likelier.
         return (
@@ -100,10 +103,6 @@ def _delimiter_of(lines: list[str]) -> str:
             usual,
         )
 
-    wordy = [line for line in lines if len(line) < 2000 and not re.search(r"\d[.,/-]\d", line)][
-        :300
-    ]
-    top = [line for line in lines[:20] if line.strip()]
     best = max(DELIMITERS, key=fit)
     amounts_only = all(re.fullmatch(r"[^,]*|\W*\d[\d.]*,\d\d\W*", line) for line in lines[:300])
     return "\t" if best == "," and amounts_only and "," not in lines[0] else best

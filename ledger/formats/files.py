@@ -114,7 +114,7 @@ def format_of(path: Path, encoding: str | None) -> Format:
     if head.startswith(b"PK\x03\x04"):
         _check_archive(path)
         return "workbook"
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
+    if head.startswith(b"\xd0\xcf\x11\xe0"):  # xls
         return "workbook"
     if head.startswith(b"\x1f\x8b"):
         raise ReadError("it is compressed; unpack it first")

@@ -1,5 +1,6 @@
 """A pandas DataFrame as the grid that its file would give."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..store import Store
@@ -24,17 +25,14 @@ def frame_grid(store: Store, frame: "DataFrame") -> Grid:
     # Read with no header, or with a title taken for one, the real header is among the rows.
     unnamed = sum(header.isdigit() or header.startswith("Unnamed: ") for header in headers)
     if unnamed > len(headers) / 2 and set(grid.types) == {"VARCHAR"}:
-        grid.headers = None
-    else:
-        grid.headers = headers
-    return grid
+        return replace(grid, headers=None)
+    return replace(grid, headers=headers)
 
 
 def _header(label: object) -> str:
     if isinstance(label, tuple):
-        return " ".join(
-            str(part) for part in label if not str(part).startswith("Unnamed: ")
-        ).strip()
+        parts = (str(part) for part in label)
+        return " ".join(part for part in parts if not part.startswith("Unnamed: ")).strip()
     return str(label)
 
 

@@ -4,8 +4,8 @@ import csv
 import re
 from pathlib import Path
 
-from ..cells.amounts import is_number
 from ..cells.dates import is_date
+from ..columns.shapes import is_value
 from ..store import Store
 from ..table import Grid
 
@@ -145,7 +145,7 @@ def _quoted(row: list[str], delimiter: str) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    return is_number(cell.strip()) or is_date(cell.strip())
+    return is_value(cell.strip())
 
 
 def _last_filled(store: Store, grid: Grid, cells: list[str]) -> str:

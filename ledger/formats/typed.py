@@ -11,7 +11,7 @@ from .text import Text
 
 
 def typed_grid(store: Store, relation: str) -> Grid:
-    """Parquet, JSON and data frames, which name and type their own columns."""
+    """A relation that names and types its own columns."""
     types = store.types(relation)
     if len(types) > MAX_COLUMNS:
         raise ReadError(TOO_WIDE)
@@ -79,9 +79,7 @@ def json_grid(store: Store, text: Text) -> Grid:
     with text.path.open(encoding="utf-8") as file:
         starts = [number for number, line in enumerate(file, 1) if line.lstrip().startswith("{")]
     (size,) = store.row(f"SELECT count(*) FROM {objects}")
-    lines = store.save_rows(
-        {"line": "BIGINT"}, zip(starts if len(starts) == size else range(1, size + 1))
-    )
+    lines = store.save_lines(starts if len(starts) == size else range(1, size + 1))
     cells = ", ".join(f"nullif(trim(cells[{n + 1}]), '') AS c{n}" for n in range(len(headers)))
     table = store.save(
         f"""SELECT line, {cells} FROM (SELECT line, json ->> [{", ".join(pointers)}] AS cells

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from ..cells.dates import plain
+from ..cells.locales import plain
 from ..store import Store
 from ..table import Column, SourceTable
 
@@ -13,7 +13,7 @@ TYPES = {
     "asset": r"asset|receivable|\bbank\b|\bcash\b|inventory|prepa|acti[fv]|aktiv|forderung",
     "equity": r"equity|capita(l|ux)|eigenkapital|retained",
     "expense": r"expen|\bcosts?\b|cogs|overhead|depreciation|charges?|aufw[ae]nd|directcosts",
-    "income": r"income|revenue|sales|turnover|produits?|ertr[a]g|erlos",
+    "income": r"income|revenue|sales|turnover|produits?|ertrag|erlos",
 }
 ROOTS = r"(assets?|liabilit(y|ies)|equity|income|revenues?|expenses?):.*"
 
@@ -29,9 +29,9 @@ def describe_accounts(store: Store, table: SourceTable, lists: list[SourceTable]
         return table
     listed = _listed_accounts(store, lists)
     stated = "account_type" if "account_type" in table.values else "NULL::VARCHAR"
-    rows: list[tuple[str, str, str, str | None]] = []
-    if not table.journal and stated == "NULL::VARCHAR" and not listed:
+    if not table.journal and "account_type" not in table.values and not listed:
         return table
+    rows: list[tuple[str, str, str, str | None]] = []
     for account, written in store.rows(
         f"SELECT DISTINCT account, {stated} FROM {table.relation} WHERE account IS NOT NULL"
     ):

@@ -99,8 +99,8 @@ def recognise_journal(store: Store, table: SourceTable, chosen: set[str]) -> Sou
     table = apply_reversals(store, table)
     if "entry" in table.roles and _is_unnumbered(store, table):
         table = table.without_roles("entry")
-    if "entry" in table.roles and _share_balanced(store, table, "entry", lone=True) > 0.9:
-        table = _entry_as_id(table)  # it numbers lines, not entries
+    if "entry" in table.roles and _numbers_lines(store, table):
+        table = _entry_as_id(table)
     if "entry" not in table.values and "date" in table.values:
         table = _make_up_entries(store, table)
     return table
@@ -133,16 +133,24 @@ def _choose_entry(store: Store, table: SourceTable) -> SourceTable:
     return table
 
 
-def _share_balanced(store: Store, table: SourceTable, key: str, lone: bool = False) -> float:
-    """The share of groups that balance across accounts or, with `lone`, that have one row."""
-    test = "size = 1" if lone else "abs(net) <= gross / 1000 AND spread"
-    share, groups = store.row(
-        f"""SELECT avg(({test})::INTEGER), count(*) FROM (
-            SELECT count(*) AS size, sum(amount) AS net, sum(abs(amount)) AS gross,
-                min(account) != max(account) AS spread
-            FROM {table.relation} GROUP BY {key}) WHERE gross > 0"""
+def _share_balanced(store: Store, table: SourceTable, key: str) -> float:
+    """The share of groups that balance across accounts."""
+    balances = "abs(net) <= gross / 1000 AND spread"
+    return store.row(f"SELECT avg(({balances})::INTEGER) FROM {_groups(table, key)}")[0] or 0
+
+
+def _numbers_lines(store: Store, table: SourceTable) -> bool:
+    """Whether nearly every row has an `entry` of its own."""
+    lone, groups = store.row(
+        f"SELECT avg((size = 1)::INTEGER), count(*) FROM {_groups(table, 'entry')}"
     )
-    return 0 if lone and groups < 4 else share or 0
+    return groups >= 4 and lone > 0.9
+
+
+def _groups(table: SourceTable, key: str) -> str:
+    return f"""(SELECT count(*) AS size, sum(amount) AS net, sum(abs(amount)) AS gross,
+            min(account) != max(account) AS spread
+        FROM {table.relation} GROUP BY {key} HAVING sum(abs(amount)) > 0)"""
 
 
 def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | None:
@@ -156,7 +164,7 @@ def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | N
         return table
     if "date" in table.values and not sided and {"split", "balance"} & roles.keys():
         return sign_by_account(store, table)
-    if "entry" in roles and not told and _share_balanced(store, table, "entry", lone=True) > 0.9:
+    if "entry" in roles and not told and _numbers_lines(store, table):
         return None
     if told or (sided and "entry" in roles):
         return table
@@ -165,7 +173,7 @@ def _as_journal(store: Store, table: SourceTable, told: bool) -> SourceTable | N
 
 def _is_one_row_an_entry(store: Store, table: SourceTable) -> bool:
     """In DATEV's format it always is, though a day's rows may happen to cancel out."""
-    return bool(table.title.startswith(("EXTF", "DTVF"))) or has_two_amounts(store, table)
+    return table.title.startswith(("EXTF", "DTVF")) or has_two_amounts(store, table)
 
 
 def _is_part_of_a_ledger(table: SourceTable) -> bool:

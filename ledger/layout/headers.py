@@ -8,15 +8,15 @@ from itertools import pairwise
 
 from ..cells.amounts import is_number
 from ..cells.dates import is_date
+from ..columns.shapes import is_value
 from ..columns.vocabulary import meanings, words
 from ..source import ReadError, Source
 from ..store import Store
-from ..table import MONEY_ROLES, Column, Grid, SourceTable
+from ..table import LEADING_COLUMNS, MONEY_ROLES, Column, Grid, SourceTable
 
 Cells = Sequence[str | None]
 PREAMBLE_ROWS = 1_000
 SAMPLE_SIZE = 100
-SAMPLED_COLUMNS = 60
 
 
 def find_tables(store: Store, grid: Grid, source: Source) -> list[SourceTable]:
@@ -79,13 +79,9 @@ def _refuse_late_header(store: Store, grid: Grid, head: list[Cells]) -> None:
             )
 
 
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
-
-
 def _is_wordy(row: Cells) -> bool:
     filled = [cell for cell in row if cell]
-    return bool(filled) and sum(map(_is_value, filled)) <= len(filled) // 8
+    return bool(filled) and sum(map(is_value, filled)) <= len(filled) // 8
 
 
 def _names_transactions(row: Cells) -> bool:
@@ -182,7 +178,7 @@ def _names_summary(row: Cells) -> bool:
     """A header such as `Department, Total` that starts a table with no dates."""
     roles = [meanings(cell) for cell in row if cell]
     figures = sum(bool({*MONEY_ROLES, "balance"} & r.keys()) for r in roles)
-    if figures > 1 and len(roles) > 2 and not any(cell and _is_value(cell) for cell in row):
+    if figures > 1 and len(roles) > 2 and not any(cell and is_value(cell) for cell in row):
         return True
     return len(roles) > 1 and all(roles) and any(MONEY_ROLES & r.keys() for r in roles[1:])
 
@@ -198,7 +194,7 @@ def _by_wording(headers: dict[int, Cells]) -> dict[str, list[int]]:
 
 def _under(store: Store, own: list[int], every: list[int]) -> str:
     """SQL for the lines under the given headers, up to the next header of any table."""
-    listed = store.save_rows({"line": "BIGINT"}, zip(every)) if len(every) > 1 else None
+    listed = store.save_lines(every) if len(every) > 1 else None
     if len(own) == len(every):
         return f"line > {own[0]}" + (f" AND line NOT IN (FROM {listed})" if listed else "")
     ends = dict(pairwise(every))
@@ -211,18 +207,23 @@ def _table(store: Store, grid: Grid, source: Source, headers: Cells, condition: 
     columns: list[Column] = []
     for place, (name, kind) in enumerate(zip(grid.cells, grid.types, strict=True)):
         given = re.sub(r"\s+", " ", headers[place] or "").strip() if place < len(headers) else ""
-        header = given or f"column {place + 1}"
-        seen[header.lower()] += 1
-        repeat = seen[header.lower()]
-        columns.append(Column(header + f" ({repeat})" * (repeat > 1), name, kind, written=given))
+        columns.append(Column(distinct_header(given, place, seen), name, kind, written=given))
     size, columns = _profile(store, relation, columns)
     return SourceTable(source, grid, relation, [c for c in columns if c.written or c.filled], size)
+
+
+def distinct_header(written: str, place: int, seen: Counter[str]) -> str:
+    """A name for a blank header, or a number for a repeated one. It is counted in `seen`."""
+    header = written or f"column {place + 1}"
+    seen[header.lower()] += 1
+    uses = seen[header.lower()]
+    return header if uses == 1 else f"{header} ({uses})"
 
 
 def _measures(column: Column, place: int) -> str:
     cell = column.name
     filled = f"FILTER ({cell} IS NOT NULL)"
-    if place < SAMPLED_COLUMNS or meanings(column.header):
+    if place < LEADING_COLUMNS or meanings(column.header):
         sample = f"min_by({cell}, content, {SAMPLE_SIZE}) {filled}::VARCHAR[]"
         return f"count({cell}), approx_count_distinct({cell}), {sample}"
     # Hundreds of features can play no role, and only need a hint of whether they are numbers.

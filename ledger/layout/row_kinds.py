@@ -40,7 +40,8 @@ def _blank_lines(store: Store, table: SourceTable) -> Layout:
 
 
 def _complete(table: SourceTable) -> str:
-    return "amount IS NOT NULL" + " AND date IS NOT NULL" * ("date" in table.values)
+    dated = "date" in table.values
+    return "amount IS NOT NULL AND date IS NOT NULL" if dated else "amount IS NOT NULL"
 
 
 def _usually_filled(store: Store, table: SourceTable) -> set[str]:

@@ -95,7 +95,7 @@ class Judge:
         others = words.keys() - labels - balances
         if balances and (self._columns("entry") & self.usual) - words.keys():
             others -= self._columns("account", "account_name")  # an account's balance, in no entry
-        signs = RowClues(
+        clues = RowClues(
             words,
             labels,
             named=bool(others & self.identity),
@@ -105,7 +105,7 @@ class Judge:
             near=row.is_last and count > 1 and abs((row.figure or 0) - above) < abs(above) / 4,
         )
         reason = self._furniture(row, count) or (
-            BALANCE_ROW if balances and not signs.named else self._reason(row, signs, count)
+            BALANCE_ROW if balances and not clues.named else self._reason(row, clues, count)
         )
         if reason is None:
             self.kept_sum += row.figure or 0
@@ -115,8 +115,8 @@ class Judge:
         self.breaks.setdefault(round(above, 2), count)
         if reason == TOTAL_ROW and row.figure is not None:
             self.layout.totals[row.line] = row.figure
-            self.layout.proven += signs.sums > 1
-            self.total_shapes[frozenset(row.cells)] += signs.sums > 1
+            self.layout.proven += clues.sums > 1
+            self.total_shapes[frozenset(row.cells)] += clues.sums > 1
             if start is None:
                 self.layout.unmatched.append(row.line)
         elif reason == NOTE and len(row.cells) <= 2:
@@ -139,67 +139,65 @@ class Judge:
                 return "header"
         return None
 
-    def _reason(self, row: OddRow, signs: RowClues, rows_above: int) -> str | None:
+    def _reason(self, row: OddRow, clues: RowClues, rows_above: int) -> str | None:
         """Why the row is no transaction, if it is none."""
         if row.figure is None:
-            return self._without_amount(row, signs)
+            return self._without_amount(row, clues)
         if row.dated:
-            is_total = self._is_dated_total(row, signs)
+            is_total = self._is_dated_total(row, clues)
         elif not self.date:
-            is_total = self._is_total_in_undated_table(row, signs)
+            is_total = self._is_total_in_undated_table(row, clues)
         else:
-            is_total = self._is_undated_total(row, signs)
-            if is_total and not signs.sums and row.figure in (0, rows_above):
+            is_total = self._is_undated_total(row, clues)
+            if is_total and not clues.sums and row.figure in (0, rows_above):
                 return NOTE  # an unused row of a template, or a count of the rows
         return TOTAL_ROW if is_total else None
 
-    def _is_dated_total(self, row: OddRow, signs: RowClues) -> bool:
+    def _is_dated_total(self, row: OddRow, clues: RowClues) -> bool:
         """Only arithmetic makes a dated row a total: there are suppliers called TOTAL."""
-        in_a_series = signs.sums > 1 or (signs.sums > 0 and self.subtotalled)
-        suffixed = {name for name in signs.labels if SUBTOTAL.fullmatch(signs.words[name])}
-        if suffixed and (in_a_series or (signs.sums and suffixed - self.names)):
+        in_a_series = clues.sums > 1 or (clues.sums > 0 and self.subtotalled)
+        suffixed = {name for name in clues.labels if SUBTOTAL.fullmatch(clues.words[name])}
+        if suffixed and (in_a_series or (clues.sums and suffixed - self.names)):
             return True
-        if signs.named:
+        if clues.named:
             return False
-        if not signs.labels:
+        if not clues.labels:
             return in_a_series and bool(self.usual & self.identity)
-        bare = any(BARE_TOTAL.fullmatch(signs.words[name]) for name in signs.labels)
-        if bare and signs.near and not signs.sums:
+        bare = any(BARE_TOTAL.fullmatch(clues.words[name]) for name in clues.labels)
+        if bare and clues.near and not clues.sums:
             self.layout.doubtful.append(row.line)
-        return signs.sums > 1 and (bare or signs.closes)
+        return clues.sums > 1 and (bare or clues.closes)
 
-    def _is_undated_total(self, row: OddRow, signs: RowClues) -> bool:
-        words, labels = signs.words, signs.labels
-        if labels and (signs.sparse or signs.sums or labels & self.date):
+    def _is_undated_total(self, row: OddRow, clues: RowClues) -> bool:
+        words, labels = clues.words, clues.labels
+        if labels and (clues.sparse or clues.sums or labels & self.date):
             worded_as_total = any(TOTAL_OF.fullmatch(words[name]) for name in labels)
-            a_supplier = labels <= self.names and (signs.named or not worded_as_total)
-            return bool(signs.sums) or not a_supplier
-        if signs.sums and any(cell.startswith("*") for cell in words.values()):  # SAP's subtotals
+            a_supplier = labels <= self.names and (clues.named or not worded_as_total)
+            return bool(clues.sums) or not a_supplier
+        if clues.sums and any(cell.startswith("*") for cell in words.values()):  # SAP's subtotals
             return True
         if any(DATE_LIKE.search(words[name]) for name in self.date & words.keys()):
             return False  # a mistyped date
-        if signs.named:
-            after_totals = (signs.sums and self.subtotalled) or (
-                row.in_footer and self.layout.totals
-            )
-            return signs.sparse and (signs.sums > 1 or bool(after_totals))
+        if clues.named:
+            in_a_series = clues.sums > 1 or (clues.sums > 0 and self.subtotalled)
+            return clues.sparse and (in_a_series or (row.in_footer and bool(self.layout.totals)))
         if not self.usual - self.date:
-            return signs.sums > 1
-        if signs.sums:
+            return clues.sums > 1
+        if clues.sums:
             return (
-                signs.sums > 1 or self.subtotalled or words.keys() <= self.figures or signs.closes
+                clues.sums > 1 or self.subtotalled or words.keys() <= self.figures or clues.closes
             )
         if words.keys() <= self.figures or self.total_shapes[frozenset(row.cells)] > 2:
             return True  # a stray one, whose rows are missing
-        below = row.in_footer and (signs.sparse or row.figure == 0)
-        return signs.near or (below and bool(self.layout.totals or row.figure == 0))
+        below = row.in_footer and (clues.sparse or row.figure == 0)
+        return clues.near or (below and bool(self.layout.totals or row.figure == 0))
 
-    def _is_total_in_undated_table(self, row: OddRow, signs: RowClues) -> bool:
-        words, sums = signs.words, signs.sums
-        if not signs.labels:
+    def _is_total_in_undated_table(self, row: OddRow, clues: RowClues) -> bool:
+        words, sums = clues.words, clues.sums
+        if not clues.labels:
             if words.keys() & self.usual:
                 return False
-            return bool(sums and self.usual) or (sums > 2 and signs.closes)
+            return bool(sums and self.usual) or (sums > 2 and clues.closes)
         if sums > 1 or (sums and len(words) < len(self.usual)):
             return True
         if len(words) == 1 and BARE_TOTAL.fullmatch("".join(words.values())):
@@ -208,22 +206,22 @@ class Judge:
             self.layout.doubtful.append(row.line)
         return False
 
-    def _without_amount(self, row: OddRow, signs: RowClues) -> str | None:
+    def _without_amount(self, row: OddRow, clues: RowClues) -> str | None:
         filled = row.cells.keys()
         written = filled & self.money
         beside = self._columns("balance", "date", "description", "currency")
         if written and filled <= beside:
             return BALANCE_ROW
-        if row.dated and (written or signs.named):
+        if row.dated and (written or clues.named):
             return None
-        if signs.labels and (signs.sparse or not (signs.named or written)):
+        if clues.labels and (clues.sparse or not (clues.named or written)):
             return TOTAL_ROW
         labelled = any(not re.search(r"\d", row.cells[name]) for name in self.date & filled)
         if labelled and not written and row.in_footer:
             return NOTE
         if len(self.table.columns) == 1:
             return None if re.search(r"\d", "".join(row.cells.values())) else NOTE
-        if len(filled) > 1 and (not signs.sparse or (written and signs.named)):
+        if len(filled) > 1 and (not clues.sparse or (written and clues.named)):
             return None
         if filled <= self.figures and any(map(is_number, row.cells.values())):
             return TOTAL_ROW  # of another column of money

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from ..cells.dates import PLACEHOLDER, is_date, plain
+from ..cells.dates import PLACEHOLDER, is_date
+from ..cells.locales import plain
 from ..columns.vocabulary import meanings, plain_words
 from ..store import Store, quote_text
 from ..table import Column, SourceTable
@@ -29,7 +30,7 @@ def set_aside_voided(store: Store, table: SourceTable) -> SourceTable:
     lines = [line for (line,) in store.rows(_standing_alone(table, marked))]
     if not lines or len(lines) == table.size:  # a report of voids is audited as it is
         return table
-    listed = store.save_rows({"line": "BIGINT"}, zip(lines))
+    listed = store.save_lines(lines)
     relation = f"(FROM {table.relation} WHERE line IN (FROM {listed}))"
     voided = replace(table, relation=relation, size=len(lines))
     return replace(table.without_lines(store, dict.fromkeys(lines, "voided")), voided=voided)
@@ -82,9 +83,8 @@ def _without_balances(store: Store, table: SourceTable) -> tuple[Column, str] | 
             if column.levels[cell] != table.size - balance.filled:
                 continue
             marked = f"{column.text} = {quote_text(cell)}"
-            if not store.row(f"SELECT count({balance.name}) FROM {table.relation} WHERE {marked}")[
-                0
-            ]:
+            with_balance = f"SELECT count({balance.name}) FROM {table.relation} WHERE {marked}"
+            if not store.row(with_balance)[0]:
                 return column, cell
     return None
 

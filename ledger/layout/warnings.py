@@ -12,6 +12,8 @@ from ..store import Store, quote_text
 from ..table import MONEY_ROLES, SourceTable
 from ..wording import some_lines
 
+SCALED = re.compile(r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions|cents|pence|minor")
+
 
 def refuse_unsplit(table: SourceTable) -> None:
     if len(table.columns) == 1:
@@ -33,9 +35,10 @@ def refuse_unread_amounts(table: SourceTable, given: Collection[str]) -> None:
     dated = "date" in roles or any(c.sample and "date" in meanings(c.header) for c in table.columns)
     if not dated:
         return
-    has_names = "text" not in roles and any(c.share(is_proper) > 0.7 for c in table.columns[:60])
-    garbled = any(not column.header.isascii() for column in table.columns)
-    fix = "give --map amount=COLUMN" + (", or --encoding if its headers are garbled" * garbled)
+    has_names = "text" not in roles and any(c.share(is_proper) > 0.7 for c in table.leading_columns)
+    fix = "give --map amount=COLUMN"
+    if not all(column.header.isascii() for column in table.columns):
+        fix += ", or --encoding if its headers are garbled"
     for column in table.columns:
         ranks = [rank for role, rank in meanings(column.header).items() if role in MONEY_ROLES]
         figures = column.share(lambda cell: len(cell) < 30 and re.search(r"\d[.,]\d\d\b", cell))
@@ -93,7 +96,7 @@ def misfits(table: SourceTable, given: Collection[str]) -> Iterator[str]:
                     f"which cannot be read as {role}s."
                 )
     if not {"amount", "text", "label"} & table.values and "amount" not in given:
-        columns = table.columns[:60]
+        columns = table.leading_columns
         priced = [c for c in columns if c.share(matches(r"\D{0,4}[\d., ]+[.,]\d\d\D{0,4}")) > 0.8]
         if priced and any(column.share(is_proper) > 0.5 for column in columns):
             yield (
@@ -101,10 +104,8 @@ def misfits(table: SourceTable, given: Collection[str]) -> Iterator[str]:
                 "give --map amount=COLUMN."
             )
     money = [table.roles[role] for role in sorted(MONEY_ROLES) if role in table.roles]
-    if money and re.search(
-        r"(?i)[£$€'(] ?(000s?|[km])\b|thousands|millions|cents|pence|minor", money[0].header
-    ):
-        yield (f"'{money[0].header}' is not in whole units; amounts are read as written.")
+    if money and SCALED.search(money[0].header):
+        yield f"'{money[0].header}' is not in whole units; amounts are read as written."
     if money and money[0].header.upper() == "GLAA" and not written_as_money(money[0]):
         yield "JD Edwards stores 'GLAA' without its decimal point; amounts are read as written."
     twins = [
@@ -113,15 +114,12 @@ def misfits(table: SourceTable, given: Collection[str]) -> Iterator[str]:
         if column.written
     ]
     if twins == [True, True]:
-        yield ("Tables stand side by side, and only one was read. Put one under the other.")
+        yield "Tables stand side by side, and only one was read. Put one under the other."
 
 
 def report_unreadable(store: Store, table: SourceTable) -> SourceTable:
-    cells = {
-        "date": [table.roles[role].text for role in ("date",) if role in table.roles],
-        "amount": [table.roles[r].text for r in ("amount", "debit", "credit") if r in table.roles],
-    }
-    for role, written in cells.items():
+    for role, held_in in (("date", ["date"]), ("amount", ["amount", "debit", "credit"])):
+        written = [table.roles[name].text for name in held_in if name in table.roles]
         if not written:
             continue
         cell = f"coalesce({', '.join(written)})"

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from ..store import Store
 from ..table import SourceTable
-from .shared_days import ALIKE, MANY, MATCHED_DAY, day_and_cents
+from .shared_days import ALIKE, MANY, MATCHED_DAY, all_amounts, day_and_cents
 
 MOST_LAG = 5  # days
 FEWEST = 3
@@ -25,10 +25,7 @@ class NearDays:
 
 def near_days(store: Store, tables: Sequence[SourceTable]) -> Iterator[NearDays]:
     """For each pair of which the same run of amounts is in both, a few days apart."""
-    rows = " UNION ALL ".join(
-        f"SELECT {place} AS place, {day_and_cents(table)} FROM {table.relation} WHERE amount != 0"
-        for place, table in enumerate(tables)
-    )
+    rows = all_amounts(tables)
     pairs = store.rows(
         f"""WITH once AS MATERIALIZED (
             SELECT place, cents, min(day) AS day FROM ({rows}) GROUP BY ALL HAVING count(*) = 1),

@@ -12,7 +12,7 @@ from .layouts import name_of, same_layout, to_keep
 from .near_days import NearDays, near_days, with_matched_days
 from .owners import different_owners
 from .pairing import ROW, Pairing, pair_rows
-from .shared_days import ALIKE, MANY, SharedDays, shared_days
+from .shared_days import ALIKE, MANY, UNDATED, SharedDays, shared_days
 
 Verdict = Literal["same", "unclear", "different"]
 
@@ -118,10 +118,10 @@ def _repeated_rows(pairing: Pairing, place: int, name: str) -> str:
 
 
 def _doubt(on: SharedDays, name: str) -> str:
-    rows = "1 row" if on.matched == 1 else f"{on.matched:,} rows"
     return (
-        f"{name} has the same date and amount as {rows} here{_when(on.first, on.last)}. Both are "
-        "loaded, since they may be real repeats; if the exports overlap, cut one short."
+        f"{name} has the same date and amount as {_rows(on.matched)} here"
+        f"{_when(on.first, on.last)}. Both are loaded, since they may be real repeats; "
+        "if the exports overlap, cut one short."
     )
 
 
@@ -132,8 +132,12 @@ def _doubt_of_days(near: NearDays, name: str) -> str:
     )
 
 
-def _when(first: object, last: object) -> str:
-    if first is None or str(first) == "1900-01-01":
+def _rows(count: int) -> str:
+    return f"{count:,} rows" if count > 1 else f"{count} row"
+
+
+def _when(first: date | None, last: date | None) -> str:
+    if first is None or first == UNDATED:
         return ""
     return f" on {first}" if first == last else f" from {first} to {last}"
 
@@ -167,6 +171,6 @@ def _without(store: Store, table: SourceTable, repeated: str) -> SourceTable:
     kept = f"(FROM {table.relation} SEMI JOIN (FROM {marked} WHERE kept_in IS NULL) USING ({ROW}))"
     table = table.listing({line: f"also in {name}" for line, name in lines})
     return replace(table, relation=kept, size=table.size - size).warned(
-        f"Set aside {size:,} row{'s' * (size > 1)}{_when(first, last)}, also in {others}. "
+        f"Set aside {_rows(size)}{_when(first, last)}, also in {others}. "
         f"If they are real repeats, give {to_keep(table)}."
     )

@@ -13,7 +13,7 @@ ROW = "row_of_table"  # a line may hold several rows
 class Pairing:
     """Each share is None where the tables have nothing of the kind to compare."""
 
-    pairs: str  # a relation of the other table's rows: (row, identical, alike)
+    pairs: str  # a relation of the other table's rows: `row`, and each measure below
     identical: float  # every name, text and number
     alike: float | None  # the counterparty, perhaps reworded
     same_document: float | None  # invoice, entry or row number

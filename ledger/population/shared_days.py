@@ -13,6 +13,7 @@ from ..table import SourceTable
 
 ALIKE = 0.8  # the share of rows that must match; the rest may have been posted late
 MANY = 5  # matching rows, too many for chance
+UNDATED = date(1900, 1, 1)
 MATCHED_DAY = "matched_day"  # the day that another export gives the row
 
 Days = Mapping[date, int]
@@ -31,15 +32,20 @@ class SharedDays:
 
 def day_and_cents(table: SourceTable) -> str:
     day = next((name for name in (MATCHED_DAY, "date") if name in table.values), "NULL")
-    return f"coalesce({day}, DATE '1900-01-01') AS day, round(amount::DOUBLE * 100) AS cents"
+    return f"coalesce({day}, DATE '{UNDATED}') AS day, round(amount::DOUBLE * 100) AS cents"
+
+
+def all_amounts(tables: Sequence[SourceTable]) -> str:
+    """SQL for the `place` of each row's table, with its `day` and `cents`."""
+    return " UNION ALL ".join(
+        f"SELECT {place} AS place, {day_and_cents(table)} FROM {table.relation} WHERE amount != 0"
+        for place, table in enumerate(tables)
+    )
 
 
 def shared_days(store: Store, tables: Sequence[SourceTable]) -> Iterator[SharedDays]:
     """For each pair that might overlap. The tables come fullest first."""
-    rows = " UNION ALL ".join(
-        f"SELECT {place} AS place, {day_and_cents(table)} FROM {table.relation} WHERE amount != 0"
-        for place, table in enumerate(tables)
-    )
+    rows = all_amounts(tables)
     counted = store.save(f"SELECT place, day, cents, count(*) AS size FROM ({rows}) GROUP BY ALL")
     days: dict[int, dict[date, int]] = defaultdict(dict)
     for place, day, size in store.rows(f"SELECT place, day, sum(size) FROM {counted} GROUP BY ALL"):

@@ -15,7 +15,9 @@ def take_two_accounts(table: SourceTable, excerpt: Excerpt) -> SourceTable:
     if not roles:
         return table
     freed = [role for role, column in table.roles.items() if column in roles.values()]
-    table = table.without_roles(*freed, *["amount"] * ("debit" in roles))
+    if "debit" in roles:
+        freed.append("amount")
+    table = table.without_roles(*freed)
     return table.guessing(
         f"'{roles['account'].header}' is taken for the account debited, and "
         f"'{roles['contra'].header}' for the one credited. If not, give --map account=COLUMN "

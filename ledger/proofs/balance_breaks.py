@@ -88,7 +88,7 @@ def _figures(store: Store, table: SourceTable, whole: str, stating: Sequence[int
     if table.basis.get("fee") == "proved":
         sign = "+" if {"debit", "side"} & table.roles.keys() else "-"
         amount += f" {sign} abs(coalesce({figure('fee')}, 0))"
-    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
+    listed = store.save_lines(stating)
     balance = figure("balance")
     return store.save(
         f"""SELECT line, coalesce(try_cast({amount} AS {FIGURE}), 0) AS amount, {balance} AS balance
@@ -130,9 +130,8 @@ def _unexplained(table: SourceTable, amounts: list[int], balances: list[int | No
     """What is left to pay of each invoice is called a balance too."""
     rows = zip(amounts, balances, strict=True)
     outstanding = sum(abs(balance or 0) <= abs(amount) for amount, balance in rows)
-    if outstanding > len(amounts) / 2 or {"invoice", "account", "label"} & table.roles.keys():
-        return table
-    if table.size < 4:
+    no_statement = {"invoice", "account", "label"} & table.roles.keys()
+    if outstanding > len(amounts) / 2 or no_statement or table.size < 4:
         return table
     return table.warned(
         f"'{table.roles['balance'].header}' is not the running sum of the amounts, so rows may be "
@@ -174,7 +173,7 @@ def _openings(store: Store, table: SourceTable, starts: list[int], upwards: bool
     """
     if not starts:
         return set()
-    listed = store.save_rows({"line": "BIGINT"}, zip(starts))
+    listed = store.save_lines(starts)
     (slope,) = store.row(f"SELECT corr(line, epoch(date)) FROM {table.relation}")
     first_day = "max" if (slope or 0) * (1 if upwards else -1) > 0.95 else "min"
 

@@ -7,7 +7,7 @@ from ..columns.vocabulary import words
 from ..table import Column, SourceTable
 from .excerpt import Excerpt
 
-PENNY = 10_000
+ROUNDING = 20_000  # two pence, in millionths
 Documents = list[list[int]]
 
 
@@ -66,7 +66,7 @@ def _adding_up_to(excerpt: Excerpt, total: Column, documents: Documents) -> list
 
     def agree(*parts: list[int]) -> bool:
         rows = zip(firsts(total), *parts, strict=True)
-        close = sum(bool(whole) and abs(whole - sum(rest)) <= 2 * PENNY for whole, *rest in rows)
+        close = sum(bool(whole) and abs(whole - sum(rest)) <= ROUNDING for whole, *rest in rows)
         return close >= 0.8 * len(documents)
 
     others = [column for column in excerpt.figures if column != total]

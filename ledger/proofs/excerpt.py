@@ -9,10 +9,9 @@ from ..cells.dates import is_date
 from ..columns.shapes import BALANCE, TOTAL, holds_numbers, written_as_money
 from ..columns.vocabulary import meanings
 from ..store import Store
-from ..table import MONEY_ROLES, Column, SourceTable
+from ..table import LEADING_COLUMNS, MONEY_ROLES, Column, SourceTable
 
 ROWS = 400
-MOST_COLUMNS = 60
 MOST_FIGURES = 10
 FIGURE_ROLES = {*MONEY_ROLES, "balance", "fee"}
 Figures = Sequence[int | None]  # scaled to whole numbers
@@ -53,7 +52,7 @@ def _excerpt(store: Store, table: SourceTable, condition: str) -> Excerpt:
     columns = [
         column
         for place, column in enumerate(table.columns)
-        if column.filled and (place < MOST_COLUMNS or column in table.roles.values())
+        if column.filled and (place < LEADING_COLUMNS or column in table.roles.values())
     ]
     candidates = _could_be_money(table, columns)
     cells = ", ".join(c.figure if c in candidates else c.text for c in columns)

@@ -189,9 +189,8 @@ def _choose(
     foreign = named if chosen is other else other
     if chosen.roles.keys() - named.roles.keys():
         table = chosen.given_to(table)
-    table = replace(_as_original(table, codes), currency=home.upper() or None).with_roles(
-        **chosen.roles
-    )
+    table = replace(_as_original(table, codes), currency=home.upper() or None)
+    table = table.with_roles(**chosen.roles)
     name = home.upper() or "the home currency"
     if told or fixed:
         link = f"equals {foreign.wording} on its rows" if home else f"converts {foreign.wording}"

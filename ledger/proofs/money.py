@@ -77,7 +77,8 @@ def _by_balance(table: SourceTable, excerpt: Excerpt, fixed: bool) -> SourceTabl
     table = table.without_roles(*(r for r, c in table.roles.items() if c == proof.balance))
     return table.with_roles(balance=proof.balance).proving(
         f"'{proof.balance.header}' is the running balance of {signing.wording}.",
-        *("balance", *signing.roles),
+        "balance",
+        *signing.roles,
     )
 
 
@@ -141,9 +142,8 @@ def _with_accounts(table: SourceTable, excerpt: Excerpt, proof: EntryProof) -> S
     doubt = None
     if len(rest) > len(names[:1]):
         doubt = f"'{account.header}' is taken for the account. If not, give --map account=COLUMN."
-    return table.guessing(doubt, account=account).with_roles(
-        **dict(zip(["account_name"], names, strict=False))
-    )
+    table = table.guessing(doubt, account=account)
+    return table.with_roles(account_name=names[0]) if names else table
 
 
 def _by_two_columns(table: SourceTable, excerpt: Excerpt) -> SourceTable:

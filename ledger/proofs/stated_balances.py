@@ -6,6 +6,8 @@ from ..store import Store
 from ..table import SourceTable
 from ..wording import money
 
+STATED_BALANCES = "opening and closing balances"  # as a control
+
 
 def unlabelled_balances(store: Store, table: SourceTable) -> list[int]:
     """The first and last lines, if the rows between lead from the one's amount to the other's."""
@@ -30,22 +32,22 @@ def check_stated_balances(
         return table
     if "section" in table.values or table.balanced or not table.size:
         return table
-    listed = store.save_rows({"line": "BIGINT"}, zip(stating))
+    listed = store.save_lines(stating)
     stated = store.rows(
         f"""SELECT line, amount FROM {whole} SEMI JOIN {listed} USING (line)
         WHERE amount IS NOT NULL ORDER BY line"""
     )
-    (moved,) = store.row(f"SELECT abs(coalesce(sum(amount), 0)) FROM {table.relation}")
     if len(stated) < 2:
         return table
+    (moved,) = store.row(f"SELECT abs(coalesce(sum(amount), 0)) FROM {table.relation}")
     (first_line, first), (last_line, last) = stated[0], stated[-1]
     # A cash book writes its closing balance on the other side.
     if moved in (abs(last - first), abs(last + first)):
         proof = "The rows lead from the opening balance to the closing one."
-        return table.tied("opening and closing balances", True).proving(proof)
+        return table.tied(STATED_BALANCES, True).proving(proof)
     if len(stated) > 2:  # of several accounts, perhaps
         return table
-    return table.tied("opening and closing balances", False).warned(
+    return table.tied(STATED_BALANCES, False).warned(
         f"The balances on lines {first_line} and {last_line} differ by "
         f"{money(abs(last - first)):,}, but the rows add up to {money(moved):,}."
     )

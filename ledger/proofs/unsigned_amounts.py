@@ -44,7 +44,5 @@ def sign_by_balance(store: Store, table: SourceTable, excerpt: Excerpt) -> Sourc
     table = replace(
         table, relation=relation, columns=[*table.columns, side], sides=SIDES, proofs=()
     )
-    return table.with_roles(side=side).proving(
-        f"'{balance.header}' moves by '{amount.header}', and so gives it its sign.",
-        *("amount", "side", "balance"),
-    )
+    proof = f"'{balance.header}' moves by '{amount.header}', and so gives it its sign."
+    return table.with_roles(side=side).proving(proof, "amount", "side", "balance")

@@ -55,9 +55,9 @@ def read_references(
             piece = read_piece(store, one.table, one.kind, dating)
         pieces.append(piece)
     sources = _sources([p for p, one in zip(pieces, found, strict=True) if not one.is_population])
-    for file in {table.source.file: table.source for table in statements}.values():
-        own = [replace(t, excluded=None) for t in statements if t.source.file == file.file]
-        sources.append(describe_source(store, file, own).model_copy(update={"table": "bank"}))
+    for file, source in {table.source.file: table.source for table in statements}.items():
+        own = [replace(t, excluded=None) for t in statements if t.source.file == file]
+        sources.append(describe_source(store, source, own).model_copy(update={"table": "bank"}))
     pieces += [statement_piece(store, table) for table in statements]
     pieces += [_voided_piece(table) for table in voided]
     by_kind: defaultdict[str, list[Piece]] = defaultdict(list)

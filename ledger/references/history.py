@@ -26,14 +26,15 @@ def mark_history(store: Store, book: Book, options: ReadOptions) -> None:
         first, last = store.row("SELECT min(date), max(date) FROM lines")
         raise ReadError(f"every row is history, so none is left; they run from {first} to {last}")
     counts = store.rows(
-        """SELECT file, count(*), count_if(row_id IN (FROM history_rows)) FROM lines
-            GROUP BY file"""
+        "SELECT file, count(*), count_if(row_id IN (FROM history_rows)) FROM lines GROUP BY file"
     )
     for file, size, past in counts:
         for source in book.sources:
-            if source.file == file and source.table == "lines" and past == size:
+            if source.file != file or source.table != "lines":
+                continue
+            if past == size:
                 source.table = "history"
-            elif source.file == file and source.table == "lines" and past:
+            elif past:
                 source.notes.append(f"{past:,} of its {size:,} rows are history.")
 
 

@@ -10,7 +10,7 @@ from ..table import SourceTable
 from .recognising.recognition import named
 from .recognising.vocabulary import rank_as
 from .told import told_table
-from .values import MONEY, Piece, number
+from .values import MONEY, Piece, number, piece_of
 
 IN_AND_OUT = re.compile(r"(?i)(paid|money|funds) (in|out)|withdrawal|deposit|value date|wertst")
 CLEARING_DAYS = 10
@@ -117,7 +117,8 @@ def statement_piece(store: Store, table: SourceTable) -> Piece:
         same, opposite = store.row(
             f"SELECT count_if(amount IN (down, up)), count_if(-amount IN (down, up)) FROM ({steps})"
         )
-        sign = sign if same == opposite else 1 if (same or 0) > (opposite or 0) else -1
+        if same != opposite:
+            sign = 1 if (same or 0) > (opposite or 0) else -1
     standard = {
         "date": "date",
         "amount": f"({sign} * amount)::{MONEY}",
@@ -127,5 +128,4 @@ def statement_piece(store: Store, table: SourceTable) -> Piece:
             for name in ("currency", "vendor", "description", "bank_account")
         },
     }
-    own = {column.header: column.text for column in table.columns}
-    return Piece("bank", table, standard, own)
+    return piece_of("bank", table, standard)

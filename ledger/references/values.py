@@ -12,6 +12,7 @@ from ..table import Column, SourceTable
 from ..values.date_order import days_written, decide_order, parse_days
 from ..wording import some_lines
 from .recognising.kinds import DATES, FORMS, NUMBERS
+from .stored import PLACE
 
 MONEY = "DECIMAL(18, 4)"
 YES = "y|yes|true|t|1|x|j|ja|o|oui|s|si|sim|wahr|vrai|active|aktiv|actif|approved"
@@ -156,9 +157,7 @@ def _composed(values: Mapping[str, str]) -> dict[str, str]:
     made: dict[str, str] = {}
     if "last_name" in values or "first_name" in values:
         whole = values.get("name", "NULL")
-        parts = joined(" ", ("first_name", "last_name" if "last_name" in values else "name"))
-        if "first_name" not in values:
-            parts = joined(" ", ("name", "last_name"))
+        parts = joined(" ", [f if f in values else "name" for f in ("first_name", "last_name")])
         made["name"] = f"coalesce({parts}, {whole})"
     if "bank_account" in values:
         both = joined(" ", ("bank_code", "bank_account"))
@@ -184,7 +183,7 @@ def _composed(values: Mapping[str, str]) -> dict[str, str]:
 
 def rows_sql(pieces: list[Piece]) -> tuple[str, list[str]]:
     """The pieces of one table as one relation, and the names of the files' own columns in it."""
-    reserved = {"row_id", "file", "sheet", "line", *(n for p in pieces for n in p.standard)}
+    reserved = {*PLACE, *(n for p in pieces for n in p.standard)}
     names: dict[str, str] = {}
     selects: list[str] = []
     for piece in pieces:

@@ -15,9 +15,9 @@ from ..cells.dates import (
     language_of_months,
     order_shown_by,
     parse_day,
-    plain,
     without_time,
 )
+from ..cells.locales import plain
 from ..columns.vocabulary import is_day_first_language
 from ..source import ReadError
 from ..store import Store
@@ -59,7 +59,8 @@ def decide_order(
     shown = {day: order_shown_by(day) for day in days}
     open_days = [day for day in days if shown[day] == "either"]
     proven = proven_order(days)
-    if {"dmy", "mdy"} <= set(shown.values()) and (order := given or proven):
+    mixed = set(ORDERS) <= set(shown.values())
+    if mixed and (order := given or proven):
         odd = next(day for day in days if shown[day] not in (order, "either", None))
         doubt = f"Dates are read {WORDING[order]}, but some, such as {odd}, are the other way."
         return table.warned(doubt), order
@@ -78,7 +79,7 @@ def decide_order(
         "the files read with it": lambda: next(iter(nearby)) if len(nearby) == 1 else None,
         "its currency and wording": lambda: _by_locale(table, open_days),
     }
-    if not {"dmy", "mdy"} <= set(shown.values()):
+    if not mixed:
         for clue, find in clues.items():
             if order := find():
                 return table.noted(f"Dates are read {WORDING[order]}, going by {clue}."), order
@@ -101,19 +102,16 @@ def _months(days: list[str], order: Order) -> list[tuple[int, int]]:
     return [(day.year, day.month) for text in days if (day := parse_day(text, order))]
 
 
-def _only(orders: list[Order]) -> Order | None:
-    return orders[0] if len(orders) == 1 else None
-
-
 def _by_other_dates(table: SourceTable, open_days: list[str], days: list[str]) -> Order | None:
     others = [value.split(" ")[0] for column in table.columns for value in column.sample[:40]]
     if order := proven_order([value for value in others if not value.isdecimal()]):
         return order
     # 05/05/2011, or a date in another style, shows which month the file is about.
-    sure = set(_months([day for day in days if day not in set(open_days)], "dmy"))
+    sure = set(_months(list(set(days) - set(open_days)), "dmy"))
     if len(sure) != 1 or len(days) < 3:
         return None
-    return _only([order for order in ORDERS if set(_months(open_days, order)) <= sure])
+    fitting: list[Order] = [order for order in ORDERS if set(_months(open_days, order)) <= sure]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _by_title(title: str, days: list[str]) -> Order | None:
@@ -123,8 +121,8 @@ def _by_title(title: str, days: list[str]) -> Order | None:
     text = plain(title)
     months = [MONTHS[word] for word in re.findall(r"[a-z]+", text) if word in MONTHS]
     months += [int(m) for m in re.findall(r"(?<!\d)20\d\d[-_ .]?(0[1-9]|1[0-2])(?!\d)", text)]
-    months += [d.month for w in written if is_date(w) and len(w.split("-")[0]) == 4
-               if (d := parse_day(w, "dmy"))]  # fmt: skip
+    iso = [day for day in written if is_date(day) and len(day.split("-")[0]) == 4]
+    months += [month for _, month in _months(iso, "dmy")]
     if not months:
         return None
     period = range(min(months), max(months) + 1)

@@ -19,6 +19,7 @@ from ..table import Column, SourceTable
 from ..wording import some_lines
 
 MONEY = ("amount", "debit", "credit", "unit_price")
+MARKED_DEBIT = re.compile(r"(?i)\bdr\W*$|\ddr$")
 WHOLE_CURRENCIES = {"IDR", "VND", "CLP", "COP", "PYG", "ISK", "HUF", "JPY", "KRW"}
 
 
@@ -29,7 +30,7 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
     counts = {column: _count_marks(store, table, column) for column in columns}
     points = sum(point for point, _, _ in counts.values())
     commas = sum(comma for _, comma, _ in counts.values())
-    foreign = sum(is_day_first_language(column.header) for column in table.columns[:60]) > 1
+    foreign = sum(is_day_first_language(column.header) for column in table.leading_columns) > 1
     continental = commas > points or (commas == points and (table.grid.delimiter == ";" or foreign))
     marks: dict[Column, Mark] = dict.fromkeys(table.columns, "," if continental else ".")
     for column, (point, comma, either) in counts.items():
@@ -55,8 +56,10 @@ def find_decimal_marks(store: Store, table: SourceTable) -> SourceTable:
 def _has_no_cents(table: SourceTable, column: Column) -> bool:
     """Whether the currency is one whose amounts run to thousands, with no decimals."""
     codes = {currency_signs()[sign] for sign in column.signs} | {currency_in(column.header)}
-    codes |= {*table.roles["currency"].levels} if "currency" in table.roles else set()
-    return bool(codes - {None}) and codes - {None} <= WHOLE_CURRENCIES
+    if "currency" in table.roles:
+        codes.update(table.roles["currency"].levels)
+    codes.discard(None)
+    return bool(codes) and codes <= WHOLE_CURRENCIES
 
 
 def _count_marks(store: Store, table: SourceTable, column: Column) -> tuple[int, int, str | None]:
@@ -120,9 +123,7 @@ def money_values(
         values |= _from_sides(store, table, sides, numbers)
     elif "side" in roles:
         table, values["amount"] = _directed(store, table, numbers[roles["amount"]])
-    elif "amount" in roles and roles["amount"].share(
-        lambda cell: re.search(r"(?i)\bdr\W*$|\ddr$", cell)
-    ):
+    elif "amount" in roles and roles["amount"].share(MARKED_DEBIT.search):
         table = replace(table, pays_out_negative=False)
     money = [roles[role] for role in ("amount", "debit", "credit") if role in roles]
     stated = next(filter(None, (currency_in(column.header) for column in money)), table.currency)
@@ -168,7 +169,7 @@ def _from_sides(
     sides = dict(parsed)
     for side, number in parsed.items():
         column = table.roles[side]
-        if column.share(lambda cell: (millionths(cell, column.mark) or 0) < 0):  # noqa: B023
+        if any((millionths(cell, column.mark) or 0) < 0 for cell in column.sample):
             (signs,) = store.row(f"SELECT sum(sign({numbers[column]})) FROM {table.relation}")
             sides[side] = f"(-{number})" if (signs or 0) < 0 else number
     unread = " OR ".join(f"{sides[s]} IS NULL AND {table.roles[s].name} IS NOT NULL" for s in sides)

@@ -9,6 +9,7 @@ from ..table import SourceTable
 from .date_order import decide_order
 
 LEAP_YEAR = 2000
+YEAR_AND_MONTH = re.compile(r"(?<!\d)(20\d\d)\D?(1[0-2]|0?[1-9])(?=\D|\d\d\b|$)")
 Days = list[tuple[str, date]]
 
 
@@ -27,7 +28,8 @@ def read_short_dates(
     for text, written in whole.items():
         if day := parse_day(written, order):
             year = end.year - ((day.month, day.day) > (end.month, end.day))
-            read += [(text, day) for day in [parse_day(with_year(text, year), order)] if day]
+            if dated := parse_day(with_year(text, year), order):
+                read.append((text, dated))
     years = " and ".join(map(str, sorted({day.year for _, day in read})))
     months = {day.month for _, day in read}
     fact = f"Dates have no year, and are read as in {years}, going by the title or the file's name."
@@ -58,17 +60,13 @@ def _by_datev(table: SourceTable, days: list[str]) -> tuple[SourceTable, Days]:
 def _end_of_period(table: SourceTable) -> tuple[date | None, bool]:
     """A day that no row is after, and whether more than a year was given."""
     for text in (table.title, table.grid.sheet or "", Path(table.source.file).stem):
-        months = [
-            (int(year), int(month))
-            for year, month in re.findall(
-                r"(?<!\d)(20\d\d)\D?(1[0-2]|0?[1-9])(?=\D|\d\d\b|$)", text
-            )
-        ]
+        months = [(int(year), int(month)) for year, month in YEAR_AND_MONTH.findall(text)]
         for written in re.findall(r"\d\d?[-/.]\d\d?[-/.]20\d\d", text):
             readings = filter(None, (parse_day(written, order) for order in ("dmy", "mdy")))
             months += [(day.year, day.month) for day in readings]
         for word, year in re.findall(r"([^\W\d_]{3,})\W+(?:\d\d?\W+)?(20\d\d)\b", text):
-            months += [(int(year), month) for month in [month_in(word)] if month]
+            if month := month_in(word):
+                months.append((int(year), month))
         if months:
             return date(*max(months), 28) + timedelta(days=33), True
         if years := re.findall(r"(?<!\d)20[0-4]\d(?!\d)", text):

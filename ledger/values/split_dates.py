@@ -11,7 +11,7 @@ def join_split_dates(table: SourceTable) -> SourceTable:
     """With a column that holds the whole date, if the table has money and no other date."""
     if "date" in table.roles or not MONEY_ROLES & table.roles.keys():
         return table
-    columns = table.columns[:60]
+    columns = table.leading_columns
     for parts in zip(columns, columns[1:], columns[2:], strict=False):
         if all(map(_lies_in, parts, SPANS)) and not set(parts) & set(table.roles.values()):
             whole = " || '-' || ".join(part.text for part in parts)

@@ -1,4 +1,4 @@
-"""Values: give a table's relation a typed column for each role that it has."""
+"""Give a table's relation a typed column for each role that it has."""
 
 import re
 from dataclasses import replace
@@ -111,12 +111,8 @@ def _day_and_time(
     """SQL for the day, for the time if there is one, and the join that they need."""
     column = table.roles[role]
     if column.type in ("DATE", "TIMESTAMP"):
-        return (
-            table,
-            f"{column.name}::DATE",
-            f"{column.name}::TIME" if column.type != "DATE" else None,
-            "",
-        )
+        time = f"{column.name}::TIME" if column.type == "TIMESTAMP" else None
+        return table, f"{column.name}::DATE", time, ""
     days = days_written(store, table, column)
     if column.share(lacks_year) > 0.5:
         table, read = read_short_dates(table, days, given, nearby)

@@ -5,11 +5,11 @@ from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 
+from ...proofs.stated_balances import STATED_BALANCES
 from ...table import SourceTable
 from .statement import Balance, Statement
 
 Account = tuple[str | None, str | None]  # its number and currency
-CONTROL = "opening and closing balances"
 MOST_WARNINGS = 10
 
 
@@ -20,14 +20,14 @@ def proved(table: SourceTable, statements: Sequence[Statement]) -> SourceTable:
     if len(doubts) > MOST_WARNINGS:
         table = table.warned(f"And {len(doubts) - MOST_WARNINGS:,} more such differences.")
     if breaks or any(_in_one_currency(one) and _doubt(one) for one in statements):
-        return table.tied(CONTROL, False)
+        return table.tied(STATED_BALANCES, False)
     if not all(one.opening for one in statements):
         return table.noted("It states no opening balance, so its lines cannot be proved complete.")
     if doubts:
         return table
     which = "its" if len(statements) == 1 else "each"
     proof = f"The lines take {which} statement from its opening to its closing balance."
-    return table.tied(CONTROL, True).proving(proof, "amount")
+    return table.tied(STATED_BALANCES, True).proving(proof, "amount")
 
 
 def _in_one_currency(statement: Statement) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...source import ReadError, Source
 from ...store import Store
 from ...table import Column, Grid, SourceTable
+from ...wording import some_lines
 from .balances import proved
 from .statement import Statement
 
@@ -33,9 +34,9 @@ def statement_table(store: Store, source: Source, statements: Sequence[Statement
         if not rows:
             raise ReadError("it holds only investment transactions; export them as CSV")
         table = table.warned("Its investment transactions were set aside; only cash is audited.")
-    if unread := [row[0] for row in rows if row[1] is None or row[2] is None]:
-        lines = ", ".join(map(str, unread[:5]))
-        table = table.warned(f"No date or no amount can be read on line {lines}.")
+    movements = (movement for one in statements for movement in one.movements)
+    if unread := [m.line for m in movements if m.date is None or m.amount is None]:
+        table = table.warned(f"No date or no amount can be read on {some_lines(unread)}.")
     return proved(table, statements)
 
 

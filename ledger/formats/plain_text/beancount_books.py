@@ -15,10 +15,9 @@ from ...batch import Batch
 from ...source import FailedAssertion, ReadError, Source
 from ...store import Store
 from ..text import copy_as_text
-from .postings import EntryNames, Posting, posting_tables, sources_of
+from .postings import ROUNDING, EntryNames, Posting, posting_tables, sources_of
 
 MOST_WARNINGS = 20
-ROUNDING = Decimal("1e-12")  # weights that came from a division are cut to 18 decimals
 ROOTS = {
     "name_assets": "asset",
     "name_liabilities": "liability",

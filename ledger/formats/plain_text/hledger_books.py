@@ -13,7 +13,7 @@ from ...batch import Batch
 from ...source import FailedAssertion, Source
 from ...store import Store
 from .hledger_program import transactions_in
-from .postings import EntryNames, Posting, posting_tables, sources_of
+from .postings import ROUNDING, EntryNames, Posting, posting_tables, sources_of
 
 ROOTS = {
     "asset": "assets?",
@@ -107,7 +107,7 @@ def _postings(transaction: Any, line: int, names: EntryNames) -> Iterator[Postin
             description=note or payee or None,
             entry=name,
             source="virtual" if "Virtual" in kind else None,
-            tolerance=abs(left[currency]) + Decimal("1e-12"),
+            tolerance=abs(left[currency]) + ROUNDING,
             units=_number(amount),
             commodity=_commodity(amount),
             flag=FLAGS.get(posting["pstatus"]) or FLAGS.get(transaction["tstatus"]),

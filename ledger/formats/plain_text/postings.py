@@ -34,6 +34,7 @@ class Posting(NamedTuple):
 
 
 EXACT = "DECIMAL(38, 18)"
+ROUNDING = Decimal("1e-12")  # weights that came from a division are cut to 18 decimals
 TYPES = dict.fromkeys(Posting._fields, "VARCHAR") | {
     "line": "BIGINT",
     "date": "DATE",

@@ -2,9 +2,10 @@
 
 from ...cells.amounts import is_number
 from ...columns.vocabulary import meanings
+from ...table import MONEY_ROLES
 from .sheet import Area
 
-MONEY = {"amount", "debit", "credit", "balance"}
+MONEY = {*MONEY_ROLES, "balance"}
 
 
 def spread_merged(rows: list[list[str]], areas: list[Area]) -> None:

@@ -12,7 +12,7 @@ Area = tuple[Place, Place]  # first and last
 @dataclass
 class Sheet:
     name: str
-    rows: Iterable[list[str]] = ()  # from the first row and the first column
+    rows: Iterable[list[str]] = ()  # from the first row, and the first column that is used
     hidden: bool = False
     merged: list[Area] = field(default_factory=list[Area])
     strays: set[Place] = field(default_factory=set[Place])  # left out of `rows`

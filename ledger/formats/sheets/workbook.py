@@ -3,6 +3,7 @@
 import csv
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -67,6 +68,5 @@ def _grid(store: Store, sheet: Sheet) -> Grid:
     with copy.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out, lineterminator="\n").writerows([*row, ""] for row in rows)
     grid = delimited_grid(store, Text(copy, quoted=True), ",")
-    grid.sheet = sheet.name
     copy.unlink()
-    return grid
+    return replace(grid, sheet=sheet.name)

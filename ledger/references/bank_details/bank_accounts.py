@@ -10,12 +10,12 @@ def parsed_accounts(cells: str) -> str:
     """For each `cell` of a query: its `digits`, those `padded` as in an IBAN, and its `number`."""
     lengths = " ".join(f"WHEN '{country}' THEN {n}" for country, n in NUMBER_LENGTHS.items())
     return rf"""(WITH tidied AS (
-            SELECT cell, regexp_replace(cell, '^\D*(\d{{8}})\D+(\d\d\D\d\d\D\d\d)\D*$',
-                '\2 \1') AS text,
+            SELECT cell,
+                regexp_replace(cell, '^\D*(\d{{8}})\D+(\d\d\D\d\d\D\d\d)\D*$', '\2 \1') AS text,
                 regexp_extract(upper(replace(cell, ' ', '')), '[A-Z]{{2}}\d\d[A-Z0-9]{{11,30}}$')
                     AS iban
             FROM (SELECT DISTINCT cell FROM ({cells}))
-                WHERE NOT regexp_matches(cell, '[*•]|[xX]{{3}}')
+            WHERE NOT regexp_matches(cell, '[*•]|[xX]{{3}}')
         ), split AS (
             SELECT cell, iban[:2] AS country,
                 regexp_replace(if(iban = '', text, iban[5:]), '\D', '', 'g') AS whole,

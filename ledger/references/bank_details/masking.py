@@ -39,7 +39,8 @@ class Mask:
             if not (tail := self._tail_in(run[0], digits)):
                 return run[0]
             whole, bank = self._accounts[tail]
-            banks.extend([bank] if bank else [])
+            if bank:
+                banks.append(bank)
             same = whole in digits or whole.endswith(digits.lstrip("0"))
             return self._label(whole, tail) if same else self._label(digits, tail, " elsewhere")
 
@@ -83,8 +84,7 @@ class Mask:
         }
         touched: list[str] = []
         for name, kind in columns.items():
-            cells = [cell for (cell,) in store.rows(self._suspects(table, _text(name, kind)))]
-            if changed := [(cell, new) for cell in cells if (new := self(cell)) != cell]:
+            if changed := self._changes(store, table, _text(name, kind)):
                 touched.append(_replace(store, table, name, kind, changed))
         if not touched:
             return
@@ -99,9 +99,12 @@ class Mask:
     def apply_to_unread(self, store: Store, table: str, name: str, value: str) -> None:
         """To the cells of a column of dates or amounts that gave no `value`, and so are text."""
         unread = f"(FROM {table} WHERE {value} IS NULL)"
-        cells = [cell for (cell,) in store.rows(self._suspects(unread, quote_name(name)))]
-        if changed := [(cell, new) for cell in cells if (new := self(cell)) != cell]:
+        if changed := self._changes(store, unread, quote_name(name)):
             _replace(store, table, name, "VARCHAR", changed)
+
+    def _changes(self, store: Store, table: str, cell: str) -> list[tuple[str, str]]:
+        rows = store.rows(self._suspects(table, cell))
+        return [(text, masked) for (text,) in rows if (masked := self(text)) != text]
 
     def _suspects(self, table: str, cell: str) -> str:
         windows = ", ".join(f"substr(digits, place, {length})" for length in self._lengths)

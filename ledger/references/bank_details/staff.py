@@ -19,9 +19,8 @@ def _may_be_account(column: Column) -> bool:
     numbers = column.share(
         lambda cell: re.fullmatch(r"[A-Z]{0,6}[\d -]{8,}", cell) and not is_date(cell)
     )
-    return (
-        bool(BANKING.search(column.header)) and column.share(re.compile(r"\d").search) > 0
-    ) or numbers > 0.5
+    has_digits = column.share(re.compile(r"\d").search) > 0
+    return numbers > 0.5 or (has_digits and bool(BANKING.search(column.header)))
 
 
 def mask_staff(store: Store, book: Book, tables: list[SourceTable]) -> None:

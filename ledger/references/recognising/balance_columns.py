@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from ...cells.amounts import NIL, is_number
-from ...cells.dates import MONTHS, Order, parse_day, plain
+from ...cells.amounts import is_number_or_nil
+from ...cells.dates import MONTHS, Order, parse_day
+from ...cells.locales import plain
 from ...table import Column
 from .vocabulary import balance_words
 
@@ -34,14 +35,14 @@ def balance_columns(columns: Sequence[Column], order: Order = "dmy") -> list[Bal
         header = column.written
         sides, moments = balance_words(header, "sides"), balance_words(header, "moments")
         day = max(days_in(header, order), default=None)
-        if (column.sample and column.share(_is_figure) < 0.7) or re.search("(?i)budget|%", header):
+        worded = column.sample and column.share(is_number_or_nil) < 0.7
+        if worded or re.search("(?i)budget|%", header):
             continue
         if sides or moments or day:
             marked = after and after.share(re.compile(SIDE_MARKS).fullmatch) > 0.9
             found.append((column, moments, sides, day, after if marked else None))
     # Beside a balance, a plain debit and credit are the period's turnover.
-    stated = any({"closing", "opening", "balance"} & set(m) and not s for _, m, s, *_ in found)
-    stated |= any({"closing", "opening", "balance"} & set(m) - {"movement"} for _, m, *_ in found)
+    stated = any({"closing", "opening", "balance"} & set(m) for _, m, *_ in found)
     return [
         BalanceColumn(column, _moment(m, stated, day), s[0] if len(s) == 1 else None, day, marks)
         for column, m, s, day, marks in found
@@ -52,10 +53,6 @@ def _moment(moments: list[str], beside_balance: bool, day: date | None) -> str:
     if moments:
         return "closing" if moments[0] == "balance" else moments[0]
     return "movement" if beside_balance and not day else "closing"
-
-
-def _is_figure(cell: str) -> object:
-    return is_number(cell) or re.fullmatch(NIL, cell)
 
 
 def days_in(text: str, order: Order) -> list[date]:
@@ -76,6 +73,6 @@ def days_in(text: str, order: Order) -> list[date]:
 
 def names_a_month(text: str, order: Order) -> bool:
     """Whether it says more of its date than the year."""
-    return days_in(text, order) != days_in(" ; ".join(re.findall(r"20\d\d", text)), order) or bool(
-        re.search(r"(?i)de[cz]|dic|12", re.sub(r"20\d\d", "", text))
-    )
+    years = " ; ".join(re.findall(r"20\d\d", text))
+    december = re.search(r"(?i)de[cz]|dic|12", re.sub(r"20\d\d", "", text))
+    return days_in(text, order) != days_in(years, order) or bool(december)

@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from ...cells.amounts import is_number
+from ...layout.headers import Cells, distinct_header
 from ...source import Source
 from ...store import Store
 from ...table import Column, Grid, SourceTable
 from .kinds import FORMS
 from .vocabulary import balance_words, rank_as
 
-Cells = Sequence[str | None]
 HEADER_ROWS = 25
 SAMPLED_ROWS = 200
 FIELDS = tuple(dict.fromkeys(field for form in FORMS.values() for field in form.fields))
@@ -26,7 +25,8 @@ def names_amounts(store: Store, grid: Grid) -> bool:
 
 def head_of(store: Store, source: Source, grid: Grid) -> SourceTable | None:
     """The grid as one table. Its `size` and its columns' samples are those of its first rows."""
-    texts = ", ".join(_column(grid, place, "", []).text for place in range(len(grid.types)))
+    bare = [Column("", name, kind) for name, kind in zip(grid.cells, grid.types, strict=True)]
+    texts = ", ".join(column.text for column in bare)
     top = store.rows(f"SELECT line, {texts} FROM {grid.relation} LIMIT {SAMPLED_ROWS}")
     top.sort(key=lambda row: row[0])
     rows: list[Cells] = [row[1:] for row in top]
@@ -38,7 +38,10 @@ def head_of(store: Store, source: Source, grid: Grid) -> SourceTable | None:
     for place, written in enumerate(headers):
         sample = [cell for row in rows[last + 1 :] if (cell := row[place])]
         if written or sample:
-            columns.append(_column(grid, place, " ".join((written or "").split()), sample, seen))
+            given = " ".join((written or "").split())
+            header = distinct_header(given, place, seen)
+            name, kind = bare[place].name, bare[place].type
+            columns.append(Column(header, name, kind, len(sample), len(set(sample)), sample, given))
     lines = tuple(row[0] for row in top[first : last + 1])
     relation = f"(FROM {grid.relation} WHERE line > {max(lines, default=0)})"
     title = "\n".join(" ".join(filter(None, row)) for row in rows[:first] if any(row))
@@ -46,18 +49,6 @@ def head_of(store: Store, source: Source, grid: Grid) -> SourceTable | None:
     above = {row[0]: "title" if any(row[1:]) else "blank line" for row in top[:first]}
     table = SourceTable(source, grid, relation, columns, size, title)
     return table.listing(above | dict.fromkeys(lines, "header"))
-
-
-def _column(
-    grid: Grid, place: int, written: str, sample: list[str], seen: Counter[str] | None = None
-) -> Column:
-    header = written or f"column {place + 1}"
-    if seen is not None:
-        seen[header.lower()] += 1
-        if seen[header.lower()] > 1:
-            header += f" ({seen[header.lower()]})"
-    name, kind = grid.cells[place], grid.types[place]
-    return Column(header, name, kind, len(sample), len(set(sample)), sample, written)
 
 
 def _header(rows: list[Cells]) -> tuple[int, int, Cells]:

@@ -35,7 +35,7 @@ def recognise(table: SourceTable) -> str | None:
     signs, names = set(find_fields(table.columns, SIGNS)), named(table)
     if names in ({"orders"}, {"receipts"}) and find_fields(table.columns, ("order_number",)):
         signs -= {"invoice", "invoice_date", "paid"}  # it may say how each was billed
-    if {"invoice", "paid"} <= signs or ("invoice_date" in signs and "invoice" in signs):
+    if "invoice" in signs and signs & {"paid", "invoice_date"}:
         return None
     if "amount" in signs and names.isdisjoint(FORMS) and _is_plain_spending(table):
         return None
@@ -56,10 +56,9 @@ def recognise(table: SourceTable) -> str | None:
 
 def _is_plain_spending(table: SourceTable) -> bool:
     """A quick way out for most files."""
-    dated = find_fields(table.columns, ("date", "paid"))
-    return bool(dated) and not find_fields(
-        table.columns, ("order_number", "personal"), loosely=True
-    )
+    if not find_fields(table.columns, ("date", "paid")):
+        return False
+    return not find_fields(table.columns, ("order_number", "personal"), loosely=True)
 
 
 def with_fields(table: SourceTable, kind: str, told: bool = False) -> SourceTable:
@@ -159,7 +158,7 @@ def _is_orders(table: SourceTable, signs: set[str], names: set[str]) -> bool:
 def _is_prices(table: SourceTable, signs: set[str], names: set[str]) -> bool:
     if signs & {"invoice", "paid", "customer", "quantity"} or "customers" in names:
         return False
-    return not _days_of_business(table) or ("prices" in names and "lines" not in names)
+    return not _has_business_dates(table) or ("prices" in names and "lines" not in names)
 
 
 def _is_staff(table: SourceTable, signs: set[str], names: set[str]) -> bool:
@@ -204,14 +203,10 @@ def _is_vendors(table: SourceTable, signs: set[str], names: set[str]) -> bool:
         return False
     facts = fields.keys() & {*DETAILS, "status", "blocked", "active", "created", "terms"}
     if _names_vendor(table) or "vendors" in names:
-        return bool(facts) or ("vendors" in names and not _sums_of_money(table))
+        return bool(facts) or ("vendors" in names and not has_money(table))
     name = fields.get("own_name")
     companies = name is not None and name.share(COMPANY.search) > 0.1
     return companies and bool(facts & {"iban", "bank_account", "tax_id", "blocked"})
-
-
-def has_money(table: SourceTable) -> bool:
-    return bool(_sums_of_money(table))
 
 
 def _names_vendor(table: SourceTable) -> bool:
@@ -220,18 +215,17 @@ def _names_vendor(table: SourceTable) -> bool:
 
 def _has_transactions(table: SourceTable) -> bool:
     """Taking transactions for a list would drop them from the audit, so any sign of them counts."""
-    return bool(_days_of_business(table) and _sums_of_money(table))
+    return _has_business_dates(table) and has_money(table)
 
 
-def _days_of_business(table: SourceTable) -> list[Column]:
+def _has_business_dates(table: SourceTable) -> bool:
     dated = (c for c in other_columns(table) if c.share(is_date) > 0.5)
-    return [column for column in dated if not UPKEEP.search(words(column.written))]
+    return any(not UPKEEP.search(words(column.written)) for column in dated)
 
 
-def _sums_of_money(table: SourceTable) -> list[Column]:
-    return [
-        column
+def has_money(table: SourceTable) -> bool:
+    return any(
+        MONEY_ROLES & meanings(column.written).keys() or column.share(CENTS.search) > 0.5
         for column in other_columns(table)
         if column.share(is_number) > 0.5 and not UPKEEP.search(words(column.written))
-        if MONEY_ROLES & meanings(column.written).keys() or column.share(CENTS.search) > 0.5
-    ]
+    )

@@ -54,9 +54,8 @@ def with_listed_accounts(
     taken = [column for role, column in table.roles.items() if role != "account"]
     free = [c for c in table.columns if c not in taken and c.share(LONG_NUMBER.search) > 0.5]
     shaped = (column for column in free if column.share(WHOLE_ACCOUNT.fullmatch) > 0.6)
-    column = next(shaped, None) or most_listed(
-        store, free, " UNION ALL ".join(cells), by_ending=True
-    )
+    accounts = " UNION ALL ".join(cells)
+    column = next(shaped, None) or most_listed(store, free, accounts, by_ending=True)
     if column is None:
         return table
     if table.roles.get("account") == column:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...cells.dates import plain
+from ...cells.locales import plain
 from ...columns.vocabulary import words
 
 ARTICLES = frozenset(

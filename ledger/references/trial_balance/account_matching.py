@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ...cells.dates import plain
+from ...cells.locales import plain
 from .balances import Balance
 
 NUMBER = re.compile(r"([A-Za-z]{0,3}\d[\w./-]*)(?:[\s·:–-]+(.*))?|(.*?)\s*\((\d[\w.-]*)\)")
@@ -45,21 +45,17 @@ def match_accounts(accounts: Iterable[str], balances: Iterable[Balance]) -> dict
     for account in accounts:
         number, name = _number_and_name(account)
         named = (by_name[name] or by_end[name.rpartition(":")[2]]) if name else set[str]()
+        only_named = min(named) if len(named) == 1 else None
         starts = [number[:length] for length in range(len(number), 2, -1)]
         longer = [start for start in starts if start in by_number]
         if number and not number.isdigit():  # 401ACME, under 401000
             longer += [roots[start] for start in starts if start in roots]
         if number in by_number:
             matched[account] = number
-        elif len(named) == 1 and not (number and by_number):
-            matched[account] = min(named)
+        elif only_named is not None and not (number and by_number):
+            matched[account] = only_named
         else:
-            padded = (
-                roots.get(number.rstrip("0"))
-                if len(number) != len(min(by_number, default=number))
-                else None
-            )
-            matched[account] = (
-                padded or next(iter(longer), None) or (min(named) if len(named) == 1 else None)
-            )
+            other_width = len(number) != len(min(by_number, default=number))
+            padded = roots.get(number.rstrip("0")) if other_width else None
+            matched[account] = padded or next(iter(longer), only_named)
     return matched

@@ -54,13 +54,14 @@ def read_balances(store: Store, table: SourceTable, dating: Dating) -> tuple[Pie
     for column in money:
         groups[column.moment, column.day].append(column)
     figures = {key: _net(table, columns) for key, columns in groups.items()}
-    opening, opened = next(
-        ((sql, key[1]) for moment in ("opening", "earlier") for key, sql in figures.items()
-         if key[0] == moment),
-        (None, None),
-    )  # fmt: skip
-    movement = next((sql for key, sql in figures.items() if key[0] == "movement"), None)
-    closings = {day: sql for (moment, day), sql in figures.items() if moment == "closing"}
+
+    def by_day(wanted: str) -> dict[date | None, str]:
+        return {day: sql for (moment, day), sql in figures.items() if moment == wanted}
+
+    openings = by_day("opening") or by_day("earlier")
+    opened, opening = next(iter(openings.items()), (None, None))
+    movement = next(iter(by_day("movement").values()), None)
+    closings = by_day("closing")
     if not closings and movement:
         closings[None] = f"{opening or 0} + {movement}"
     elif not opening and movement and len(closings) == 1:

@@ -14,8 +14,6 @@ Sums = dict[str, Decimal]
 
 
 class Journal:
-    """The journal's movements, on the trial balance's accounts."""
-
     def __init__(self, book: Book, stated: list[Balances]) -> None:
         self.book = book
         rows = [row for balances in stated for row in balances.rows]

@@ -19,7 +19,6 @@ from .movements import Journal, Sums, less
 from .rolling import ZERO, Figures, Rolled, month_ends, result_accounts, roll
 
 DAY = timedelta(1)
-CONTROL = "trial balance"
 
 
 @dataclass(frozen=True)
@@ -46,11 +45,12 @@ def prove_completeness(book: Book, stated: list[Balances]) -> None:
     for source in book.sources:
         if source.table == "trial_balance":
             source.notes += outcome.notes
-            source.warnings += [outcome.misfit] if outcome.misfit else []
+            if outcome.misfit:
+                source.warnings.append(outcome.misfit)
         if source.excluded or not (outcome.accounts or outcome.misfit):
             continue
         if source.table in ("lines", "trial_balance"):
-            source.controls[CONTROL if source.table == "lines" else "journal"] = agrees
+            source.controls["trial balance" if source.table == "lines" else "journal"] = agrees
             source.reconciled = agrees and source.reconciled is not False
 
 
@@ -101,9 +101,8 @@ def _steps(journal: Journal, stated: list[Balances]) -> Iterator[Step]:
     for ends, closing in dated:
         if before and before[0][0] > journal.last + 31 * DAY:
             return
-        if max(ends) >= journal.first and not (
-            closing.is_opening and len(dated) > 1 and not before
-        ):
+        only_opens = closing.is_opening and len(dated) > 1 and not before
+        if max(ends) >= journal.first and not only_opens:
             if closing.opening:
                 starts = _starts(journal, closing.opening, ends[0])
                 step = _best(journal, closing.opening, closing, starts, ends)
@@ -203,7 +202,7 @@ def _readings(
 
 
 def _with_no_opening(journal: Journal, closing: Balances, ends: list[date]) -> Step:
-    """A first year starts from nil. In a later one, only income and expenses are known to."""
+    """In a first year every account starts from nil; in a later one, only income and expenses."""
     starts = [journal.first - DAY, *(day - DAY for day in closing.days[:-1][:1])]
     step = _best(journal, None, closing, starts, ends)
     chart, differing = journal.chart, set(step.differing)
@@ -215,9 +214,8 @@ def _with_no_opening(journal: Journal, closing: Balances, ends: list[date]) -> S
     brought_in = [a for a in differing if chart.is_equity(a) and not step.rolled[a].after_close]
     if not brought_in and (agreeing or len(differing - results) < 3):
         return step
-    part_year = (step.end - journal.first).days < 330 and len(differing & results) > len(
-        results
-    ) / 2
+    most_differ = len(differing & results) > len(results) / 2
+    part_year = most_differ and (step.end - journal.first).days < 330
     tested = {} if part_year else {account: step.rolled[account] for account in sorted(results)}
     return replace(step, rolled=tested, whole=False)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from ...cells.dates import plain
+from ...cells.locales import plain
 
 ZERO = Decimal(0)
 RETAINED = (
@@ -16,8 +16,8 @@ RETAINED = (
 )
 EQUITY = re.compile(rf"{RETAINED}|equity|[ck]apita+l|owner|common stock|net assets")
 RESULT = re.compile(
-    r"expense|income|revenue|\b(sales|cost "
-    r"of|rent|wages|salaries|fees|purchases|travel|utilities)\b"
+    r"expense|income|revenue"
+    r"|\b(sales|cost of|rent|wages|salaries|fees|purchases|travel|utilities)\b"
     r"|repairs|advertising|aufw[ae]nd|erlose|ventes|achats|ventas|compras|gastos"
 )
 CARRIED = re.compile(r"pa(id|yable|yment)|accru|defer|unearn|receiv|tax|vat|ledger|control|deposit")
@@ -117,10 +117,10 @@ def _with_result(
         for sign in ((1, -1) if unsigned else (1,))
         if chart.types.get(account) in (None, "equity")
     ]
-    exact = [way for way in ways if not way[1].gap]
-    named = [way for way in ways if chart.is_retained(way[0])]
     if not ways:
         return rolled
+    exact = [way for way in ways if not way[1].gap]
+    named = [way for way in ways if chart.is_retained(way[0])]
     account, carried = min(exact or named or ways, key=lambda way: abs(way[1].gap))
     return rolled | {account: carried}
 

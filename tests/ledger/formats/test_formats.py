@@ -41,6 +41,12 @@ def test_another_encoding_is_named(tmp_path):
         read([path], ReadOptions(encoding="utf-8"))
 
 
+@pytest.mark.parametrize("encoding", ["klingon", "base64"])
+def test_what_is_no_text_encoding_is_refused(book_from, encoding):
+    with pytest.raises(ReadError, match=f"there is no encoding '{encoding}'"):
+        book_from(TEXT, encoding=encoding)
+
+
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [("青松文具店", "gbk"), ("みなと食堂", "cp932"), ("Ромашка", "cp1251"), ("Spółka", "cp1250")],

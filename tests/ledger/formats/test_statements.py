@@ -158,3 +158,9 @@ def test_any_movements_take_a_statement_to_its_closing_balance(cents):
     text = ":20:A\n:60F:C240101EUR0,\n" + "".join(f":61:240102{written(n)}NTRF\n" for n in cents)
     [statement] = swift_statements(text)
     assert [m.amount for m in statement.movements] == [Decimal(n) / 100 for n in cents]
+
+
+def test_a_warning_counts_the_unreadable_lines_that_it_does_not_list(book_from):
+    book = book_from(camt(entry("40.00"), *[entry("?")] * 7))
+    warning = "No date or no amount can be read on lines 4, 5, 6, 7, 8 and 2 more."
+    assert warning in book.sources[0].warnings
