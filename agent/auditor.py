@@ -52,7 +52,8 @@ class Auditor:
         self.book, self.screened, self.model, self.context = book, screened, model, context
         self.talks = Conversations(model, context.limits, context.folder)
         self.toolbox = Toolbox(book, context.criteria)
-        self.saved = context.folder and Checkpoints(context.folder, book, context.criteria, model)
+        folder = context.folder
+        self.saved = Checkpoints(folder, book, context.criteria, model) if folder else None
         self.batches: list[list[Oddity]] = []
 
     def survey(self, state: State) -> Update:
@@ -184,8 +185,10 @@ class Auditor:
         ]
 
     def _unsaved(self) -> list[str]:
-        traces = sorted({talk.trace.failure or "" for talk in self.talks.started})
-        return list(filter(None, [*traces, self.saved and self.saved.failure]))
+        failures = sorted({talk.trace.failure for talk in self.talks.started if talk.trace.failure})
+        if self.saved and self.saved.failure:
+            failures.append(self.saved.failure)
+        return failures
 
 
 def _cause(error: Exception) -> str:

@@ -10,7 +10,7 @@ from .case import investigation
 from .case.investigation import Briefing, Case
 from .case.leads import Lead
 from .llm.budget import Limits
-from .llm.conversation import Conversation, Conversations, Shape
+from .llm.conversation import Conversations, Shape
 from .llm.messages import ModelFault, system, user
 from .llm.model import Model
 from .overview import sweep as sweeping
@@ -49,13 +49,15 @@ class Swept(Spent):
 def ask(
     model: Model, instructions: str, question: str, shape: type[Shape], max_tokens: int = 300
 ) -> DirectAnswer[Shape]:
-    conversation = Conversations(model, Limits()).start("question")
+    talks = Conversations(model, Limits())
     messages = [system(instructions), user(question)]
     try:
-        value = conversation.structured("question", messages, shape, max_tokens=max_tokens)
+        value = talks.start("question").structured(
+            "question", messages, shape, max_tokens=max_tokens
+        )
     except ModelFault as fault:
-        return DirectAnswer(fault=fault, **_spent(conversation))
-    return DirectAnswer(value=value, **_spent(conversation))
+        return DirectAnswer(fault=fault, **_spent(talks))
+    return DirectAnswer(value=value, **_spent(talks))
 
 
 def investigate(
@@ -66,12 +68,12 @@ def investigate(
     criteria: Criteria | None = None,
 ) -> Judgement:
     """As an audit does it. `tools` names those on offer: None for all, and empty for none."""
-    conversation = Conversations(model, Limits()).start("case")
+    talks = Conversations(model, Limits())
     try:
         toolbox = Toolbox(book, criteria, tools)
-        review = investigation.investigate(case, toolbox, conversation, Briefing())
+        review = investigation.investigate(case, toolbox, talks.start("case"), Briefing())
     except ModelFault as fault:
-        return Judgement(fault=fault, **_spent(conversation))
+        return Judgement(fault=fault, **_spent(talks))
     assert review.conclusion
     return Judgement(
         verdict=review.conclusion.verdict,
@@ -79,7 +81,7 @@ def investigate(
         reasons=review.conclusion.reasons,
         rows=review.conclusion.cited,
         steps=review.steps,
-        **_spent(conversation),
+        **_spent(talks),
     )
 
 
@@ -91,16 +93,13 @@ def sweep(model: Model, book: Book) -> Swept:
             leads += sweeping.sweep(book, batch, Briefing(), talks.start("sweep"))
         except ModelFault as error:
             fault = error
-    return Swept(
-        leads=sorted(leads, key=lambda lead: -lead.probability),
-        fault=fault,
-        requests=talks.budget.requests,
-        tokens=talks.budget.input_tokens + talks.budget.output_tokens,
-        rejected=sum(talk.rejected for talk in talks.started),
-    )
+    leads.sort(key=lambda lead: -lead.probability)
+    return Swept(leads=leads, fault=fault, **_spent(talks))
 
 
-def _spent(conversation: Conversation) -> dict[str, Any]:
-    budget = conversation.budget
-    tokens = budget.input_tokens + budget.output_tokens
-    return {"requests": budget.requests, "tokens": tokens, "rejected": conversation.rejected}
+def _spent(talks: Conversations) -> dict[str, Any]:
+    return {
+        "requests": talks.budget.requests,
+        "tokens": talks.budget.input_tokens + talks.budget.output_tokens,
+        "rejected": sum(talk.rejected for talk in talks.started),
+    }

@@ -1,5 +1,7 @@
 """What an audit will send to its model, said before it starts."""
 
+import math
+
 from ..findings.wording import count
 from ..ledger import Book
 from .llm.model import Model
@@ -16,7 +18,8 @@ def disclosure(book: Book, model: Model, review: int, sweep: bool) -> str:
         sent.append("its largest totals")
     if review:
         sent.append(f"the rows of up to {count(review, 'finding')}")
-    if lines := min(book.size, MOST_LINES) if sweep else 0:
+    lines = min(book.size, MOST_LINES) if sweep else 0
+    if lines:
         sent.append(f"a line for each of up to {lines:,} rare merchants or entries")
     if book.documents:
         sent.append("passages of your documents")
@@ -27,5 +30,5 @@ def disclosure(book: Book, model: Model, review: int, sweep: bool) -> str:
     )
     if not (review or sweep):
         return said
-    requests = SURVEY_AND_SUMMARY + REQUESTS_IN_A_CASE * review - (-lines // BATCH)
+    requests = SURVEY_AND_SUMMARY + REQUESTS_IN_A_CASE * review + math.ceil(lines / BATCH)
     return f"{said} Expect about {requests:,} requests, or fewer where saved answers hold."

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..agent.llm.model import Model
-from ..findings import Audit
+from ..findings import Audit, Finding
 from .opening import Books
 from .session import Progress, Session, quiet
 from .settings import Settings, SettingsError, load_settings
@@ -37,8 +37,6 @@ def audit(
 def findings_frame(audit: Audit) -> "DataFrame":
     """One row per finding, best first, with the fields of `findings.json`."""
     from pandas import DataFrame
-
-    from ..findings import Finding
 
     fields = [name for name, field in Finding.model_fields.items() if not field.exclude]
     return DataFrame([finding.model_dump() for finding in audit.findings], columns=fields)

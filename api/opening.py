@@ -62,15 +62,14 @@ def _read_with_proposals(book: Book, source: "Books", settings: Settings, model:
     )
     proposed, notes = propose_roles(book, Conversations(model, settings.limits, settings.out))
     if proposed:
+        options = settings.read_options.model_copy(update={"proposed": proposed})
         try:
-            first, book = (
-                book,
-                _read(source, settings.read_options.model_copy(update={"proposed": proposed})),
-            )
+            reread = _read(source, options)
         except ReadError as error:
             notes.append(f"The model's columns were not used: {error}")
         else:
-            first.close()
+            book.close()
+            book = reread
             notes += proposals(proposed, book.sources)
     if notes:
         log.warning("\n".join(notes))

@@ -1,6 +1,5 @@
 """Draw a sample into a folder, or evaluate the one that is there."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,6 +12,7 @@ from ..findings.models.sample import Method, Sample, SamplePlan
 from ..ledger import Book
 from ..report.outputs import check_folder
 from ..report.workbook.sample_workbook import render_sample
+from ..report.workbook.seals import is_edited, sealed
 from ..tools import ToolError
 from ..tools.sampling.drawing import draw
 from ..tools.sampling.evaluation import evaluate
@@ -21,7 +21,6 @@ from .setting_types import Money
 from .settings import SettingsError, validated
 
 FORM, RESULT = "sample.xlsx", "sample-result.xlsx"
-SEAL = ".sample.sha256"  # of the form as written: any other is the auditor's work
 MOST_EXPECTED = Decimal("0.9")  # of the tolerable misstatement
 
 
@@ -62,7 +61,7 @@ def sample_into(folder: Path, book: Book, materiality: Decimal, options: SampleO
     seed = next(seed for seed in seeds if seed is not None)
     plan = SamplePlan(materiality=materiality, seed=seed, **options.model_dump(exclude={"seed"}))
     sample = draw(book, plan)
-    if earlier and _was_edited(form):
+    if earlier and is_edited(form):
         _require_same(form, earlier, sample)
         evaluated = earlier.model_copy(update={"evaluation": evaluate(earlier)})
         replace_files({folder / RESULT: render_sample(evaluated, book.sources)})
@@ -70,22 +69,13 @@ def sample_into(folder: Path, book: Book, materiality: Decimal, options: SampleO
     if sample != earlier:
         content = render_sample(sample, book.sources)
         folder.mkdir(parents=True, exist_ok=True)
-        replace_files({form: content, folder / SEAL: _digest(content)})
+        replace_files(sealed(form, content))
     return Sampled(sample, form)
-
-
-def _was_edited(form: Path) -> bool:
-    seal = form.with_name(SEAL)
-    return not seal.exists() or seal.read_bytes() != _digest(form.read_bytes())
-
-
-def _digest(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
 
 
 def _require_same(form: Path, earlier: Sample, now: Sample) -> None:
     changes = [
-        f"--{name} was {'not given' if value in (None, False) else value}"
+        f"--{name} was {'not given' if value is None or value is False else value}"
         for name, value in earlier.plan
         if value != getattr(now.plan, name)
     ]

@@ -8,12 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    FilePath,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath
 
 from ..findings.ranking.weights import read_weights
 from ..ledger import ROLES

@@ -12,7 +12,9 @@ from .errors import Status
 from .options import PRIORITIES
 
 if TYPE_CHECKING:
-    from ..api import Audit, Settings
+    from rich.console import Console
+
+    from ..api import Audit, Session, Settings
 
 SHOWN = 15
 
@@ -38,14 +40,21 @@ def run_and_show(files: tuple[Path, ...], settings: "Settings", style: str) -> "
         working(aside) as progress,
         Session(files, settings, progress=progress, eager=True) as session,
     ):
-        aside.print(terminal.brief_reading(session.book))
-        if session.sends_rows:
-            aside.print(terminal.inert(session.disclosure), soft_wrap=True)
+        announce(session, aside)
         result = session.finish()
     show_findings(result, style, SHOWN, with_summary=True)
     written = terminal.plain(written_note(settings))
     (console() if style == "table" else aside).print(written, soft_wrap=True)
     return result
+
+
+def announce(session: "Session", aside: "Console") -> None:
+    """Say what was read and, before any row is sent, where it will go."""
+    from ..report import terminal
+
+    aside.print(terminal.brief_reading(session.book))
+    if session.sends_rows:
+        aside.print(terminal.inert(session.disclosure), soft_wrap=True)
 
 
 def written_note(settings: "Settings") -> str:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 from rich.table import Table as Grid
 
 from ..api.dialogue import Dialogue
 from ..api.typed_arguments import FINDING_ID, named_values, option_names
+from ..findings.models.review import Status
 from ..report import terminal
 from ..report.export import write_csv
 from ..report.source_rows import SourceRows
@@ -117,7 +117,7 @@ class Commands:
         self.screen.last_table = SourceRows(book, [finding], len(finding.rows)).table(finding, 99)
         self.screen.show(terminal.finding_detail(finding, book))
 
-    def decide(self, status: Literal["confirmed", "cleared"] | None, typed: str) -> None:
+    def decide(self, status: Status | None, typed: str) -> None:
         ids, note = self._ids_and_note(typed)
         for each in ids:
             finding = self.session.decide(each, status, note)
@@ -139,7 +139,7 @@ class Commands:
             raise ToolError(f"{path} exists already; choose another name")
         path.parent.mkdir(parents=True, exist_ok=True)
         write_csv(table, path)
-        more = " More rows matched than the table holds." * table.truncated
+        more = " More rows matched than the table holds." if table.truncated else ""
         self.screen.show(plain(f"Saved {len(table.rows):,} rows as {path}.{more}"))
 
     def help(self, typed: str) -> None:

@@ -36,7 +36,7 @@ Count = click.IntRange(min=1)
 @options.base_model
 @options.adapter
 @options.connecting
-@click.option("--no-model", is_flag=True, help="Use no model, even if one is named.")
+@options.no_model
 def evaluate(
     suite: str,
     data: Path | None,

@@ -17,7 +17,8 @@ from .errors import Status
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line per file.")
 def inspect(files: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
     """Show how each file was read, and which checks its columns allow."""
-    from ..api.session import named_model, open_book
+    from ..api.opening import open_book
+    from ..api.session import named_model
     from ..ledger import ReadError
     from ..report import terminal
     from ..report.json_output import source_lines

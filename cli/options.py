@@ -77,8 +77,9 @@ connecting = _together(
     _option("--timeout", "S", "Seconds to wait for each reply from the model."),
 )
 
+no_model = click.option("--no-model", is_flag=True, help="Use no model, even if one is named.")
 reviewing = _together(
-    click.option("--no-model", is_flag=True, help="Use no model, even if one is named."),
+    no_model,
     _option("--focus", "TEXT", "What the model should pay most attention to."),
     _option("--review", "N", "How many findings the model investigates.  [default: 25]"),
     click.option("--sweep", is_flag=True, help="Have the model read the book's long tail too."),

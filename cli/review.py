@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from . import options
-from .audit import exit_status, show_findings, written_note
+from .audit import announce, exit_status, show_findings, written_note
 
 
 @click.command()
@@ -48,9 +48,7 @@ def review(
         with working(aside) as progress:
             session = Session(files, settings, progress=progress, eager=True)
         with session:
-            aside.print(terminal.brief_reading(session.book))
-            if session.sends_rows:
-                aside.print(terminal.inert(session.disclosure), soft_wrap=True)
+            announce(session, aside)
             with working(aside) as session.progress:
                 written = session.finish()
             gc.freeze()  # or a click now and then waits for the whole audit to be searched

@@ -6,7 +6,8 @@ from pydantic import BaseModel
 
 from ..agent import direct
 from ..agent.llm.model import Model
-from ..agent.toolbox.rendering import quoted, render_table
+from ..agent.text import quoted
+from ..agent.toolbox.rendering import render_table
 from ..ledger import Book
 from ..prompts import prompt
 from ..tools.lookups.row_table import row_table

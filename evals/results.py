@@ -29,7 +29,8 @@ def with_costs(scores: Scores, records: list[Record]) -> Scores:
         columns=["arm", "cause", "cases"],
         rows=[[arm, cause, number] for (arm, cause), number in missing.most_common()],
     )
-    return replace(scores, metrics=metrics, tables=scores.tables + [causes] * bool(missing))
+    tables = [*scores.tables, causes] if missing else scores.tables
+    return replace(scores, metrics=metrics, tables=tables)
 
 
 def merged(parts: dict[str, Scores]) -> Scores:

@@ -11,7 +11,6 @@ from .harness import Arm, EvalError, Record, Scores, Setup
 from .results import merged, with_costs, write_results
 
 OFFLINE = ("schemes", "items", "scams", "odds", "network")  # they can make their own data
-SUITES = ("real", *OFFLINE)
 Progress = Callable[[str], None]
 
 

@@ -29,8 +29,9 @@ def narrow_names(files: Iterable[str]) -> dict[str, str]:
     shared_end = _shared_start(name[::-1] for name in names.values())[::-1]
     start = re.sub(r"[^\W_]*[\W_]*[^\W_]*$", "", shared_start)  # one word stays, for context
     end = re.sub(r"^[^\W_]*", "", shared_end)
+    before, after = "…" if start else "", "…" if end else ""
     narrow = {
-        file: "…" * bool(start) + name.removeprefix(start).removesuffix(end) + "…" * bool(end)
+        file: before + name.removeprefix(start).removesuffix(end) + after
         for file, name in names.items()
     }
     return narrow if len(set(narrow.values())) == len(names) else names

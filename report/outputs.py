@@ -1,7 +1,6 @@
 """Write an audit's three files into a folder, losing nothing that was there."""
 
 import errno
-import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,6 +14,7 @@ from ..findings.decisions.store import DecisionStore
 from ..findings.decisions.workbook_lines import WORKBOOK
 from ..ledger import Book
 from .json_output import as_json
+from .workbook.seals import digest, is_edited, seal_of, sealed
 
 PAGE = "report.html"
 MOST_OPEN = 9  # workbooks that a spreadsheet may have locked at once
@@ -53,7 +53,7 @@ def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
             _check_replaceable(path, audit)
             copy = _keep_if_edited(path)
             # The workbook goes first: if a spreadsheet has it locked, nothing else has changed.
-            replace_files({path: workbook, _seal(path): _digest(workbook).encode(), **others})
+            replace_files(sealed(path, workbook) | others)
         except PermissionError as error:
             if str(error.filename) != str(path) or not path.exists() or path == names[-1]:
                 raise
@@ -72,7 +72,7 @@ def write_outputs(audit: Audit, book: Book, folder: Path) -> list[str]:
 def _check_replaceable(path: Path, audit: Audit) -> None:
     if not path.exists():
         return
-    is_input = _digest(path.read_bytes()) in {source.sha256 for source in audit.sources}
+    is_input = digest(path.read_bytes()) in {source.sha256 for source in audit.sources}
     for name in audit.unread:
         with suppress(OSError):
             is_input = is_input or path.samefile(name)
@@ -83,10 +83,10 @@ def _check_replaceable(path: Path, audit: Audit) -> None:
 
 
 def _keep_if_edited(workbook: Path) -> Path | None:
-    if not workbook.exists() or not _is_edited(workbook):
+    if not workbook.exists() or not is_edited(workbook):
         return None
     content, saved = workbook.read_bytes(), datetime.fromtimestamp(workbook.stat().st_mtime)
-    name = f"{workbook.stem}-edited-{saved:%Y%m%d-%H%M%S}-{_digest(content)[:6]}"
+    name = f"{workbook.stem}-edited-{saved:%Y%m%d-%H%M%S}-{digest(content)[:6]}"
     replace_files({workbook.with_stem(name): content})
     return workbook.with_stem(name)
 
@@ -94,20 +94,6 @@ def _keep_if_edited(workbook: Path) -> Path | None:
 def _remove_unedited(stand_ins: list[Path]) -> None:
     for path in stand_ins:
         with suppress(OSError):  # it is not there, or is open
-            if not _is_edited(path):
+            if not is_edited(path):
                 path.unlink()
-                _seal(path).unlink()
-
-
-def _seal(workbook: Path) -> Path:
-    """Holds the digest of the workbook as written: any other is the user's work."""
-    return workbook.with_name(f".{workbook.stem}.sha256")
-
-
-def _is_edited(workbook: Path) -> bool:
-    seal = _seal(workbook)
-    return not seal.exists() or seal.read_bytes() != _digest(workbook.read_bytes()).encode()
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+                seal_of(path).unlink()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..findings import Finding, RowRef, Table
+from ..findings.decisions.workbook_lines import ID_HEADINGS
 from ..findings.file_names import short_names
 from ..ledger import Book, quote_name
 from ..ledger.references.stored import PLACE
@@ -17,7 +18,6 @@ ROLES = (
     "bank_account", "address", "source", "id", "account_type",
 )  # fmt: skip
 USUAL_COLUMNS = 40
-LABELS = {"id": "Row ID", "vendor_id": "Vendor ID"}
 
 
 class SourceRows:
@@ -36,7 +36,7 @@ class SourceRows:
         others = [name for name, role in book.columns.items() if _adds_to_roles(book, name, role)]
         self.columns_left_out = max(len(roles) + len(others) - most_columns, 0)
         others = others[: most_columns - len(roles)]
-        labels = LABELS | {"unit": book.units[0]} if book.units else LABELS
+        labels = ID_HEADINGS | {"unit": book.units[0]} if book.units else ID_HEADINGS
         self.columns = {"lines": [labels.get(role, label(role)) for role in roles] + others}
         wanted: dict[str, set[int]] = defaultdict(set)
         for finding in findings:
@@ -78,15 +78,16 @@ class SourceRows:
             self._names.get(ref.file, ref.file) + (f", sheet {ref.sheet}" if ref.sheet else "")
             for ref in refs
         ]
+        placed: list[list[object]] = [
+            [file, ref.line, *(row[at] for at in filled)]
+            for file, ref, row in zip(files, refs, rows, strict=True)
+        ]
         start = int(len(set(files)) == 1)  # one file is named in the title instead
         title = "Source rows" if name == "lines" else label(name)
         return Table(
             title=f"{title} in {files[0]}" if start else title,
             columns=["File", "Line", *(columns[at] for at in filled)][start:],
-            rows=[
-                [*[file][start:], ref.line, *(row[at] for at in filled)]
-                for file, ref, row in zip(files, refs, rows, strict=True)
-            ],
+            rows=[row[start:] for row in placed],
         )
 
 

@@ -186,7 +186,7 @@ def _grouping(book: Book) -> RenderableType:
         f"{party}: {len(names):,} spellings, such as {clip(names[0], 30)} and {clip(names[-1], 30)}"
         for party, names in book.merged_parties().items()
     ]
-    advice = ["Correct a group under [parties] in crossfoot.toml."] * bool(groups)
+    advice = ["Correct a group under [parties] in crossfoot.toml."] if groups else []
     return _facts(("Grouped", statements.first_of(groups, 8), ""), ("", advice, "dim"))
 
 

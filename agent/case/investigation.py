@@ -14,7 +14,7 @@ from ..llm.conversation import Conversation
 from ..loop.task import Task
 from ..text import clip, quoted
 from ..toolbox.calls import Toolbox
-from ..toolbox.profile import outline
+from ..toolbox.profile import outline, survey_lines
 from ..verify.claims import Flagged, Proof, kinds_for
 from ..verify.evidence import Evidence
 from .conclusion import Conclusion, objections, proofs, without_failed_claims
@@ -121,10 +121,9 @@ def _opening(case: Case, toolbox: Toolbox, briefing: Briefing, evidence: Evidenc
         shown.append(f"Its rows, {len(case.rows):,} in all{_spread(book, case.rows)}:\n{rows}")
     shown.append(toolbox.show_passages(case.passages, evidence, 1_800))
     shown.append(toolbox.show_notes([case.background], evidence, 4_000))
-    notes = [f"Your survey noted: {quoted(note, 240)}" for note in briefing.notes]
     opening = prompt(
         "case",
-        book="\n".join([outline(book, briefing.focus), *notes]),
+        book="\n".join([outline(book, briefing.focus), *survey_lines(briefing.notes)]),
         title=quoted(case.title, 200),
         reasons="\n".join(f"- {quoted(reason, 300)}" for reason in case.reasons[:5]),
         innocent=clip(case.innocent_explanation, 240),

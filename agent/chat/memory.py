@@ -38,9 +38,9 @@ def within_context(turns: list[Turn], current: list[Message]) -> list[Message]:
     for turn in reversed(turns):
         answer = {"role": "assistant", "content": clip(answer_in(turn["messages"][-1]), 400)}
         brief = [user(clip(turn["question"], 400)), answer]
-        if (room := room - _size(brief)) < 0:
-            room += _size(brief)
+        if _size(brief) > room:
             break
+        room -= _size(brief)
         kept.append(brief)
     for age, brief in enumerate(kept):
         whole = turns[-1 - age]["messages"]

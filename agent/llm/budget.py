@@ -67,7 +67,7 @@ class Budget:
             for level in self._levels:
                 level.input_tokens += reply.input_tokens
                 level.output_tokens += reply.output_tokens
-                level._tokens += reply.input_tokens + reply.output_tokens or guess
+                level._tokens += (reply.input_tokens + reply.output_tokens) or guess
 
     def record_failure(self, fault: ModelFault) -> None:
         """Stop the whole run once it is clear that more requests would fail in the same way."""

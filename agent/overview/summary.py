@@ -14,6 +14,7 @@ from ..llm.conversation import Conversation
 from ..loop.task import Task
 from ..text import Prose, quoted
 from ..toolbox.calls import Toolbox
+from ..toolbox.profile import survey_lines
 from ..verify.claims import OWN_CHECK
 from ..verify.evidence import Evidence
 
@@ -36,9 +37,7 @@ def summarise(
     saved: "Checkpoints | None",
 ) -> str:
     """`findings` are the open ones, best first. Raises `ModelFault`."""
-    results = "\n".join(
-        [*(f"Your survey noted: {quoted(n, 240)}" for n in notes), *_lines(findings)]
-    )
+    results = "\n".join(survey_lines(notes) + _lines(findings))
     evidence = Evidence()
     evidence.add(results)
     task = Task(

@@ -11,9 +11,9 @@ from ..case.investigation import Briefing
 from ..case.leads import Lead
 from ..llm.conversation import Conversation
 from ..loop.task import Task
-from ..text import Prose, quoted
+from ..text import Prose
 from ..toolbox.calls import Toolbox
-from ..toolbox.profile import setting
+from ..toolbox.profile import setting, survey_lines
 from ..verify.evidence import Evidence
 from .long_tail import Oddity, long_tail
 
@@ -60,8 +60,7 @@ def sweep(
     saved: "Checkpoints | None" = None,
 ) -> list[Lead]:
     """Raises `ModelFault`."""
-    notes = [f"Your survey noted: {quoted(note, 240)}" for note in briefing.notes]
-    heading = "\n".join([setting(book, briefing.focus), *notes])
+    heading = "\n".join([setting(book, briefing.focus), *survey_lines(briefing.notes)])
     lines = dict(enumerate(batch, start=1))
     listed = "\n".join(f"{number}. {odd.line}" for number, odd in lines.items())
 

@@ -2,8 +2,8 @@
 
 from ...findings.wording import count
 from ...ledger import Book, quote_name
-from ...tools.profiles.filled import PLACE, filled_columns
 from ..text import quoted
+from ..toolbox.profile import sql_columns
 
 MOST_COLUMNS = 40
 MEANINGS = {
@@ -17,11 +17,8 @@ MOST_VALUES = {"category": 120, "account": 60, "source": 20, "party": 15, "descr
 
 
 def described_tables(book: Book) -> str:
-    restated = {name for name, role in book.columns.items() if role not in (None, "unit", "link")}
-    restated |= {*PLACE} if book.has("moment") else {*PLACE, "moment"}
-    own = [name for name in filled_columns(book) if name not in restated]
     parts = [f"Table lines, of {book.kind}: {count(book.audited.size, 'row')}, each with a row_id."]
-    parts += _columns(book.audited, "lines", own)
+    parts += _columns(book.audited, "lines", sql_columns(book))
     for table, reference in book.references.items():
         parts.append(f"Table {table}: {count(len(reference.ids), 'row')}, each with a row_id.")
         parts += _columns(book, f"main.{table}", sorted(reference.fields))

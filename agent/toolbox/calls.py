@@ -151,8 +151,8 @@ class Toolbox:
         parts.append(self.show_passages(result.passages, evidence, room))
         if result.table:
             left = max(room - sum(map(len, parts)), room // 3)
-            is_own_query = bool(tool and tool.name == "sql")
-            parts.append(self.show_table(result.table, evidence, left, echo * is_own_query))
+            own_query = echo if tool and tool.name == "sql" else ""
+            parts.append(self.show_table(result.table, evidence, left, own_query))
         return "\n".join(filter(None, parts)) or "Nothing found."
 
     def show_notes(self, notes: list[str], evidence: Evidence, room: int, echo: str = "") -> str:

@@ -1,5 +1,6 @@
 """The book in a few lines, for a model."""
 
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from ...findings.file_names import short_names
@@ -22,10 +23,7 @@ MOST_MONTHS = 13
 
 def outline(book: Book, focus: str = "") -> str:
     """What every request with tools starts with."""
-    restated = {name for name, role in book.columns.items() if role not in (None, "unit", "link")}
-    restated |= {*PLACE} if book.has("moment") else {*PLACE, "moment"}
-    names = [name for name in filled_columns(book) if name not in restated]
-    lines = [extent(book), f"Columns of the SQL table lines: {_listed(names, 450)}"]
+    lines = [extent(book), f"Columns of the SQL table lines: {_listed(sql_columns(book), 450)}"]
     if book.has("party"):
         lines.append("`party` joins the spellings of one vendor.")
     if book.history_size:
@@ -67,6 +65,17 @@ def extent(book: Book) -> str:
     [span] = book.once("audited span", lambda: book.audited.query(sql))
     dates = f", {span.first} to {span.last}" if span.first else ""
     return f"The book: {count(book.audited.size, 'row')} of {KINDS[book.kind]}{dates}."
+
+
+def sql_columns(book: Book) -> list[str]:
+    """Those of `lines` that a model is told of: none that is empty, or that a role restates."""
+    restated = {name for name, role in book.columns.items() if role not in (None, "unit", "link")}
+    restated |= {*PLACE} if book.has("moment") else {*PLACE, "moment"}
+    return [name for name in filled_columns(book) if name not in restated]
+
+
+def survey_lines(notes: Iterable[str]) -> list[str]:
+    return [f"Your survey noted: {quoted(note, 240)}" for note in notes]
 
 
 def _focus(focus: str) -> list[str]:

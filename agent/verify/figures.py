@@ -102,7 +102,8 @@ def _readings(match: re.Match[str]) -> tuple[Day, ...]:
         return ((numbers[0], numbers[1], numbers[2] if numbers[2:] else None),)
     if match["slashed"]:
         first, second, year = numbers
-        year += 2000 * (year < 100)
+        if year < 100:
+            year += 2000
         return (year, second, first), (year, first, second)
     month = MONTHS.index(re.findall(MONTH, match[0], re.IGNORECASE)[0][:3].casefold()) + 1
     year = next((number for number in numbers if number > 99), None)

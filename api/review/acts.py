@@ -90,7 +90,7 @@ class Acts:
     def _decide_earlier(self, finding_id: str, changes: dict[str, object]) -> Done:
         earlier = self._session.audit.earlier_decisions + self._decisions.in_other_periods()
         if finding_id not in {old.id for old in earlier}:
-            raise ToolError(f"this audit has no finding {finding_id}; reload the page")
+            raise forms.UnknownFinding(finding_id)
         before = self._decisions.amend_earlier(finding_id, changes)
         return self._done(
             "Saved", partial(self._decisions.amend_earlier, finding_id, _state(before))
@@ -103,7 +103,7 @@ class Acts:
 
 def _known(listed: dict[str, Finding], finding_id: str) -> Finding:
     if finding_id not in listed:
-        raise ToolError(f"this audit has no finding {finding_id}; reload the page")
+        raise forms.UnknownFinding(finding_id)
     return listed[finding_id]
 
 

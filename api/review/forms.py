@@ -8,8 +8,14 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from ...findings.decisions.workbook_edits import amount_typed
 from ...findings.models.review import SignOff, Status
+from ...tools import ToolError
 
 LONGEST_NOTE = 15_000  # a spreadsheet's cell has room for this in any script
+
+
+class UnknownFinding(ToolError):
+    def __init__(self, finding_id: str) -> None:
+        super().__init__(f"this audit has no finding {finding_id}; reload the page")
 
 
 def _amount(typed: object) -> Decimal | None:

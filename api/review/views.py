@@ -16,6 +16,7 @@ from ...tools.exhibits import illustrate, pictures
 from ...tools.exhibits.party import PAGE, party_history
 from ...tools.exhibits.totals import overpayments, with_shown_totals
 from ..session import Session
+from .forms import UnknownFinding
 
 PARTS = ("overpayments", "exceptions", "earlier", "sign-off")
 
@@ -100,4 +101,4 @@ def _among(audit: Audit, finding_id: str) -> Finding:
     for finding in audit.findings:
         if finding.id == finding_id:
             return finding
-    raise ToolError(f"this audit has no finding {finding_id}; reload the page")
+    raise UnknownFinding(finding_id)

@@ -9,6 +9,7 @@ from ...ledger import Book
 from ...tools.detectors.blend import Detector, pyod_detector
 
 _FITTED_ROWS = 10_000
+_MOST_CASES = 200
 
 
 def largest_first(book: Book) -> list[list[int]]:
@@ -44,10 +45,10 @@ def pyod_cases(
     return _cases(book, np.mean(ranks, axis=0))
 
 
-def _cases(book: Book, scores: Any, most: int = 200) -> list[list[int]]:
+def _cases(book: Book, scores: Any) -> list[list[int]]:
     """A case is a row or, in a journal, the entry of a row, so that no entry is read twice."""
-    best = np.argsort(-scores, kind="stable")[: most * 20].tolist()
+    best = np.argsort(-scores, kind="stable")[: _MOST_CASES * 20].tolist()
     cases: dict[object, list[int]] = {}
     for row in book.rows(best, "row_id, entry"):
         cases.setdefault(row.entry or row.row_id, []).append(row.row_id)
-    return list(cases.values())[:most]
+    return list(cases.values())[:_MOST_CASES]

@@ -1,6 +1,5 @@
 """Ways of paying one bill twice."""
 
-from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 from random import Random
@@ -29,11 +28,10 @@ VARIANT_NAMES: dict[str, Callable[[str], str]] = {
 
 
 def paid_again(draft: Draft) -> Planted:
-    form, gap = draft.random.choice(
-        [("same day", (0, 0)), ("within a week", (1, 7)), ("within a week", (1, 7))]
-        + [("weeks later", (8, 25))]
-        + [("months later", (35, 150))] * ("invoice" in draft.roles)
-    )
+    forms = [("same day", (0, 0)), *[("within a week", (1, 7))] * 2, ("weeks later", (8, 25))]
+    if "invoice" in draft.roles:
+        forms.append(("months later", (35, 150)))
+    form, gap = draft.random.choice(forms)
     return form, [_copy(draft, gap)]
 
 
@@ -66,7 +64,7 @@ def extra_instalment(draft: Draft) -> Planted:
 
 
 def unused_vendor_number(draft: Draft) -> str | None:
-    used = Counter(row.get("vendor_id") for row in draft.payments)
+    used = {row.get("vendor_id") for row in draft.payments}
     number = draft.random.choice(draft.charges).get("vendor_id")
     while number and number in used:
         number = draft.next_number(number)

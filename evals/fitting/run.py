@@ -19,9 +19,9 @@ def fit(
     books: Sequence[Path],
     labelled: Path | None,
     out: Path,
-    seeds: int = 2,
-    stale: Sequence[str] | None = None,
-    progress: Callable[[str], None] = lambda _: None,
+    seeds: int,
+    stale: Sequence[str] | None,
+    progress: Callable[[str], None],
 ) -> Table:
     """Write `weights.toml` and, for each book, the weights that were fitted without it."""
     work = out / "candidates"

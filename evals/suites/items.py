@@ -116,7 +116,7 @@ def _plots(by_arm: dict[str, list[Record]]) -> list[Plot]:
     plots: list[Plot] = []
     if curves:
         plots.append(Plot("Private purchases found", "Flags read", "Found per book", {**curves}))
-    for record in [each for each in by_arm.get("pca", []) if _flags(each)][:1]:
+    if record := next((each for each in by_arm.get("pca", []) if _flags(each)), None):
         flagged = {flag[0] for flag in _flags(record)}
         plane = record.value["plane"]
         sides = {

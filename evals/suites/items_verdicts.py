@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ...agent import direct
 from ...agent.llm.model import Model
-from ...agent.toolbox.rendering import quoted
+from ...agent.text import quoted
 from ...api import Settings
 from ...findings import Hit, Table
 from ...ledger import read

@@ -29,8 +29,8 @@ from . import schemes_documents, schemes_verdicts
 DEPTHS = (100, 50, 25)
 NO_LIMIT, FURTHER = "payments, no limit given", "payments, further schemes"
 JOURNAL_FURTHER, JOURNAL_RESERVED = "journal, further schemes", "journal, reserved schemes"
-# Each has a figure of its own, so that no scheme counts twice in one.
 SMALL = "payments, 300 rows"  # few enough for a language model on a CPU
+# Each has a figure of its own, so that no scheme counts twice in one.
 _APART = {
     SMALL: ("small", 25),
     NO_LIMIT: ("no_limit", 100),

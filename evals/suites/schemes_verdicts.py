@@ -1,6 +1,6 @@
 """The model's arm of `schemes`: does it explain the innocent look-alikes, and only those?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, islice
@@ -46,11 +46,12 @@ def _in_turn(folder: Path) -> Iterator[EvalCase]:
 
 
 def arms(setup: Setup) -> list[Arm]:
-    answers = {
-        "agent": setup.model and partial(_verdict, setup.model, setup.judge),
-        "tool_wording": setup.judge and partial(_graded_wording, setup.judge),
-    }
-    return [Arm(name, f, ("verdicts",), uses_model=True) for name, f in answers.items() if f]
+    answers: dict[str, Callable[[FlaggedLines], Answer]] = {}
+    if setup.model:
+        answers["agent"] = partial(_verdict, setup.model, setup.judge)
+    if setup.judge:
+        answers["tool_wording"] = partial(_graded_wording, setup.judge)
+    return [Arm(name, answer, ("verdicts",), uses_model=True) for name, answer in answers.items()]
 
 
 def _verdict(model: Model, judge: Model | None, given: FlaggedLines) -> Answer:

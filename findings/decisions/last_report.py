@@ -13,12 +13,10 @@ from ...ledger.fingerprints import NAMING
 from .book_identity import BookRecord
 from .decision_file import Matter
 from .traces import RowTrace, with_cells
-from .workbook_lines import ROWS_SHEET, WorkbookLine, read_sheets
+from .workbook_lines import ID_HEADINGS, ROWS_SHEET, WorkbookLine, read_sheets
 
 FINDINGS = "findings.json"
-HEADINGS = {  # of the Rows sheet
-    {"vendor_id": "Vendor ID", "id": "Row ID"}.get(role, role.capitalize()): role for role in NAMING
-}
+HEADINGS = {ID_HEADINGS.get(role, role.capitalize()): role for role in NAMING}  # of the Rows sheet
 NOT_SPARE = ("ID", "File", "Sheet", "Line", "Date", "Amount", "Currency", "Posted at", *HEADINGS)
 
 

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from ...ledger import Book
 from ..models.audit import Audit, EarlierDecision
@@ -15,14 +14,7 @@ from ..models.finding import Finding
 from ..models.review import ReviewEvent, SignOff, StandingException, Status
 from ..wording import count
 from .book_identity import record_of, same_export
-from .decision_file import (
-    DecisionError,
-    DecisionFile,
-    Matter,
-    StoredDecision,
-    StoredException,
-    StoredSignOff,
-)
+from .decision_file import DecisionFile, Matter, StoredDecision, StoredException, StoredSignOff
 from .exceptions import excepted, spellings
 from .novelty import new_findings
 from .outcomes import Outcome, Outcomes, as_earlier, with_outcome
@@ -33,7 +25,7 @@ from .traces import cells_of
 from .workbook_edits import book_of
 from .workbook_lines import WorkbookState
 
-__all__ = ["DecisionError", "Decisions"]
+_OF_FINDING = ("id", "title", "checks", "exposure", "currency", "factors")
 
 
 class _Applied(NamedTuple):
@@ -56,11 +48,6 @@ class Decisions:
         self._own: dict[str, StoredDecision] = {}
         self._outcomes = Outcomes({}, {})
         self._last: _Applied | None = None
-
-    @classmethod
-    def load(cls, folder: Path | None, book: Book) -> Self:
-        """Writes nothing. Raises `DecisionError` for a store that is damaged or too new."""
-        return cls(DecisionStore(folder), book)
 
     @property
     def reviewer(self) -> str:
@@ -149,7 +136,7 @@ class Decisions:
                 self._add(file, decided)
 
     def amend_earlier(self, finding_id: str, changes: Mapping[str, object]) -> ReviewEvent:
-        """The same, for a decision whose finding this run does not raise."""
+        """As `amend`, for a decision whose finding this run does not raise."""
         with self.store.changing() as file:
             self._catch_up()
             held = [
@@ -290,9 +277,6 @@ class Decisions:
         key = max(own, key=lambda key: stored[key].at)
         changed = not same_export(self.store.file.books[key], record_of(self.book))
         return stored[key].words.model_copy(update={"files_changed": changed})
-
-
-_OF_FINDING = ("id", "title", "checks", "exposure", "currency", "factors")
 
 
 def _written_at(workbook: WorkbookState) -> str:

@@ -27,6 +27,7 @@ BASELINE_VERSION = "crossfoot baseline 2"
 FIRST_BASELINE = "crossfoot baseline 1"
 FINGERPRINTS_PER_CELL = 500
 LONGEST_PART = 10_000
+ID_HEADINGS = {"id": "Row ID", "vendor_id": "Vendor ID"}  # other roles are headed by their names
 SIGN_OFF_HEADINGS = {
     "objective": "Objective",
     "conclusion": "Conclusion",

@@ -11,7 +11,7 @@ from ...ledger import Kind, Source
 from ..wording import count
 from .exhibit import Exhibit, Table
 from .finding import Finding
-from .review import Overpayment, ReviewEvent, SignOff, StandingException
+from .review import Overpayment, ReviewEvent, SignOff, StandingException, Status
 
 SHOWN = 200  # findings that get a picture and a place on the page
 SHOWN_LATER = 50
@@ -52,7 +52,7 @@ class EarlierDecision(BaseModel):
 
     id: str
     title: str = ""
-    status: Literal["confirmed", "cleared"] | None = None
+    status: Status | None = None
     note: str = ""
     subject: str | None = None
     exposure: Decimal | None = None

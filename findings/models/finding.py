@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ...ledger.documents.document import Passage
 from .exhibit import Exhibit
-from .review import ReviewEvent
+from .review import ReviewEvent, Status
 
 Priority = Literal["high", "medium", "low"]
 Verdict = Literal["not_reviewed", "suspicious", "explained", "unclear"]
@@ -23,7 +23,7 @@ class RowRef(BaseModel, frozen=True):
 
 
 class Decision(BaseModel, frozen=True):
-    status: Literal["confirmed", "cleared"]
+    status: Status
     note: str = ""
 
 

@@ -71,7 +71,8 @@ def in_order(hits: Iterable[Hit], weights: Weights) -> list[Matter]:
 
 def _is_weighed(hit: Hit) -> bool:
     """A probability or a stated priority stands as it is."""
-    return hit.probability is None and not hit.at_least == hit.at_most != "low"
+    is_stated = hit.at_least == hit.at_most and hit.at_most != "low"
+    return hit.probability is None and not is_stated
 
 
 def _joined(group: list[Matter], worth: dict[str, float]) -> Matter:

@@ -65,7 +65,9 @@ def _series(series: Series) -> Drawing:
     ticks = [_tick(across.at(at), name, n % 2 == 1) for n, (at, name) in enumerate(across.ticks)]
     limits = [_stretched("expected", f"M0 {100 - up.at(limit):g}h100") for limit in series.limits]
     shapes = [*_grid(up), *ticks, *limits, *_scatter(points, across, up, tooltips=False)]
-    legend = _marked_legend(points) + [("expected", "Limit")] * bool(limits)
+    legend = _marked_legend(points)
+    if limits:
+        legend.append(("expected", "Limit"))
     return shapes, legend, "The scale is logarithmic." if squashed else ""
 
 

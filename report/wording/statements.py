@@ -1,4 +1,4 @@
-"""What every output says about an audit, so that they all say the same."""
+"""What every output says about an audit's files, checks and findings."""
 
 import re
 from collections import Counter, defaultdict
@@ -19,6 +19,7 @@ KINDS: dict[Kind, str] = {
     "messages": "messages",
     "table": "a table",
 }
+LINES_NAMED = 6  # of those set aside for one reason
 CAUTION = (
     "A finding is a question to follow up, not proof of error or fraud. "
     "The checks read only the files listed, and do not replace an auditor's judgement."
@@ -82,14 +83,14 @@ def totals(sources: Sequence[Source]) -> dict[str, Decimal]:
     return dict(summed)
 
 
-def set_aside(source: Source, most_lines: int = 6) -> list[str]:
+def set_aside(source: Source) -> list[str]:
     """One phrase per reason, such as `total row: 2 lines (88, 1204)`."""
     grouped: dict[str, list[str]] = defaultdict(list)
     for line in source.set_aside:
         grouped[line.reason].append(f"{line.sheet} {line.line}" if line.sheet else str(line.line))
     phrases = [
-        f"{reason}: {count(len(lines), 'line')} ({', '.join(lines[:most_lines])}"
-        f"{', …' if len(lines) > most_lines else ''})"
+        f"{reason}: {count(len(lines), 'line')} ({', '.join(lines[:LINES_NAMED])}"
+        f"{', …' if len(lines) > LINES_NAMED else ''})"
         for reason, lines in grouped.items()
     ]
     return first_of(phrases, 12)

@@ -23,5 +23,5 @@ def test_run_that_lost_its_model_says_why_and_resumes(crossfoot, model_server):
 
 
 def test_commands_offer_every_suite_and_benchmark():
-    assert ("offline", *runner.SUITES) == evaluate.SUITES
+    assert ("offline", "real", *runner.OFFLINE) == evaluate.SUITES
     assert tuple(run.PARTS) == benchmark.PARTS

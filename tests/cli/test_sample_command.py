@@ -139,3 +139,10 @@ def test_revenue_is_sampled_from_a_journals_credits(crossfoot, file_from):
     sample = json.loads(crossfoot("sample", journal, *flags).stdout)
     assert sample["population"]["total"] == "4680.00"
     assert {item["account"] for item in sample["items"]} == {"Sales"}
+
+
+def test_a_seed_of_zero_is_named_when_another_is_given(sampled, crossfoot, payments):
+    sampled("--seed", "0")
+    enter(lambda place, value: value)
+    result = crossfoot("sample", payments, "--materiality", "30000", "--seed", "1")
+    assert "--seed was 0" in result.output

@@ -5,6 +5,7 @@ from review_fixtures import browser, edit, folder, sheet_rows
 
 from crossfoot.findings import Audit, CheckRun, Criteria, Hit
 from crossfoot.findings.decisions.matching import Decisions
+from crossfoot.findings.decisions.store import DecisionStore
 from crossfoot.findings.ranking.rank import rank
 from crossfoot.ledger import read
 from crossfoot.report.outputs import write_outputs
@@ -88,7 +89,7 @@ def run(audit_of, folder):
     """Audit into `folder` as the command does. Returns the audit and all the notices."""
 
     def run(book, **changes):
-        decisions = Decisions.load(folder, book)
+        decisions = Decisions(DecisionStore(folder), book)
         audit = decisions.apply(audit_of(book).model_copy(update=changes))
         audit = illustrate(audit, book, Criteria())
         return audit, decisions.save() + write_outputs(audit, book, folder)

@@ -6,7 +6,9 @@ import pytest
 from review_fixtures import about
 
 from crossfoot.findings import Decision
-from crossfoot.findings.decisions.matching import DecisionError, Decisions
+from crossfoot.findings.decisions.decision_file import DecisionError
+from crossfoot.findings.decisions.matching import Decisions
+from crossfoot.findings.decisions.store import DecisionStore
 from crossfoot.report.outputs import write_outputs
 
 THIRD_PAYMENT = "\n2025-04-09,Alder Printing,A-131,Brochures,4842.10"
@@ -69,7 +71,7 @@ def test_cleared_finding_that_loses_a_row_stays_cleared(run, edit, book, book_fr
 def test_clearing_says_nothing_of_another_question_about_one_of_the_rows(
     folder, alder, audit_of, book
 ):
-    decisions = Decisions.load(folder, book)
+    decisions = Decisions(DecisionStore(folder), book)
     decisions.decide(alder, "cleared")
     other = alder.model_copy(update={"id": "F-1", "checks": ["watchlist"], "rows": alder.rows[:1]})
     audit = decisions.apply(audit_of(book).model_copy(update={"findings": [other]}))
@@ -110,7 +112,7 @@ def test_note_cells_take_whatever_is_typed_as_text(alder, folder):
 
 def test_reviewers_who_decide_at_once_lose_nothing(alder, book, folder):
     def decide(number):
-        Decisions.load(folder, book).decide(
+        Decisions(DecisionStore(folder), book).decide(
             alder.model_copy(update={"id": f"F-{number}"}), "cleared"
         )
 
@@ -129,7 +131,7 @@ def test_blanking_a_decision_takes_it_back(run, edit, alder, book):
 
 def test_blanking_an_edit_that_chat_has_seen_takes_it_back(run, edit, alder, book, folder):
     edit(alder, Decision="Cleared")
-    Decisions.load(folder, book).save()
+    Decisions(DecisionStore(folder), book).save()
     edit(alder, Decision=None)
     assert about(run(book)[0], "Alder").decision is None
 
@@ -137,7 +139,7 @@ def test_blanking_an_edit_that_chat_has_seen_takes_it_back(run, edit, alder, boo
 def test_workbook_alone_restores_decisions_on_findings_that_share_a_row(run, alder, book, folder):
     other = alder.model_copy(update={"id": "F-1", "checks": ["watchlist"], "rows": alder.rows[:1]})
     for finding in (alder, other):
-        Decisions.load(folder, book).decide(finding, "confirmed")
+        Decisions(DecisionStore(folder), book).decide(finding, "confirmed")
     run(book, findings=[alder, other])
     (folder / "decisions.json").unlink()
     assert all(finding.decision for finding in run(book, findings=[alder, other])[0].findings)
@@ -170,7 +172,7 @@ def test_rearranged_workbook_is_still_read(run, edit, alder, book, change):
 
 
 def test_mistyped_decision_is_named_and_changes_nothing(run, edit, alder, book, folder):
-    Decisions.load(folder, book).decide(alder, "confirmed")
+    Decisions(DecisionStore(folder), book).decide(alder, "confirmed")
     edit(alder, Decision="Claered", Note="See email")
     audit, notices = run(book)
     assert about(audit, "Alder").decision == Decision(status="confirmed", note="See email")
@@ -180,7 +182,7 @@ def test_mistyped_decision_is_named_and_changes_nothing(run, edit, alder, book, 
 def test_chat_and_workbook_do_not_undo_each_other(run, edit, book, folder):
     first, _ = run(book)
     alder, quay = about(first, "Alder"), about(first, "Quay")
-    chat = Decisions.load(folder, book)
+    chat = Decisions(DecisionStore(folder), book)
     edit(alder, Decision="Cleared", Note="From the workbook")
     chat.decide(quay, "confirmed", "From chat")
     assert about(chat.apply(first), "Alder").decision.status == "cleared"
@@ -196,7 +198,7 @@ def test_chat_and_workbook_do_not_undo_each_other(run, edit, book, folder):
 def test_workbook_left_open_during_a_run_undoes_nothing(run, edit, book, folder):
     first, _ = run(book)
     left_open = (folder / "workpaper.xlsx").read_bytes()
-    Decisions.load(folder, book).decide(about(first, "Quay"), "confirmed")
+    Decisions(DecisionStore(folder), book).decide(about(first, "Quay"), "confirmed")
     run(book)
     (folder / "workpaper.xlsx").write_bytes(left_open)
     edit(about(first, "Alder"), Decision="Cleared")
@@ -213,7 +215,7 @@ def test_decision_typed_while_the_audit_ran_is_not_lost(run, edit, book, folder)
 
 @pytest.mark.parametrize("content", [b"", b"not a workbook", b"PK\x03\x04 cut short"])
 def test_unreadable_workbook_is_named_and_kept(run, alder, book, folder, content):
-    Decisions.load(folder, book).decide(alder, "cleared")
+    Decisions(DecisionStore(folder), book).decide(alder, "cleared")
     (folder / "workpaper.xlsx").write_bytes(content)
     audit, notices = run(book)
     assert about(audit, "Alder").decision.status == "cleared"
@@ -244,7 +246,7 @@ def test_first_version_of_the_store_opens(run, alder, book, folder):
 
 
 def test_decisions_without_a_folder_last_for_the_session(audit_of, book):
-    decisions, audit = Decisions.load(None, book), audit_of(book)
+    decisions, audit = Decisions(DecisionStore(None), book), audit_of(book)
     decisions.decide(audit.findings[0], "cleared")
     decisions.save()
     assert decisions.apply(audit).open_findings == audit.findings[1:]

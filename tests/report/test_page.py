@@ -4,6 +4,7 @@ from review_fixtures import about
 
 from crossfoot.findings import Bars, Factor, Links, Passage, Point, Points, Step
 from crossfoot.findings.decisions.matching import Decisions
+from crossfoot.findings.decisions.store import DecisionStore
 from crossfoot.findings.models import audit as audit_model
 
 MARKUP = "</script></title><img src=x onerror=document.title=1>"
@@ -50,7 +51,7 @@ def test_finding_opens_to_its_evidence(run, book, audit_of, open_report):
 
 def test_search_and_filters_narrow_the_list(run, book, folder, open_report):
     audit, _ = run(book)
-    Decisions.load(folder, book).decide(audit.findings[0], "cleared")
+    Decisions(DecisionStore(folder), book).decide(audit.findings[0], "cleared")
     run(book)
     page = open_report()
     visible = page.locator(".finding:visible .title")
@@ -67,7 +68,7 @@ def test_long_list_is_cut_openly_and_any_finding_can_be_linked(
 ):
     pairs = "".join(f"\n2025-03-21,Elm Tools,E-{n},Nails,{n + 1}.25" * 2 for n in range(210))
     book = book_from(payments + pairs)
-    Decisions.load(folder, book).decide(audit_of(book).findings[0], "cleared")
+    Decisions(DecisionStore(folder), book).decide(audit_of(book).findings[0], "cleared")
     audit, _ = run(book, left_out=7)
     page = open_report("#" + audit.findings[150].id)
     expect(page.locator(".finding[open]")).to_be_in_viewport()

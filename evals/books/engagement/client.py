@@ -198,7 +198,7 @@ def _add_last_year(client: Client, seed: int, size: int) -> None:
         if row["vendor_id"] in opened:
             continue
         row["date"] -= timedelta(364) if row["date"] < YEAR_END else timedelta(365)
-        row["invoice"] = row["invoice"] and f"{row['invoice'][::-1]}"
+        row["invoice"] = row["invoice"][::-1]
         row["bank_account"] = accounts.get(row["vendor_id"], row["bank_account"])
         if row["quantity"]:
             row["quantity"] = round(row["quantity"] * Decimal(client.random.uniform(0.6, 1.3))) + 1

@@ -9,9 +9,7 @@ from ..company import write_company
 from .client import FIRST_NAMES, Client
 
 
-def write_large(
-    folder: Path, payments: int = 1_000_000, vendors: int = 100_000, staff: int = 50_000
-) -> None:
+def write_large(folder: Path, payments: int, vendors: int, staff: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_company(folder / "payments.csv", size=payments)
     client = Client(Random("large"))

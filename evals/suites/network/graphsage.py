@@ -1,5 +1,6 @@
 """The GraphSAGE baseline: two layers over sampled neighbours, on the better of two graphs."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -116,7 +117,7 @@ class Sage:
 
 
 def _batches(rows: Integers) -> list[Integers]:
-    return np.array_split(rows, -(-len(rows) // BATCH))
+    return np.array_split(rows, math.ceil(len(rows) / BATCH))
 
 
 def _neighbours(keys: list[Key], times: Floats) -> Integers:
@@ -138,7 +139,8 @@ def _features(book: Book) -> Floats:
         if column.kind == "number" and not is_counter(column):
             values = np.arcsinh(numbers(book, column.sql))
             parts.append(np.nan_to_num((values - np.nanmean(values)) / (np.nanstd(values) + 1e-9)))
-            parts += [np.isnan(values)] * (column.filled < 1)
+            if column.filled < 1:
+                parts.append(np.isnan(values))
         elif column.kind == "category":
             key = key_of(book, column)
             commonest = np.argsort(-key.sizes[:-1], kind="stable")[:12]

@@ -55,11 +55,11 @@ def ieee_cis(data: Path) -> Any:
             raise EvalError(f"{path} is not the IEEE-CIS training table: {cause}") from None
 
 
-def generated(rows: int, seed: int = 0) -> Any:
+def generated(rows: int) -> Any:
     """Customers share card prefixes. Some cards are stolen, and used from a few shared devices."""
     import pandas as pd
 
-    random, people = np.random.default_rng(seed), rows // 6
+    random, people = np.random.default_rng(0), rows // 6
     who = random.integers(people, size=rows)
     seconds = np.sort(random.integers(DAY, (LAST_DAY + 2) * DAY, rows))
     stolen_at = np.where(random.random(people) < 0.08, random.uniform(-20, 35, people), np.inf)

@@ -1,5 +1,6 @@
 """Outlier detection on the ODDS benchmarks: PyOD's detectors, crossfoot's blend, and a model."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -47,7 +48,7 @@ def _cases(sets: list[Labelled], seeds: int, asked: int) -> Iterator[EvalCase]:
         name = f"{table.name}:{'large' if group == LARGE else 'batch'}:{rows}x{columns}:{seed}"
         return EvalCase(name, table.values, table.odd.astype(int).tolist(), group)
 
-    for seed in range(max(seeds, -(-asked // len(sets)))):
+    for seed in range(max(seeds, math.ceil(asked / len(sets)))):
         for place, table in enumerate(sets):
             group = ASKED if seed * len(sets) + place < asked else BATCH
             yield case(table.sample(BATCH_ROWS, seed, BATCH_COLUMNS), seed, group)

@@ -6,13 +6,14 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from ....agent import direct
+from ....agent.llm.model import Model
 from ....api import Session, Settings
 from ....findings.ranking.merging import ROWS_READ
 from ....ledger import Book, read
 from ...baselines.classic_payments import classic_payment_cases
 from ...baselines.notebook_outliers import largest_first, pyod_cases
 from ...harness import Answer, Arm, EvalCase, EvalError, Setup, Suite
-from ..sweep import swept_places
 from .labels import LabelledBook, labelled_books, place, weights_without
 from .scoring import DEPTH, score
 
@@ -39,12 +40,8 @@ def build(setup: Setup) -> Suite:
     arms = [Arm(name, _baseline(rank), ("outcomes",)) for name, rank in baselines.items()]
     if setup.fit:
         arms.insert(0, Arm("out_of_fold", partial(_out_of_fold, setup.fit)))
-    if model := setup.model:
-
-        def swept(given: UnlabelledBook) -> Answer:
-            return swept_places(model, given.files, given.settings)
-
-        arms.append(Arm("sweep", swept, ("outcomes",), uses_model=True))
+    if setup.model:
+        arms.append(Arm("sweep", partial(_swept, setup.model), ("outcomes",), uses_model=True))
     cases = [_case(book) for book in labelled_books(setup.data)]
     return Suite(cases, [Arm("crossfoot", _crossfoot), *arms])
 
@@ -66,6 +63,15 @@ def _out_of_fold(fit: Path, given: UnlabelledBook) -> Answer:
         raise EvalError(f"{weights} is missing; give `crossfoot fit` these books with --labelled")
     settings = given.settings.model_copy(update={"weights": weights})
     return _crossfoot(replace(given, settings=settings))
+
+
+def _swept(model: Model, given: UnlabelledBook) -> Answer:
+    """The rarest rows that the model thinks do not belong, the likeliest first."""
+    with read(given.files, given.settings.read_options) as book:
+        swept = direct.sweep(model, book)
+        picks = [book.rows(lead.rows[:ROWS_READ], "file, line") for lead in swept.leads]
+    places = [[place(row.file, row.line) for row in rows] for rows in picks]
+    return Answer(places if places or not swept.fault else None, swept.tokens, swept.fault)
 
 
 def _baseline(

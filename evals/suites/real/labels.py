@@ -11,12 +11,12 @@ from typing import Literal
 from ...harness import EvalError
 
 CARD_LIMIT = Decimal(3000)  # the most that one purchase on these cards may be
-GOOD, INNOCENT = ("A", "B"), ("C", "D")  # a reviewer's labels
+GOOD, INNOCENT = ("A", "B"), ("C", "D")  # the labels of `findings.csv`
 
 
 @dataclass(frozen=True)
 class Matter:
-    """An incident with its outcome, or a finding with its reviewer's label."""
+    """An incident with its outcome, or a finding with its label."""
 
     label: str
     places: list[str]  # of its rows, as file:line

@@ -1,4 +1,4 @@
-"""Where each arm put the real incidents, and the findings that a reviewer had labelled."""
+"""Where each arm put the real incidents, and the labelled findings."""
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
