@@ -1,1 +1,1 @@
-"""One audit check per module. Each registers itself when `tools.registry` imports it."""
+"""The audit checks. Each registers itself when `tools.registry` imports its module."""

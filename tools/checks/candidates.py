@@ -61,6 +61,10 @@ class Candidate:
     def money(self, amount: Decimal | float) -> str:
         return money(amount, self.first.currency)
 
+    def money_range(self, least: Decimal | float, most: Decimal | float) -> str:
+        """Such as `410.00 to 450.00`, or one amount where the two read the same."""
+        return " to ".join(dict.fromkeys([self.money(least), self.money(most)]))
+
     def no_credit(self) -> str:
         """Only said where a credit would show, and none does."""
         if self.book.kind == "journal" or self.facts.credits:
@@ -121,21 +125,17 @@ def payment_hits(
     criteria: Criteria,
     sql: str,
     describe: Callable[[Candidate], Hit],
+    scorecard: Scorecard,
     parameters: Mapping[str, object] | None = None,
-    scorecard: Scorecard | None = None,
 ) -> Result:
     """Like `best_hits`, but text is fetched after the cut, so that the query need not carry it."""
     is_journal = book.kind == "journal"
     small = 0 if is_journal else min(max(math.log10(_SMALL_BOOK / (book.whole.size or 1)), 0), 2)
     sql = f"""SELECT *, {book.has("category")} AS on_cards, {is_journal} AS in_journal,
                      {small} AS small_book FROM ({sql})"""
-    if (
-        scorecard
-        and scorecard.crowding <= _STEEP
-        and criteria.max_findings <= Criteria().max_findings
-    ):
+    if scorecard.crowding <= _STEEP and criteria.max_findings <= Criteria().max_findings:
         criteria = criteria.model_copy(update={"max_findings": min(criteria.max_findings, _FEW)})
-    kept, left_out = best_candidates(book, criteria, sql, parameters, scorecard)
+    kept, left_out = best_candidates(book, criteria, sql, scorecard, parameters)
     # A journal's items stand for several lines each, and all of those are cited.
     ids = {row for each in kept for row in (each.rows if is_journal else _ends(each.rows))}
     shown = {row.row_id: row for row in _items_at(book, ids)} if ids else {}

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from ...findings import Criteria, Hit
-from ...findings.models.hit import Scorecard
-from ...findings.ranking.score import BY_CHANCE, LEAST_CHANCE, MONEY_RANGE, large_amounts
+from ...findings import Criteria, Hit, Scorecard
+from ...findings.ranking.score import LEAST_CHANCE, MONEY_RANGE, large_amounts
 from ...findings.ranking.weights import read_weights, weights_of
 from ...ledger import Book, Row
 from ..contract import Result
@@ -36,22 +35,20 @@ def best_hits(
     criteria: Criteria,
     sql: str,
     describe: Callable[[Row], Hit],
+    scorecard: Scorecard,
     parameters: Mapping[str, object] | None = None,
-    scorecard: Scorecard | None = None,
 ) -> Result:
     """Score and cut a query's candidates in SQL, and describe only those that remain.
 
     The query yields `rows` (a list of row ids), `exposure`, a number or truth value for each factor
-    of the scorecard (with no scorecard, `chance`), and whatever `describe` reads.
+    of the scorecard, and whatever `describe` reads.
     """
-    kept, left_out = best_candidates(book, criteria, sql, parameters, scorecard)
+    kept, left_out = best_candidates(book, criteria, sql, scorecard, parameters)
     return Result(hits=[measured(describe(row), row, scorecard) for row in kept], left_out=left_out)
 
 
-def measured(hit: Hit, row: Row, scorecard: Scorecard | None) -> Hit:
+def measured(hit: Hit, row: Row, scorecard: Scorecard) -> Hit:
     """The hit with the factors that its row of the query holds."""
-    if not scorecard:
-        return hit
     factors = {name: float(getattr(row, name) or 0) for name in scorecard.factors}
     return replace(hit, scorecard=scorecard, factors=factors)
 
@@ -60,8 +57,8 @@ def best_candidates(
     book: Book,
     criteria: Criteria,
     sql: str,
+    scorecard: Scorecard,
     parameters: Mapping[str, object] | None = None,
-    scorecard: Scorecard | None = None,
 ) -> tuple[list[Row], int]:
     """The rows of the query that survive the cut, best first, and how many did not."""
     decided = f"list_has_any(rows, {sorted(criteria.decided_rows)}::BIGINT[])"
@@ -77,14 +74,12 @@ def best_candidates(
     return kept, kept[0].candidates - len(kept) if kept else 0
 
 
-def score_sql(book: Book, criteria: Criteria, scorecard: Scorecard | None) -> str:
+def score_sql(book: Book, criteria: Criteria, scorecard: Scorecard) -> str:
     """The score but for its constant. The cut judges all currencies by the smallest."""
     large = min(large_amounts(book).values(), default=1)
     money = f"log10(greatest(abs(coalesce(exposure::DOUBLE, {large})) / {large}, 1e-{MONEY_RANGE}))"
-    values = {"rarity": rarity_sql("chance")}
-    if scorecard:
-        values = {name: f'coalesce("{name}"::DOUBLE, 0)' for name in scorecard.factors}
-    weights = weights_of(scorecard or BY_CHANCE, read_weights(criteria.weights))
+    values = {name: f'coalesce("{name}"::DOUBLE, 0)' for name in scorecard.factors}
+    weights = weights_of(scorecard, read_weights(criteria.weights))
     return " + ".join(
         f"{weights[name]} * {value}" for name, value in {**values, "money": money}.items()
     )

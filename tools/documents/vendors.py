@@ -11,6 +11,7 @@ from .words import words
 
 OPENING = 1200  # characters in which a contract or invoice names its parties
 TITLE = 120
+MOST_NAMED = 20  # documents in a note
 LONGEST_NAME = 8  # words
 _POLICY = re.compile(
     r"\b(polic(y|ies)|procedures?|manual|handbook|guide\w*|regulations|\w*richtlinie\w*|politi[qc]\w+)"
@@ -27,7 +28,7 @@ def vendors_of(book: Book) -> dict[str, frozenset[str] | None]:
 
     def tie() -> dict[str, frozenset[str] | None]:
         names: _Names = defaultdict(set)
-        for row in book.query("SELECT DISTINCT party FROM lines WHERE party IS NOT NULL"):
+        for row in book.whole.query("SELECT DISTINCT party FROM lines WHERE party IS NOT NULL"):
             names[tuple(words(LEGAL_FORM.sub("", row.party[:200])))].add(row.party)
         return {document.file: _vendors(document, names) for document in book.documents}
 
@@ -51,9 +52,9 @@ def described(book: Book) -> list[str]:
     return [*notes, f"Read as one vendor's: {_some(ties)}."] if ties else notes
 
 
-def _some(names: list[str], most: int = 20) -> str:
-    more = f"; and {len(names) - most:,} more" if len(names) > most else ""
-    return "; ".join(names[:most]) + more
+def _some(names: list[str]) -> str:
+    more = f"; and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return "; ".join(names[:MOST_NAMED]) + more
 
 
 def _vendors(document: Document, names: _Names) -> frozenset[str] | None:

@@ -18,6 +18,7 @@ Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
 
 SPELLING = "spelling"  # the built-in model, which needs no download and knows no meanings
+SPELLING_WIDTH = 384
 MOST_TOKENS = 32  # a purchase is named in its first words, and time grows with length
 BATCH_TOKENS = 1024
 
@@ -39,14 +40,14 @@ def embed(texts: Sequence[str], model: str) -> Vectors:
     return np.array([known[text] for text in texts], dtype=np.float32)
 
 
-def by_spelling(texts: list[str], width: int = 384) -> Vectors:
+def by_spelling(texts: list[str]) -> Vectors:
     """Hashed runs of three letters."""
-    vectors = np.zeros((len(texts), width), dtype=np.float32)
+    vectors = np.zeros((len(texts), SPELLING_WIDTH), dtype=np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         padded = f" {text} "
         for start in range(len(text)):
             code = zlib.crc32(padded[start : start + 3].encode())
-            vector[code % width] += 1 if code >> 31 else -1
+            vector[code % SPELLING_WIDTH] += 1 if code >> 31 else -1
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1)
 
 

@@ -93,7 +93,8 @@ def _largest_items(book: Book, rows: str, parameters: dict[str, object]) -> Tabl
     found = [(names.get(file, file), *rest) for file, *rest in found]
     one_place = book.value("SELECT count(DISTINCT (file, sheet)) = 1 FROM lines")
     columns = ["File", "Sheet", "Line", "Date", "Item", "Amount"]
-    kept = [at for at in range(2 * one_place, 6) if any(row[at] is not None for row in found)]
+    wanted = range(columns.index("Line") if one_place else 0, len(columns))
+    kept = [at for at in wanted if any(row[at] is not None for row in found)]
     return Table(
         title="Largest items",
         columns=[columns[at] for at in kept],

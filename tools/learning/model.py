@@ -28,6 +28,7 @@ from .outcomes import Outcomes
 
 MOST_OF_EACH = 50_000  # training rows with each outcome
 MOST_CELLS = 120_000_000  # of features held at once
+MOST_REASONS = 3
 FEWEST_TO_CALIBRATE = 20  # held-out rows with each outcome
 
 
@@ -67,7 +68,7 @@ class RiskModel:
     def row_ids(self) -> Integers:
         return row_ids(self.book)[self.rows]
 
-    def reasons(self, places: Integers, most: int = 3) -> list[list[str]]:
+    def reasons(self, places: Integers) -> list[list[str]]:
         """For each place in `rows`, the points whose removal most lowers its probability."""
         if not len(places):
             return []
@@ -81,7 +82,7 @@ class RiskModel:
         names = self.book.rows(self.row_ids[places].tolist(), ", ".join(k.text_sql for k in keys))
         reasons: list[list[str]] = []
         for values, drop, named in zip(matrix, np.array(drops).T, names, strict=True):
-            order = np.argsort(-drop, kind="stable")[:most]
+            order = np.argsort(-drop, kind="stable")[:MOST_REASONS]
             said: list[str] = []
             for place in order[drop[order] > max(drop.max() / 5, 0)]:
                 point, part = self._evidence[place]
@@ -106,11 +107,10 @@ class RiskModel:
         held = np.arange(len(fraud)) >= 0.8 * len(fraud)
         counts = [np.bincount(fraud[part], minlength=2).min() for part in (held, ~held)]
         if min(counts) < FEWEST_TO_CALIBRATE:
-            self._slope, self._shift = (
-                0.7,
-                0.3 * np.log(self.frauds / self.honest) + 0.7 * self._shift,
-            )
-            return  # too few to measure how overconfident the trees are, so lean on the base rate
+            # Too few to measure how overconfident the trees are, so lean on the base rate.
+            self._slope = 0.7
+            self._shift = 0.3 * np.log(self.frauds / self.honest) + 0.7 * self._shift
+            return
         odds = _fit(taught[~held], fraud[~held]).decision_function(taught[held])
         line: Any = LogisticRegression().fit(odds[:, None], fraud[held], weights[held])
         self.held_out_auroc = float(roc_auc_score(fraud[held], odds))

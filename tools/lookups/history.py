@@ -156,12 +156,14 @@ def _habits(part: Book) -> list[str]:
     )
     for side in sides:
         noun = "credit" if side.is_credit else "debit" if part.kind == "journal" else "payment"
-        spread = (
-            f"; least {money(side.least)}, median {money(side.median)}, most {money(side.most)}"
-        )
-        total = money(side.total, side.currency)
-        notes.append(f"{count(side.size, noun)} totalling {total}{spread * (side.size > 1)}.")
-    return notes + ["No credits."] * (not any(side.is_credit for side in sides))
+        note = f"{count(side.size, noun)} totalling {money(side.total, side.currency)}"
+        if side.size > 1:
+            least, median, most = map(money, (side.least, side.median, side.most))
+            note += f"; least {least}, median {median}, most {most}"
+        notes.append(f"{note}.")
+    if not any(side.is_credit for side in sides):
+        notes.append("No credits.")
+    return notes
 
 
 def _same_amount(part: Book, anchor: Row) -> tuple[str, list[int]]:

@@ -16,7 +16,6 @@ DAY = 86_400
 class Clock:
     times: Floats  # in row order; a row with no time comes last
     day_sql: str | None  # None when the counter's unit is unknown; else `times` are in days
-    column: ColumnProfile | None = None
 
     def span(self, length: float) -> str:
         if self.day_sql is None:
@@ -50,9 +49,9 @@ def _find(book: Book) -> Clock | None:
     times = _times(book, column.sql)
     if np.ptp(times) > DAY:
         per_day = DAY * 1000 if times.min() > 1e11 else DAY
-        return Clock(times / per_day, f"{column.number_sql} / {per_day}", column)
+        return Clock(times / per_day, f"{column.number_sql} / {per_day}")
     in_days = words_in(column.name)[-1].startswith("day")
-    return Clock(times, column.number_sql if in_days else None, column)
+    return Clock(times, column.number_sql if in_days else None)
 
 
 def _times(book: Book, sql: str) -> Floats:

@@ -33,7 +33,8 @@ def describe(book: Book, network: Network, centre: Integers, hops: int, budget: 
         fitting = int((np.cumsum([len(entry) + 1 for entry in entries]) <= room).sum())
         if fitting:
             lines += [heading, *entries[:fitting]]
-            lines += ["(more not shown)"] * (fitting < len(entries))
+            if fitting < len(entries):
+                lines.append("(more not shown)")
     return lines
 
 

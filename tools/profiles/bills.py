@@ -56,8 +56,8 @@ def bills(book: Book) -> str:
         )
         SELECT paid.*, ln(spend::DOUBLE) AS size, {_DIGITS} AS digits, coalesce(times, 1) AS times,
                coalesce(credits, 0) AS credits,
-               CASE WHEN coalesce(credits, 0) = 0 THEN 0 WHEN credits > 20 OR times <= 3
-                   THEN credits
+               CASE WHEN coalesce(credits, 0) = 0 THEN 0
+                   WHEN credits > 20 OR times <= 3 THEN credits
                    ELSE len([credited FOR credited IN credit_days
                              IF credited BETWEEN day - 35 AND day + 90]) END::INTEGER AS refunds
         FROM paid LEFT JOIN amounts USING (payee, spend) WHERE paid.spend > 0""",
@@ -77,9 +77,9 @@ def coins_sql(book: Book, amount: str = "spend") -> str:
     return f"round(least({amount}::DOUBLE / {coin(book)}, 1e15))::BIGINT"
 
 
-def band_sql(per_decade: int, amount: str = "spend") -> str:
+def band_sql(per_decade: int) -> str:
     """Numbers the bands of like-sized amounts, which are the same in any decimal unit."""
-    return f"floor({per_decade} * log10({amount}::DOUBLE) + 1e-9)"
+    return f"floor({per_decade} * log10(spend::DOUBLE) + 1e-9)"
 
 
 def round_sql(book: Book) -> str:

@@ -47,8 +47,8 @@ def calendar(book: Book) -> str:
                    covered AND coalesce(step > {_BREAK_IN_COVER}, true) AS resumes
             FROM marked
         )
-        SELECT day, covered, if(covered, day - max(day) FILTER (resumes) OVER so_far, 0)
-               AS unbroken,
+        SELECT day, covered,
+               if(covered, day - max(day) FILTER (resumes) OVER so_far, 0) AS unbroken,
                sum(if(covered AND NOT resumes, step, 0)) OVER so_far::INTEGER AS elapsed,
                (sum(busy) OVER so_far - busy / 2) / sum(busy) OVER () AS progress
         FROM steps WINDOW so_far AS (ORDER BY day)""",

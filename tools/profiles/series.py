@@ -47,21 +47,21 @@ def instalments(book: Book) -> str:
                 later AS (whole ORDER BY turn ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING)
         )
         SELECT row_id, series, kind, previous, gap, turn, members, period, on_time, early, least,
-               most, since, until, refunded, coalesce(gap < 0.7 * period AND lead > 0.55, false)
-                   AS ahead,
+               most, since, until, refunded,
+               coalesce(gap < 0.7 * period AND lead > 0.55, false) AS ahead,
                floor((until - since) / period + 1.3)::INTEGER AS room,
                -- Twelve payments in a book of twelve months are no more than are due.
                period >= 28 AND since < opens + 2 * period AND until > closes - 2 * period
                    AND members = round((closes - opens) / period) AS fills_book
-        FROM timed, (SELECT min(day) AS opens,
-            max(day) AS closes FROM {calendar(book)} WHERE covered)
+        FROM timed,
+             (SELECT min(day) AS opens, max(day) AS closes FROM {calendar(book)} WHERE covered)
         WHERE on_time >= greatest(2, 0.6 * (members - 3)) OR period = {MONTH} AND members >= 6
             AND kind <> 'bill' AND (until - since) / (members - 1) >= 26""",
     )
 
 
 def scheduled(book: Book) -> str:
-    """A relation of the bills in a series. One is `due` when a fee or rate accounts for it,
+    """A table of the bills in a series. One is `due` when a fee or rate accounts for it,
     and `regular` when its series keeps good time."""
     return book.derive(
         "scheduled",

@@ -9,6 +9,7 @@ from ...ledger import Book
 from ..contract import NotApplicable, ToolError
 from ..sandbox.query import USER_CAPS, run_select
 
+EXAMPLES = 3  # rows
 # A $ within quotes or a comment is not a setting.
 _SETTING = re.compile(
     r"""'[^']*'|"[^"]*"|--.*|\$(materiality|approval_limit|period_end)\b""",
@@ -45,9 +46,9 @@ def matches(book: Book, rule: Rule, criteria: Criteria) -> list[Match]:
     return book.once(("rule", sql), lambda: _run(book, sql))
 
 
-def example_rows(book: Book, found: list[Match], most: int = 3) -> Table:
+def example_rows(book: Book, found: list[Match]) -> Table:
     columns = ["file", "line", "date", "vendor", "account", "amount", "description"]
-    ids = [row for match in found[:most] for row in match.rows][:most]
+    ids = [row for match in found[:EXAMPLES] for row in match.rows][:EXAMPLES]
     rows = [[PurePath(file).name, *rest] for file, *rest in book.rows(ids, ", ".join(columns))]
     kept = [at for at in range(len(columns)) if any(row[at] is not None for row in rows)]
     return Table(columns=[columns[at] for at in kept], rows=[[r[at] for at in kept] for r in rows])

@@ -1,4 +1,4 @@
-"""The process in which `sandbox` runs one query: a job as JSON in, an answer as JSON out."""
+"""The process in which `run_select` runs one query: a job as JSON in, an answer as JSON out."""
 
 import faulthandler
 import json

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from crossfoot.api import Session, Settings
 from crossfoot.tools import find_tool
 from crossfoot.tools.documents.quotations import find_quotation
+from crossfoot.tools.documents.vendors import vendors_of
 
 HALVES = "Each order is billed in two equal halves, and both are paid on one invoice number."
 
@@ -71,3 +74,9 @@ def test_a_quotation_must_be_exact_and_bind_that_vendor(session, words, vendor, 
 def test_a_search_finds_exact_words(session):
     result = find_tool("documents").run(session.book, session.criteria, {"query": "signatures"})
     assert result.passages[0].clause == "4.2"
+
+
+def test_documents_are_tied_to_the_whole_books_vendors_though_a_slice_asks_first(session):
+    book = replace(session.book)  # with nothing worked out yet
+    with book.where("party <> 'Alder Printing'") as part:
+        assert vendors_of(part) == vendors_of(session.book)

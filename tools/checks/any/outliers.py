@@ -2,10 +2,8 @@ from math import log10
 
 import numpy as np
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
-from ....findings.wording import money
-from ....ledger import Book, Row
+from ....findings import Criteria, Hit, Scorecard
+from ....ledger import Book
 from ...contract import Result, check
 from ...detectors.blend import Detector
 from ...detectors.pyod_factors import score_rows
@@ -13,6 +11,7 @@ from ...detectors.reasons import Explainer
 from ...detectors.scoring import STANDS_CLEAR, Strangeness
 from ...detectors.strangest import Comparison, columns_compared, strangest
 from ...profiles.columns import Integers
+from ..strange_rows import row_hit, rows_in_brief
 
 OUTLIER = Scorecard(
     "outliers",
@@ -73,29 +72,18 @@ def _without_recurring(book: Book, strangeness: Strangeness, order: Integers) ->
 
 def _hits(book: Book, strangeness: Strangeness, rows: Integers) -> list[Hit]:
     explainer = Explainer(book, strangeness, rows)
-    found = book.rows(
-        strangeness.row_ids[rows].tolist(), "row_id, amount, currency, party, account"
-    )
+    found = rows_in_brief(book, strangeness.row_ids[rows].tolist())
     return [
-        Hit(
-            rows=(row.row_id,),
-            scorecard=OUTLIER,
-            factors={
+        row_hit(
+            row,
+            f"Unusual {' and '.join(explainer.columns(place)[:2])}",
+            explainer.reasons(place),
+            OUTLIER,
+            {
                 "among_strangest": log10(book.size / rank),
                 "stands_clear": log10(min(strangeness.excess[place], 10)),
             },
-            title=_title(explainer.columns(place), row),
-            reasons=tuple(explainer.reasons(place)),
-            exposure=None if row.amount is None else abs(row.amount),
-            currency=row.currency,
-            subject=row.party,
             at_most="medium" if book.kind == "table" else "low",
         )
         for rank, (place, row) in enumerate(zip(rows.tolist(), found, strict=True), start=1)
     ]
-
-
-def _title(columns: list[str], row: Row) -> str:
-    amount = None if row.amount is None else money(row.amount, row.currency)
-    which = ", ".join(filter(None, [amount, row.party or row.account]))
-    return f"Unusual {' and '.join(columns[:2])}" + (f": {which}" if which else "")

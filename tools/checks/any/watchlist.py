@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row
 from ...contract import Result, ToolError, check
@@ -77,7 +76,7 @@ def watchlist(book: Book, criteria: Criteria) -> Result:
                -- What the whole organisation buys often is part of its business.
                log10(sum(count(*)) OVER (PARTITION BY watch)) AS often_bought
         FROM matched GROUP BY watch, party, currency"""
-    return best_hits(book, criteria, sql, _describe, parameters, WATCHED)
+    return best_hits(book, criteria, sql, _describe, WATCHED, parameters)
 
 
 def _watches(criteria: Criteria) -> dict[str, Watch]:

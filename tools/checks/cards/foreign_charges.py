@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ....findings import Criteria
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Scorecard
 from ....ledger import Book
 from ...contract import Options, Result, check
 from ..habit import best_candidates, measured

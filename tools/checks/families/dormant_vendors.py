@@ -40,8 +40,7 @@ def dormant_vendors(book: Book, criteria: Criteria) -> Result:
     wakings = f"""
         WITH silences AS (
             SELECT payee, max((pause, day, turn, elapsed)) FILTER (turn > 1) AS longest,
-                   min(elapsed) AS opens,
-                   max(day) AS until
+                   min(elapsed) AS opens, max(day) AS until
             FROM {pay_days(book)}
             GROUP BY payee HAVING max(pause) >= {_LEAST_SILENCE}
         )
@@ -53,8 +52,8 @@ def dormant_vendors(book: Book, criteria: Criteria) -> Result:
         FROM silences, (SELECT max(elapsed) AS cover FROM bill_calendar)
         WHERE silence >= 0.3"""
     sql = f"""
-        SELECT *, total AS exposure, greatest(least(log2(usual_after / largest_before) / 2, 2), -1)
-               AS larger,
+        SELECT *, total AS exposure,
+               greatest(least(log2(usual_after / largest_before) / 2, 2), -1) AS larger,
                log10(least(days_after, 5)) AS several,
                began - last_before BETWEEN 335 AND 395 AS yearly
         FROM ({either_side_sql(wakings)})

@@ -58,7 +58,7 @@ def extra_instalments(book: Book, criteria: Criteria) -> Result:
 def _describe(case: Candidate) -> Hit:
     facts, later, earlier = case.facts, case.first, case.last
     period = PERIODS[facts.period]
-    sizes = " to ".join(dict.fromkeys(map(case.money, (facts.least, facts.most))))
+    sizes = case.money_range(facts.least, facts.most)
     rhythm = "four-weekly" if facts.period == 28 else f"{period}ly"
     return case.hit(
         f"Extra {case.payment} of {case.money(later.spend)} in a {rhythm} series {case.to}",

@@ -40,7 +40,7 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
         WITH newcomers AS MATERIALIZED (
             SELECT payees.*, unbroken FROM {payees(book)} JOIN {calendar(book)} ON day = first_day
             WHERE is_vendor AND largest >= {amount_at(book, 0.95)}
-                AND total >= {amount_at(book, 0.98)}
+              AND total >= {amount_at(book, 0.98)}
               AND (payments <= {_FEW} OR payments <= 60 AND last_day - first_day <= {_BRIEF}
                    AND (SELECT max(elapsed) FROM bill_calendar) >= {3 * _BRIEF})
         ), paid AS (
@@ -67,8 +67,7 @@ def large_newcomers(book: Book, criteria: Criteria) -> Result:
                {date_sql("first_day")} AS began, {date_sql("last_day")} AS ended,
                least(log10(in_book / as_large), 4) AS rarity, coalesce(peers, 0) < 5 AS own_account,
                if(own_account OR peers > in_book / 2, 0,
-                   greatest(least(log10(largest / peers_largest), 1.5), -1))
-                   AS beyond_account
+                   greatest(least(log10(largest / peers_largest), 1.5), -1)) AS beyond_account
         FROM newcomers JOIN paid USING (payee) ANTI JOIN known_otherwise USING (payee)
         LEFT JOIN accounts USING (purpose)
         ASOF JOIN sizes ON sizes.currency IS NOT DISTINCT FROM paid.currency

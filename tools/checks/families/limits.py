@@ -78,8 +78,8 @@ def _inferred(book: Book, currency: str | None) -> tuple[Decimal, ...]:
                    count(DISTINCT payee) FILTER (spend >= 1.005 * ceiling) AS above
             FROM {bills(book)} JOIN {limits_sql(round_figures(book, 0.5))}
                 ON spend BETWEEN 0.9 * ceiling AND 1.11 * ceiling
-            WHERE bought AND currency IS NOT DISTINCT FROM $currency GROUP BY ceiling
-                ORDER BY ceiling""",
+            WHERE bought AND currency IS NOT DISTINCT FROM $currency
+            GROUP BY ceiling ORDER BY ceiling""",
         {"currency": currency},
     )
     return tuple(

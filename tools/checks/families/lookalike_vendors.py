@@ -51,14 +51,14 @@ def lookalike_vendors(book: Book, criteria: Criteria) -> Result:
             SELECT spelling, spend, details FROM bills
             WHERE spelling IN (SELECT original FROM pairs)
         ), paid AS (
-        SELECT pairs.*, list(row_id ORDER BY spend DESC, row_id) AS own, sum(spend) AS exposure,
-               log10(least(count(DISTINCT day), 4)) AS several,
-               avg(((original, spend) IN (SELECT (spelling, spend) FROM theirs))::INT)
-                   AS same_prices,
-               avg(((original, details) NOT IN (SELECT (spelling, details) FROM theirs))::INT)
-                   AS new_coding
-        FROM pairs JOIN bills USING (spelling)
-        WHERE refunds = 0 AND currency IS NOT DISTINCT FROM paid_in GROUP BY ALL
+            SELECT pairs.*, list(row_id ORDER BY spend DESC, row_id) AS own, sum(spend) AS exposure,
+                   log10(least(count(DISTINCT day), 4)) AS several,
+                   avg(((original, spend) IN (SELECT (spelling, spend) FROM theirs))::INT)
+                       AS same_prices,
+                   avg(((original, details) NOT IN (SELECT (spelling, details) FROM theirs))::INT)
+                       AS new_coding
+            FROM pairs JOIN bills USING (spelling)
+            WHERE refunds = 0 AND currency IS NOT DISTINCT FROM paid_in GROUP BY ALL
         )
         SELECT *, own[:9] || [example] || own[10:] AS rows FROM paid"""
     return payment_hits(book, criteria, sql, _describe, scorecard=LOOKALIKE)

@@ -50,8 +50,8 @@ def miscoded_payments(book: Book, criteria: Criteria) -> Result:
                spend BETWEEN usual / 3 AND usual * 3 AS like_sized
         FROM departures JOIN pairings USING (value, settled) JOIN {payees(book)} USING (payee)
         JOIN (SELECT row_id, unit, spend FROM {items(book)}) ON row_id = rows[1]
-        JOIN (SELECT unit AS user_of, account,
-            count(*) AS unit_uses FROM {items(book)} GROUP BY ALL)
+        JOIN (SELECT unit AS user_of, account, count(*) AS unit_uses
+              FROM {items(book)} GROUP BY ALL)
             ON user_of IS NOT DISTINCT FROM unit AND account = value
         WHERE len(rows) <= 1 + history // 10"""
     return payment_hits(book, criteria, sql, _describe, scorecard=MISCODED)

@@ -34,8 +34,8 @@ def repeat_cases(book: Book) -> str:
             SELECT currency, spend, count(DISTINCT payee) AS charged_by FROM bills
             WHERE spend IN (SELECT spend FROM cases) GROUP BY ALL
         ), purposes AS (
-            SELECT purpose, count(*) / sum(count(*)) OVER () AS purpose_share FROM bills
-                   GROUP BY ALL
+            SELECT purpose, count(*) / sum(count(*)) OVER () AS purpose_share
+            FROM bills GROUP BY ALL
         )
         SELECT counted.*, list_reverse_sort(list_distinct(laters || earliers)) AS rows, amounts,
                greatest(amounts - lines, 0) AS history, {rarity_sql(habit)} AS rarity,
@@ -85,14 +85,14 @@ def _cases_sql(book: Book) -> str:
             WHERE by_invoice OR NOT is_due
             -- With no number to go by, only the closest of an amount's repeats is in question.
             QUALIFY by_invoice OR renamed
-                OR gap = min(gap) OVER (PARTITION BY payee, spend, by_invoice, renamed,
-                    same_details)
+                OR gap = min(gap) OVER (
+                    PARTITION BY payee, spend, by_invoice, renamed, same_details)
                 AND (same_details OR times = 2)
         )
         SELECT payee, by_invoice, renamed, astray, arg_min(evidence, (gap, later)) AS evidence,
                bool_and(same_details) AS same_details, bool_or(vague) AS vague,
                bool_or(other_payee) AS other_payee, bool_and(one_document) AS one_document,
-               bool_and(same_buyer) AS same_buyer, bool_and(same_purpose) AS same_purpose,
+               bool_and(same_purpose) AS same_purpose,
                hash(arg_min(evidence, (gap, later)), renamed, astray, bool_and(same_details),
                     by_invoice AND min(gap) = 0) AS form,
                min(run) AS run, log10(min(record_uses)) AS record_in_use, bool_and(is_due) AS due,

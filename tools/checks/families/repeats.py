@@ -35,8 +35,7 @@ def repeats(book: Book) -> str:
                    a.invoice_key IS NULL AND a.reference IS NOT NULL AS vague, a.purpose,
                    greatest(a.times, b.times) AS times, greatest(a.refunds, b.refunds) AS refunds,
                    greatest(a.credits, b.credits) AS credits, a.details = b.details AS same_details,
-                   a.buyer = b.buyer AS same_buyer, a.purpose = b.purpose AS same_purpose,
-                   a.payee <> b.payee AS other_payee,
+                   a.purpose = b.purpose AS same_purpose, a.payee <> b.payee AS other_payee,
                    -- A chain's many shop names are not second vendor records.
                    other_payee OR a.spelling <> b.spelling AND spellings = 2 AS renamed,
                    a.spelling AS one_record, b.spelling AS other_record, b.payee AS later_payee,

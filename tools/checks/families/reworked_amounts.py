@@ -71,8 +71,8 @@ def reworked_amounts(book: Book, criteria: Criteria) -> Result:
                rate IN {COMMON_RATES} AS common_rate, other_digits <= 3 AS round_price,
                share > 0.999 AS drift, rate = 25 AS weeks
         FROM {variants(book)}
-        WHERE bought AND NOT one_document AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS}
-            AND rarity > 1)"""
+        WHERE bought AND NOT one_document
+          AND (same_invoice AND gap > 0 OR gap <= {_WITHIN_DAYS} AND rarity > 1)"""
     slipped = f"{pairs} AND way IN {tuple(_SLIPS)} AND abs(share - 0.1) > 1e-4"
     return together(
         payment_hits(book, criteria, f"{pairs} AND way = 'taxed'", _describe, scorecard=TAXED),

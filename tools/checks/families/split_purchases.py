@@ -107,11 +107,11 @@ def split_purchases(book: Book, options: Splits, criteria: Criteria) -> Result:
           -- Among many charges, the parts must stand out from the rest.
           AND (charged <= {_MOST_PARTS + 2} OR least > 2 * usual AND spent < 4 * exposure)
         QUALIFY row_number() OVER (PARTITION BY bunches.largest
-            ORDER BY known DESC, several::INT + near_limit + roundness - uneven DESC, rows,
-            search) = 1"""
+            ORDER BY known DESC, several::INT + near_limit + roundness - uneven DESC,
+                     rows, search) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(
-        book, criteria, sql, lambda case: _describe(case, limits), parameters, SPLIT
+        book, criteria, sql, lambda case: _describe(case, limits), SPLIT, parameters
     )
     return replace(result, notes=limits.notes)
 
@@ -157,7 +157,7 @@ def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
     facts, first, last = case.facts, case.first, case.last
     total, buyer = case.money(facts.exposure), first.user or first.unit
     when = f"on {first.date}" if first.date == last.date else f"from {first.date} to {last.date}"
-    sizes = " to ".join(dict.fromkeys(map(case.money, (facts.least, facts.most))))
+    sizes = case.money_range(facts.least, facts.most)
     return case.hit(
         f"{total} {case.to} in {facts.parts} parts, each within {case.money(facts.ceiling)}",
         f"{facts.parts} charges of {sizes} were made {when}{f' by {buyer}' if buyer else ''}.",

@@ -4,6 +4,8 @@ import json
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book
 from ...contract import Result, check
@@ -70,13 +72,11 @@ def summed_bills(book: Book, criteria: Criteria) -> Result:
           AND smallest > spend / 1000
         QUALIFY rarity > 0.5"""
     parameters = {"sums": json.dumps(_sums(book))}
-    return payment_hits(book, criteria, sql, _describe, parameters, SUMMED)
+    return payment_hits(book, criteria, sql, _describe, SUMMED, parameters)
 
 
 def _sums(book: Book) -> list[dict[str, object]]:
     """For each exact bill, the simplest set of the payee's nearby bills that adds up to it."""
-    import numpy as np
-
     found = book.arrays(
         f"""SELECT row_id, payee, {coins_sql(book)} AS coins,
                    row_id IN (SELECT row_id FROM {exact_bills(book)} WHERE times = 1 AND bought)
@@ -119,8 +119,6 @@ def _matches(
     recent: Any, totals: Any, picks: list[tuple[int, ...]]
 ) -> list[tuple[int, tuple[int, ...], int]]:
     """Each suspect with the first pick that adds up to it, and how many were tried up to that."""
-    import numpy as np
-
     reach = picks[-1][-1] + 1
     chosen = np.zeros((reach, len(picks)))
     for number, pick in enumerate(picks):

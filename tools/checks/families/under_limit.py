@@ -86,12 +86,11 @@ def under_limit(book: Book, criteria: Criteria) -> Result:
                OR len(rows) >= 6 AND len(rows) >= 3 * days AND margin <= 0.05
                    AND (known_limit OR large > 0.5)
                    AND {book.has("date")})
-        QUALIFY row_number() OVER (
-            PARTITION BY who, by_buyer, rows[1] ORDER BY known_limit DESC, surprise DESC,
-            ceiling) = 1"""
+        QUALIFY row_number() OVER (PARTITION BY who, by_buyer, rows[1]
+                                   ORDER BY known_limit DESC, surprise DESC, ceiling) = 1"""
     parameters = {"currency": limits.currency}
     result = payment_hits(
-        book, criteria, sql, lambda case: _describe(case, limits), parameters, CROWDED
+        book, criteria, sql, lambda case: _describe(case, limits), CROWDED, parameters
     )
     return replace(result, notes=limits.notes)
 
@@ -123,8 +122,8 @@ def _crowds_sql(book: Book, limits: ApprovalLimits) -> str:
     figures = round_figures(book, 0.5 if book.size > 100 else 0, (*COMMON_STEPS, "4", "7.5"))
     bands = ", ".join(
         f"""{{'margin': {margin}::DOUBLE,
-             'inside': sum(weight) FILTER (ratio BETWEEN {1 - margin} AND 1 AND (ratio < 1
-                 OR known)),
+             'inside': sum(weight) FILTER (
+                 ratio BETWEEN {1 - margin} AND 1 AND (ratio < 1 OR known)),
              'just_over': count_if(ratio > 1 AND ratio <= {1 + margin})}}"""
         for margin in _MARGINS
     )
@@ -168,7 +167,7 @@ def _describe(case: Candidate, limits: ApprovalLimits) -> Hit:
     whose = f" by {buyer}" if buyer else f" {case.to}" if case.first.party else ""
     payments = case.payments(len(facts.rows)) + whose
     how = "just" if facts.margin <= 0.1 else "crowd"
-    sizes = " to ".join(dict.fromkeys(map(case.money, (case.last.spend, case.first.spend))))
+    sizes = case.money_range(case.last.spend, case.first.spend)
     return case.hit(
         f"{payments} {how} under {case.money(facts.ceiling)}",
         f"{payments}, of {sizes}, lie within {100 * facts.margin:g}% of "

@@ -23,8 +23,7 @@ def variants(book: Book) -> str:
         "variants",
         f"""WITH guesses AS ({_guesses_sql(book)}), others AS MATERIALIZED (
             SELECT row_id, payee, day, details, reference, document, times, digits,
-                   {band_sql(5)} AS band,
-                   {coins_sql(book)} AS coins
+                   {band_sql(5)} AS band, {coins_sql(book)} AS coins
             FROM bills WHERE refunds = 0 AND payee IN (SELECT payee FROM exact_bills)
         ), matched AS (
             SELECT larger.row_id AS larger, other.row_id AS other, payee, way, rate, tries,
@@ -41,8 +40,8 @@ def variants(book: Book) -> str:
             JOIN exact_bills AS larger ON larger.row_id = guesses.row_id
             WHERE other.row_id <> larger.row_id AND least(larger.times, other.times) = 1
               AND other.digits + larger.digits >= if(way = 'taxed', 5, 6)
-            QUALIFY row_number() OVER (PARTITION BY payee, larger.coins, other.coins,
-                way = 'shifted'
+            QUALIFY row_number() OVER (
+                PARTITION BY payee, larger.coins, other.coins, way = 'shifted'
                 ORDER BY same_invoice DESC, other_details, gap, tries, larger.row_id, other.row_id,
                     way, rate) = 1
         ), rated AS (
@@ -55,8 +54,7 @@ def variants(book: Book) -> str:
               AND third NOT IN (coins, round(coins / share))
             GROUP BY larger, other
         ), bands AS (
-            SELECT payee, band, count(*) AS like_sized,
-                   max(day) - min(day) AS days
+            SELECT payee, band, count(*) AS like_sized
             FROM others SEMI JOIN matched USING (payee) GROUP BY ALL
         )
         SELECT *, count(*) OVER (PARTITION BY payee, way) - 1 AS alike, log10(1 + alike) AS habit,

@@ -35,8 +35,8 @@ def monthly_volume(book: Book, criteria: Criteria) -> Result:
                    count_if(NOT empty) OVER () AS full_months
             FROM compared
         )
-        SELECT doubled, min(month) AS first_month, max(month) AS last_month, sum(made) AS made,
-               usual,
+        SELECT doubled, min(month) AS first_month, max(month) AS last_month,
+               sum(made) AS made, usual,
                IF(doubled, [min(first_row), max(last_row)], [min(row_before), max(row_after)])
                    AS rows,
                NULL::DECIMAL AS exposure

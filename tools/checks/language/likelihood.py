@@ -8,7 +8,8 @@ from ....ledger import Book
 from ...contract import Result, check
 from ...language.likelihood import Recipe, Surprises, surprises
 from ...profiles.columns import Floats, row_ids
-from .outstanding import LISTED, about, outstanding
+from ..strange_rows import row_hit, rows_in_brief
+from .outstanding import LISTED, outstanding
 
 UNLIKELY = Scorecard("likelihood", 1, {"deviations": (0.5, "Less likely than the book's rows")})
 
@@ -29,11 +30,10 @@ def likelihood(book: Book, criteria: Criteria) -> Result:
     usual = np.nanmedian(found.by_field, axis=0)
     ranked, deviations, raised = outstanding(found.scores, row_ids(book), criteria)
     hits: list[Hit] = []
-    for row, facts in zip(raised, about(book, raised), strict=True):
+    for row, facts in zip(raised, rows_in_brief(book, raised), strict=True):
         name, reason = _surprise(found, row, usual)
-        hits.append(
-            facts.hit(f"Unlikely {name}", reason, UNLIKELY, {"deviations": min(deviations[row], 8)})
-        )
+        factors = {"deviations": min(deviations[row], 8)}
+        hits.append(row_hit(facts, f"Unlikely {name}", [reason], UNLIKELY, factors))
     scored = int(np.isfinite(found.scores).sum())
     note = f"{criteria.base_model} learnt from {count(found.rows_trained_on, 'row')}, and scored "
     if scored < whole.size:

@@ -1,13 +1,8 @@
-"""From a language model's scores to hits: only rows that stand well above the rest are raised."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
+"""Of the rows that a language model has scored, only those well above the rest are raised."""
 
 import numpy as np
 
-from ....findings import Criteria, Hit, Scorecard
-from ....findings.wording import money
-from ....ledger import Book, Row
+from ....findings import Criteria
 from ...profiles.columns import Floats, Integers
 
 LISTED = 10
@@ -30,28 +25,3 @@ def outstanding(
         if (place < most and deviations[row] >= LEAST_DEVIATIONS) or row in criteria.decided_rows
     ]
     return ranked.tolist(), deviations, [row for row in raised if deviations[row] > 0]
-
-
-@dataclass(frozen=True)
-class RowFacts:
-    row: Row
-
-    def hit(self, what: str, reason: str, card: Scorecard, factors: Mapping[str, float]) -> Hit:
-        row = self.row
-        amount = None if row.amount is None else money(row.amount, row.currency)
-        which = ", ".join(filter(None, [amount, row.party or row.account]))
-        return Hit(
-            rows=(row.row_id,),
-            title=f"{what}: {which}" if which else what,
-            reasons=(reason,),
-            scorecard=card,
-            factors={name: float(value) for name, value in factors.items()},
-            exposure=None if row.amount is None else abs(row.amount),
-            currency=row.currency,
-            subject=row.party,
-            at_most="medium",
-        )
-
-
-def about(book: Book, rows: list[int]) -> list[RowFacts]:
-    return [RowFacts(row) for row in book.rows(rows, "row_id, amount, currency, party, account")]

@@ -12,7 +12,8 @@ from ...language.batches import Picks, picks
 from ...language.checkpoints import load_adapter, read_checkpoint
 from ...language.training import duration
 from ...profiles.columns import row_ids
-from .outstanding import LISTED, about, outstanding
+from ..strange_rows import row_hit, rows_in_brief
+from .outstanding import LISTED, outstanding
 
 PICKED = Scorecard("trained", 1, {"deviations": (0.5, "Picked out by the trained model")})
 GENERATED = "generated"  # how the data of `crossfoot train` starts
@@ -34,13 +35,14 @@ def trained(book: Book, criteria: Criteria) -> Result:
     )
     ranked, deviations, raised = outstanding(found.scores, row_ids(book), criteria)
     hits = [
-        facts.hit(
+        row_hit(
+            facts,
             f"Abnormal {found.about[row]}" if found.about else "Unlike its neighbours",
-            "The trained model picked this out of a batch of rows like it.",
+            ["The trained model picked this out of a batch of rows like it."],
             PICKED,
             {"deviations": min(deviations[row], 8)},
         )
-        for row, facts in zip(raised, about(book, raised), strict=True)
+        for row, facts in zip(raised, rows_in_brief(book, raised), strict=True)
     ]
     rows: list[list[object]] = [
         [row, round(float(found.scores[row]), 3)] for row in ranked[:LISTED]

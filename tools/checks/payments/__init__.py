@@ -1,1 +1,1 @@
-"""Checks of payments and cards, and what they share."""
+"""Checks of payments that do not suit a journal."""

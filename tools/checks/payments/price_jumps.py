@@ -61,7 +61,7 @@ def price_jumps(book: Book, criteria: Criteria) -> Result:
 
 def _describe(case: Candidate) -> Hit:
     facts, row = case.facts, case.first
-    before = " to ".join(dict.fromkeys(map(case.money, (facts.lowest, facts.highest))))
+    before = case.money_range(facts.lowest, facts.highest)
     ratio = facts.price / facts.highest
     rise = f"{times(ratio)} as much" if ratio >= 2 else f"{ratio - 1:.0%} more"
     return case.hit(

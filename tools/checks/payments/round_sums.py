@@ -48,9 +48,8 @@ def round_sums(book: Book, criteria: Criteria) -> Result:
                least({rarity_sql(habit)}, 2) AS rarity,
                log10(least(sums, 5)) AS several, avg((digits = 1)::INT) AS very_round,
                least(log10(min(spend) / usual), 1.5) AS above_usual,
-               avg(((payee, details) NOT IN (SELECT (payee,
-                   details) FROM marked WHERE NOT is_round))::INT)
-                   AS new_coding
+               avg(((payee, details) NOT IN (
+                   SELECT (payee, details) FROM marked WHERE NOT is_round))::INT) AS new_coding
         FROM marked WHERE is_round AND spend >= greatest(usual, {amount_at(book, 0.6)})
         GROUP BY payee, amounts, round_amounts, usual
         HAVING rarity >= 1 AND (sums > 1 OR above_usual >= 0.5)"""

@@ -71,12 +71,9 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
                    AS varied,
                unbroken >= {NEW_AFTER_DAYS} AS new, 1 - amounts / payments AS set_prices,
                if(steps >= greatest(2, 0.7 * (payments - 1)),
-                  log10(least(steps + 1, pay_days, 10)), 0)
-                   AS serial,
-               if(round_bills >= 0.8 * payments AND varied, sums, 0)
-                   AS round_sums,
-               if(near_limit >= 0.7 * payments AND varied, sums, 0)
-                   AS near,
+                  log10(least(steps + 1, pay_days, 10)), 0) AS serial,
+               if(round_bills >= 0.8 * payments AND varied, sums, 0) AS round_sums,
+               if(near_limit >= 0.7 * payments AND varied, sums, 0) AS near,
                near > 0 AND {limits.known_sql()} AS known_limit
         FROM vendors JOIN {calendar(book)} ON day = first_day
         -- Two signs, or one that is marked. A single recurring sum is usually rent.
@@ -85,7 +82,7 @@ def shell_vendors(book: Book, criteria: Criteria) -> Result:
           AND (amounts > 1 OR serial > 0 AND new)"""
     parameters = {"currency": limits.currency}
     return payment_hits(
-        book, criteria, sql, lambda case: _describe(case, limits), parameters, SHELL
+        book, criteria, sql, lambda case: _describe(case, limits), SHELL, parameters
     )
 
 

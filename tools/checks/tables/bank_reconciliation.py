@@ -172,7 +172,6 @@ def _alike(lines: list[Item]) -> list[list[Item]]:
     groups: defaultdict[object, list[Item]] = defaultdict(list)
     for line in lines:
         words = frozenset(w for w in line.words if w.isalpha() and w[:3] not in MONTHS)
-        groups[(words, line.cents > 0) if words and not CHEQUE.search(line.text) else line].append(
-            line
-        )
+        key = (words, line.cents > 0) if words and not CHEQUE.search(line.text) else line
+        groups[key].append(line)
     return list(groups.values())

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from ....findings import Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book
 from ....ledger.references.completeness import Difference

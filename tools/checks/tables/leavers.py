@@ -1,14 +1,12 @@
 """What was done in the name of someone who had left."""
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row, quote_name
 from ...contract import NotApplicable, Result, check
 from ..habit import best_hits
 from .matching.payees import plain_lines
-from .matching.people import acting_columns, actors, staff_records
-from .matching.spelling import name_parts, pair_key
+from .matching.people import acting_columns, actors, named_like_staff, staff_records
 from .matching.stakes import TOTALS, Payments, in_period
 
 IN_THE_PIPELINE = 7  # days for which what was approved before leaving may still be paid
@@ -46,17 +44,13 @@ def leavers(book: Book, criteria: Criteria) -> Result:
         FROM {plain_lines(book)} JOIN namesakes USING (party) WHERE spend > 0"""
     )
     spend = "greatest(spend, 0)" if book.kind == "journal" else "spend"
+    short_names = "(SELECT DISTINCT party FROM lines WHERE len(string_split(party, ' ')) < 4)"
     sql = f"""WITH gone AS MATERIALIZED (
-            SELECT person, min(coalesce(name, staff_id, "user")) AS name, max(left_on) AS left_on,
-                min({pair_key("first", "last")}) AS name_key
+            SELECT person, min(coalesce(name, staff_id, "user")) AS name, max(left_on) AS left_on
             FROM {staff_records(book)} JOIN main.staff_fields USING (row_id) GROUP BY person
             HAVING count(left_on) = count(*) AND coalesce(max(joined_on) <= max(left_on), true)),
         namesakes AS (
-            SELECT party, min(person) AS person
-            FROM (SELECT party, {name_parts("party")} AS parts
-                FROM (SELECT DISTINCT party FROM lines) WHERE len(string_split(party, ' ')) < 4)
-            JOIN {staff_records(book)} ON len(parts) = 2
-                AND {pair_key("parts[1]", "parts[2]")} = {pair_key("first", "last")}
+            SELECT party, min(person) AS person FROM {named_like_staff(book, short_names)}
             GROUP BY party HAVING count(DISTINCT person) = 1),
         late AS (
             SELECT row_id, person, name, left_on, list(act) AS acts, count(keyed) > 0 AS keyed,

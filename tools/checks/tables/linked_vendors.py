@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
@@ -28,7 +27,7 @@ LINKED = Scorecard(
 )
 
 
-@check(needs=("vendors",), picture=link_picture)
+@check(needs=("vendors",), picture=link_picture, heavy=True)
 def linked_vendors(book: Book, criteria: Criteria) -> Result:
     """Find vendor records that share a bank account, a tax id or an address.
 
@@ -84,15 +83,9 @@ def _hit(
         " and ".join(names) if len(names) == 2 else f"{names[0]} and {len(names) - 1} other vendors"
     )
     kinds = list(dict.fromkeys(detail.kind for detail in details))
-    reasons = [
-        f"The vendor list gives {', '.join(names[:-1])} and {names[-1]} the same "
-        f"{shown(detail, cells[linked.row_of(vendors[0], detail)])}."
-        for detail in details[:1]
-    ]
-    reasons += [
-        f"They also share the {shown(detail, cells[linked.row_of(vendors[0], detail)])}."
-        for detail in details[1:]
-    ]
+    first, *others = (shown(d, cells[linked.row_of(vendors[0], d)]) for d in details)
+    reasons = [f"The vendor list gives {', '.join(names[:-1])} and {names[-1]} the same {first}."]
+    reasons += [f"They also share the {other}." for other in others]
     if payments.rows:
         reasons.append(f"Between them they had {payments}.")
     return Hit(

@@ -1,13 +1,12 @@
 """Bills with no order behind them, or with one that was raised afterwards."""
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ..habit import best_hits
 from .matching.orders import cited_orders, order_lines, require_fit, why_orders_misfit
-from .matching.stakes import TOTALS, Payments, misfit, most_fail
+from .matching.stakes import TOTALS, Payments, few_fail, misfit, most_fail
 
 USUALLY = 0.75  # of a vendor's or an account's other bills have an order
 NO_ORDER = Scorecard(
@@ -117,9 +116,9 @@ def late_orders(book: Book, criteria: Criteria) -> Result:
     )[0]
     sql = f"""SELECT min(party) AS party, min(order_number) AS number, raised, order_row, {TOTALS},
             payments AS rows, min(billed_on) AS first_billed,
-                bool_and(has_invoice_date) AS by_invoice,
+            bool_and(has_invoice_date) AS by_invoice,
             least(log10(raised - first_billed), 2) AS days_late,
-            {failed <= max(3, tested / 10)} AS seldom_late
+            {few_fail(failed, tested)} AS seldom_late
         FROM {pairs} WHERE raised > billed_on GROUP BY order_key, raised, order_row"""
     if most_fail(failed, tested):
         examples = book.query(f"FROM ({sql}) ORDER BY order_row LIMIT 2")

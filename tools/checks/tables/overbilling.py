@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import money
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Result, check
@@ -16,7 +15,7 @@ from .matching.orders import (
     tax_ratio,
     with_order_line,
 )
-from .matching.stakes import in_period, misfit, most_fail
+from .matching.stakes import few_fail, in_period, misfit, most_fail
 
 TOLERANCE = 1.02
 ON_ITS_WAY = 14  # days before the last receipt, within which goods billed may not have come yet
@@ -51,7 +50,7 @@ def _parts(book: Book, with_receipts: bool) -> str:
     if "orders" in book.references:
         ordered = f"""SELECT order_key, {part} AS part, sum(quantity) AS ordered,
                 sum(value) AS ordered_value, max(price) AS price,
-                    list(row_id ORDER BY row_id) AS order_rows,
+                list(row_id ORDER BY row_id) AS order_rows,
                 min(currency) AS ordered_in, count(DISTINCT price) AS kinds
             FROM {order_lines(book)} GROUP BY 1, 2"""
     received = ""
@@ -68,7 +67,7 @@ def _parts(book: Book, with_receipts: bool) -> str:
     return f"""(SELECT * FROM (
             SELECT order_key, {part} AS part, min(party) AS party, min(order_number) AS number,
                 sum(spend)::DOUBLE AS spent, min(currency) AS currency,
-                    max(billed_on) AS last_billed,
+                max(billed_on) AS last_billed,
                 if(bool_and(quantity IS NOT NULL OR spend < 0),
                     sum(abs(quantity) * sign(spend)), NULL) AS gross_units,
                 coalesce(sum(spend) FILTER (quantity IS NULL), 0)::DOUBLE AS credited,
@@ -97,7 +96,7 @@ def _over(book: Book, criteria: Criteria, compared: str, verb: str, card: Scorec
     if not tested:
         raise NotApplicable(f"needs the quantities or amounts {verb}")
     sql = f"""SELECT *, bills AS rows, round(spent * share, 2)::DECIMAL(18, 2) AS exposure,
-            least(share * 5, 1) AS excess, {failed <= max(3, tested / 10)} AS seldom_over
+            least(share * 5, 1) AS excess, {few_fail(failed, tested)} AS seldom_over
         FROM {compared} WHERE is_over"""
     if most_fail(failed, tested):
         examples = book.query(f"FROM ({sql}) ORDER BY rows LIMIT 2")

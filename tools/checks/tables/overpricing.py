@@ -1,7 +1,6 @@
 """Prices above those of the price list or the order."""
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, money
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Result, check
@@ -15,7 +14,7 @@ from .matching.orders import (
     vendor_keys,
     with_order_line,
 )
-from .matching.stakes import in_period, misfit, most_fail
+from .matching.stakes import few_fail, in_period, misfit, most_fail
 
 TOLERANCE = 1.01
 OVERPRICED = Scorecard(
@@ -63,7 +62,7 @@ def overpricing(book: Book, criteria: Criteria) -> Result:
             list(row_id ORDER BY spend * (1 - agreed / charged) DESC, row_id) AS rows,
             round(sum(spend * (1 - agreed / charged)), 2)::DECIMAL(18, 2) AS exposure,
             least((highest / agreed - 1) * 8, 1) AS markup, count(*) > 1 AS repeated,
-            {failed <= max(3, tested / 10)} AS seldom_dearer
+            {few_fail(failed, tested)} AS seldom_dearer
         FROM {compared} WHERE is_over GROUP BY party, source, agreed, currency"""
     if most_fail(failed, tested) and book.value(f"SELECT count(*) > 4 FROM ({sql})"):
         examples = book.query(f"FROM ({sql}) ORDER BY rows LIMIT 2")
@@ -95,8 +94,8 @@ def _listed(book: Book) -> str:
             arg_max(list.row_id, (list.price, list.row_id)) AS source
         FROM (SELECT *, {goods} FROM (SELECT *, {sellers} FROM {bills})) AS own
         JOIN (SELECT *, {goods} FROM (
-            SELECT *, unnest([id_key, name_key, if(coalesce(id_key, name_key) IS NULL, '',
-                NULL)]) AS seller
+            SELECT *, unnest([id_key, name_key, if(coalesce(id_key, name_key) IS NULL, '', NULL)])
+                AS seller
             FROM (SELECT *, coalesce(valid_to, min(valid_from) OVER later - 1) AS ends FROM (
                 SELECT row_id, unit_price::DOUBLE AS price, currency, valid_from, valid_to,
                     {goods_keys()}, {vendor_keys()} FROM main.prices_fields)

@@ -4,8 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book, Row, quote_name
 from ...contract import Result, check
 from .matching.link_picture import cells_of, link_picture, shown
@@ -65,7 +64,7 @@ class Link:
         return list(dict.fromkeys([*records, *(linked.row_of(*step) for step in steps)]))
 
 
-@check(needs=("staff",), picture=link_picture)
+@check(needs=("staff",), picture=link_picture, heavy=True)
 def staff_links(book: Book, criteria: Criteria) -> Result:
     """Find a vendor who shares a bank account, address, phone or name with an employee.
 

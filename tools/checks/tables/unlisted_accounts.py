@@ -1,7 +1,6 @@
 """Payments into a bank account that the vendor list does not give."""
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Result, check
 from ..habit import best_hits

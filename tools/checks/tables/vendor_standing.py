@@ -1,15 +1,13 @@
 """Payments that the vendor list does not allow: to the unlisted, the blocked and the brand new."""
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count
 from ....ledger import Book, Row
 from ...contract import NotApplicable, Result, check
 from ..habit import best_hits
 from .matching.payees import paid, payees, vendor_records
-from .matching.people import staff_records
-from .matching.spelling import name_parts, pair_key
-from .matching.stakes import TOTALS, Payments, in_period, misfit, most_fail
+from .matching.people import named_like_staff
+from .matching.stakes import TOTALS, Payments, few_fail, in_period, misfit, most_fail
 
 JUST_BEFORE = 14  # days
 UNLISTED = Scorecard(
@@ -64,7 +62,7 @@ def unlisted_vendors(book: Book, criteria: Criteria) -> Result:
         return misfit("The vendor list does not fit the payments", reason, rows)
     unlisted, size = sum(g.unlisted for g in tested), sum(g.payees for g in tested)
     sql = f"""SELECT party, min(vendor_id) AS number, {TOTALS}, payments AS rows,
-            {unlisted <= max(3, size / 10)} AS seldom_unlisted
+            {few_fail(unlisted, size)} AS seldom_unlisted
         FROM {paid(book)} WHERE payee < 0 AND {in_period(book)} AND {_not_staff(book)}
             AND ({len(tested) == len(groups)}
                 OR payee IN (SELECT payee FROM {payees(book)} WHERE is_supplier))
@@ -89,11 +87,8 @@ def _not_staff(book: Book) -> str:
     """Employees are repaid their expenses without being vendors."""
     if "staff" not in book.references:
         return "true"
-    return f"""party NOT IN (
-        SELECT party FROM (SELECT party, {name_parts("party")} AS parts FROM {payees(book)}
-            WHERE payee < 0)
-        JOIN {staff_records(book)} ON len(parts) = 2
-            AND {pair_key("parts[1]", "parts[2]")} = {pair_key("first", "last")})"""
+    unlisted = f"(FROM {payees(book)} WHERE payee < 0)"
+    return f"party NOT IN (SELECT party FROM {named_like_staff(book, unlisted)})"
 
 
 @check(needs=("vendors", "party"))
@@ -114,8 +109,8 @@ def blocked_vendors(book: Book, criteria: Criteria) -> Result:
             HAVING bool_and(coalesce(own.blocked, blocked_on IS NOT NULL)))
         SELECT payee, min(party) AS party, status, since, {TOTALS}, payments AS rows,
             since IS NOT NULL AS after_block,
-            since IS NULL AND regexp_matches(lower(status),
-                'ina[ck]?t|closed|archiv') AS only_inactive
+            since IS NULL AND regexp_matches(lower(status), 'ina[ck]?t|closed|archiv')
+                AS only_inactive
         FROM {paid(book)} JOIN stopped USING (payee)
         WHERE {in_period(book)} AND spend > 0 AND coalesce(date > since, true)
         GROUP BY payee, status, since"""
@@ -159,15 +154,14 @@ def just_created_vendors(book: Book, criteria: Criteria) -> Result:
         firsts AS MATERIALIZED (
             SELECT payee, created, creator, min(date) - created AS wait, min(date) AS first_paid
             FROM {paid(book)} JOIN made USING (payee) WHERE spend > 0
-                GROUP BY payee, created, creator
+            GROUP BY payee, created, creator
             -- Many records of one day, with payments before it, came over from an older system.
             QUALIFY count_if(wait < 0) OVER (PARTITION BY created) < 4),
         habit AS (
             SELECT count(*) AS new_vendors, count_if(wait <= {JUST_BEFORE}) AS hasty,
                 median(wait) AS usual_wait FROM firsts)
         SELECT payee, min(party) AS party, created, creator, wait, new_vendors, usual_wait,
-            {TOTALS},
-            payments AS rows, wait <= 3 AS within_days, wait <= 7 AS within_a_week,
+            {TOTALS}, payments AS rows, wait <= 3 AS within_days, wait <= 7 AS within_a_week,
             bool_or(lower(creator) IN (lower("user"), lower(approver))) AS same_hand,
             new_vendors > 9 AND wait >= 0 AND usual_wait <= wait + 3 AS usual_haste
         FROM {paid(book)} JOIN firsts USING (payee), habit

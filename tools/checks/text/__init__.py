@@ -1,1 +1,1 @@
-"""The machinery of the checks that read words: `items`, `scams` and `instructions`."""
+"""The checks that read words: `items`, `scams` and `instructions`."""

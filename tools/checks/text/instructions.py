@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from ....findings import Criteria, Hit
-from ....findings.models.hit import Scorecard
+from ....findings import Criteria, Hit, Scorecard
 from ....findings.wording import count, quoted
 from ....ledger import Book
 from ...contract import Result, check

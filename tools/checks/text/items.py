@@ -1,6 +1,7 @@
 """Purchases that do not belong with the rest of their vendor's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from ....findings.wording import count, money, quoted
 from ....ledger import Book, Row
 from ...contract import Result, check
 from ...embeddings.nearness import Positions, plane
+from ..candidates import together
 from ..habit import best_hits
 from .odd_items.scores import survey
 from .odd_items.signs import LEAN, PurchaseSigns
@@ -66,8 +68,7 @@ def items(book: Book, criteria: Criteria) -> Result:
         )
         for card, table in found.odd
     ]
-    hits = [hit for result in results for hit in result.hits]
-    return Result(hits=hits, left_out=sum(each.left_out for each in results), notes=[found.note])
+    return replace(together(*results), notes=[found.note])
 
 
 def _hit(signs: PurchaseSigns, row: Row) -> Hit:
@@ -108,7 +109,9 @@ def _company(signs: PurchaseSigns, position: int) -> tuple[str, Positions]:
     choices = [
         (f"from {purchase.party}", signs.vendors.get(purchase.party or "")),
         (f"in {purchase.account}", signs.accounts.get(purchase.account or "")),
-    ][purchase.vendor_rows < LEAN :]
+    ]
+    if purchase.vendor_rows < LEAN:
+        del choices[0]
     name, members = next(
         ((name, members) for name, members in choices if members is not None and len(members) > 1),
         ("in this book", np.arange(len(signs.purchases))),

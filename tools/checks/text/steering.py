@@ -91,9 +91,7 @@ def steering_texts(book: Book) -> list[Steering]:
 def _search(book: Book) -> list[Steering]:
     kinds = {row.column_name: row.column_type for row in book.query("DESCRIBE lines")}
     # DuckDB finds the candidates in text as it is, so there a space stands for any gap.
-    rough = "(?i)" + STEERING.replace("[ -]", "[\\s-]").replace(" ", r"(?:[\s_]+)").replace(
-        r"\b", ""
-    )
+    rough = STEERING.replace("[ -]", r"[\s-]").replace(" ", r"(?:[\s_]+)").replace(r"\b", "")
     columns = [column for column in book.columns if kinds[column] == "VARCHAR"]
     if not columns:
         return []
@@ -103,7 +101,7 @@ def _search(book: Book) -> list[Steering]:
             FROM (SELECT row_id, unnest([{cells}]) AS cell, unnest(range({len(columns)})) AS place
                   FROM lines)
             WHERE strlen(cell) > 5 AND regexp_matches(cell, $pattern) GROUP BY ALL ORDER BY ALL""",
-        {"pattern": f"{rough}|{_DISGUISE}"},
+        {"pattern": f"(?i){rough}|{_DISGUISE}"},
     )
     return [
         Steering(columns[place], text, rows)

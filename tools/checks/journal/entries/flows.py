@@ -63,8 +63,8 @@ def flows(book: Book, criteria: Criteria) -> str:
         WHERE coalesce(date - original_date > {VOIDED_WITHIN}, true)""",
     )
     return f"""
-        SELECT *, size AS exposure, coalesce(close_date - date < {CLOSING_DAYS}, false)
-                   AS before_year_end,
+        SELECT *, size AS exposure,
+               coalesce(close_date - date < {CLOSING_DAYS}, false) AS before_year_end,
                debit_guessed OR credit_guessed AS guessed
         FROM {table} JOIN {measured} USING (entry_no)
         ASOF LEFT JOIN (SELECT close_date, close_name FROM {closes(book, criteria)} WHERE ends_year)

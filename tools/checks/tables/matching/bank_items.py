@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from .....findings import Hit
-from .....findings.models.finding import Priority
-from .....findings.models.hit import Scorecard
+from .....findings import Hit, Priority, Scorecard
 from .....findings.wording import money
 from .clearing import Item
 

@@ -25,10 +25,8 @@ def sides(book: Book) -> Iterator[Sides]:
     files = book.query("SELECT DISTINCT file, sheet, currency FROM main.bank_fields ORDER BY ALL")
     by_account: dict[tuple[str | None, str | None], list[Item]] = {}
     for file, sheet, currency in files:
-        own = (
-            "file = $file AND sheet IS NOT DISTINCT FROM $sheet AND currency IS NOT "
-            "DISTINCT FROM $currency"
-        )
+        own = """file = $file AND sheet IS NOT DISTINCT FROM $sheet
+            AND currency IS NOT DISTINCT FROM $currency"""
         place = {"file": file, "sheet": sheet, "currency": currency}
         account = _cash_account(book, own, place) if book.kind == "journal" else None
         rows = book.query(
@@ -56,8 +54,8 @@ def _cash_account(book: Book, own: str, place: dict[str, object]) -> str | None:
             SEMI JOIN stated ON stated.amount = posted.amount
                 AND abs(stated.date - posted.date) <= {SOON}
             GROUP BY account)
-        SELECT account FROM found JOIN (SELECT account, count(*) AS size FROM posted
-            GROUP BY 1) USING (account)
+        SELECT account FROM found
+        JOIN (SELECT account, count(*) AS size FROM posted GROUP BY 1) USING (account)
         ORDER BY found * found / (size + found) DESC, account LIMIT 1""",
         place,
     )
@@ -70,8 +68,7 @@ def _books(book: Book, account: str | None, currency: str | None, bank: list[Ite
     )
     wanted = "account = $account" if book.kind == "journal" else "$account IS NULL"
     rows = book.query(
-        f"""SELECT row_id, {DAY}, round({"amount" if account else "-spend"} *
-            100)::BIGINT,
+        f"""SELECT row_id, {DAY}, round({"amount" if account else "-spend"} * 100)::BIGINT,
             concat_ws(' ', vendor, description, invoice, {", ".join(runs) or "NULL"}), ({groups})
         FROM lines WHERE {wanted} AND amount != 0 AND coalesce(currency = $currency, true)
             AND {DAY} BETWEEN {bank[0].day - LATE} AND {bank[-1].day + 3 * SOON}

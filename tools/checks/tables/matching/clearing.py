@@ -14,38 +14,9 @@ from .....ledger.cells.dates import plain
 EARLY, SOON, LATE = 5, 10, 120  # days from the books to the bank: before, as usual, and at most
 MOST_TRIED = 40  # rows among which a match is looked for
 CENTS_PER_TRY = 100  # fewer, and some set of rows would add up to a sum by chance
-COMMON = frozenset(
-    [
-        "ltd",
-        "limited",
-        "inc",
-        "llc",
-        "gmbh",
-        "the",
-        "and",
-        "payment",
-        "pay",
-        "paid",
-        "bacs",
-        "ach",
-        "sepa",
-        "transfer",
-        "tfr",
-        "faster",
-        "ref",
-        "invoice",
-        "inv",
-        "direct",
-        "debit",
-        "credit",
-        "bill",
-        "card",
-        "bank",
-        "for",
-        "from",
-        "services",
-    ]
-)
+_COMMON = """ltd limited inc llc gmbh the and payment pay paid bacs ach sepa transfer tfr faster ref
+invoice inv direct debit credit bill card bank for from services"""
+COMMON = frozenset(_COMMON.split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,9 +53,6 @@ class Connections:
     def vendors_with(self, detail: Detail) -> list[int]:
         return sorted(owner for owner in self.graph[detail] if owner not in self.staff)
 
-    def staff_with(self, detail: Detail) -> list[int]:
-        return sorted(owner for owner in self.graph[detail] if owner in self.staff)
-
     def row_of(self, owner: int, detail: Detail) -> int:
         return self.graph[owner][detail]["row_id"]
 
@@ -104,8 +101,8 @@ def _shared_keys(book: Book) -> Iterator[tuple[str, list[Holding]]]:
     selects: list[str] = []
     for table, owners in _owners(book):
         selects.append(
-            f"SELECT owner, row_id, 'bank', key::VARCHAR FROM {owners} JOIN "
-            "main.bank_keys USING (row_id)"
+            f"SELECT owner, row_id, 'bank', key::VARCHAR FROM {owners} "
+            "JOIN main.bank_keys USING (row_id)"
         )
         selects += [
             f"SELECT owner, row_id, '{kind}', {key} FROM {owners} "
@@ -140,8 +137,8 @@ def _staff_only_keys(book: Book) -> list[str]:
     named = [f"SELECT payee, min(row_id), party FROM {paid(book)} WHERE payee < 0 GROUP BY ALL"]
     if "vendors" in book.references:
         named += [
-            f"SELECT record, row_id, {field} FROM {vendor_records(book)} JOIN "
-            "main.vendors_fields USING (row_id)"
+            f"SELECT record, row_id, {field} FROM {vendor_records(book)} "
+            "JOIN main.vendors_fields USING (row_id)"
             for field in ("vendor", "contact", "account_holder")
             if field in book.references["vendors"].fields
         ]
@@ -170,8 +167,8 @@ def _shared_buildings(book: Book) -> Iterator[tuple[str, list[Holding]]]:
         listed = "FROM (VALUES (0, '')) WHERE false"
         if "vendors" in book.references:
             listed = (
-                f"SELECT record, address FROM {vendor_records(book)} JOIN main.vendors_fields "
-                "USING (row_id)"
+                f"SELECT record, address FROM {vendor_records(book)} "
+                "JOIN main.vendors_fields USING (row_id)"
             )
         selects.append(
             f"""SELECT payee, min(row_id), address FROM {paid(book)}

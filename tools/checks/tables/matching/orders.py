@@ -32,9 +32,9 @@ def order_key(book: Book, cell: str) -> str:
     )
 
 
-def goods_keys(item: str = "item") -> str:
+def goods_keys() -> str:
     """The columns by which two tables may name the same goods."""
-    return f"{code_key(item)} AS item_key, {words_of('description')} AS text_key"
+    return f"{code_key('item')} AS item_key, {words_of('description')} AS text_key"
 
 
 def vendor_keys() -> str:
@@ -66,8 +66,7 @@ def order_lines(book: Book) -> str:
         f"""SELECT *, min(row_id) OVER (
             PARTITION BY order_key, coalesce(item_key, text_key, line_key)) AS part
         FROM (SELECT row_id, order_number, date, vendor, vendor_id, quantity, received, status,
-            currency,
-            coalesce(unit_price, amount / nullif(quantity, 0))::DOUBLE AS price,
+            currency, coalesce(unit_price, amount / nullif(quantity, 0))::DOUBLE AS price,
             coalesce(amount, quantity * unit_price)::DOUBLE AS value,
             {order_key(book, "order_number")} AS order_key, {code_key("order_line")} AS line_key,
             {goods_keys()}, {vendor_keys()}
@@ -78,14 +77,12 @@ def order_lines(book: Book) -> str:
 def receipt_lines(book: Book) -> str:
     """From the table of receipts, or else from the orders' own column of quantities received."""
     if "receipts" in book.references:
-        rows = (
-            "SELECT row_id, order_number, order_line, item, description, date, quantity, "
-            "amount FROM main.receipts_fields"
-        )
+        rows = """SELECT row_id, order_number, order_line, item, description, date, quantity, amount
+            FROM main.receipts_fields"""
     else:
         rows = """SELECT row_id, order_number, order_line, item, description, NULL::DATE AS date,
-            received AS quantity, NULL::DOUBLE AS amount FROM main.orders_fields
-                WHERE received IS NOT NULL"""
+            received AS quantity, NULL::DOUBLE AS amount
+            FROM main.orders_fields WHERE received IS NOT NULL"""
     return book.derive(
         "receipt_lines",
         f"""SELECT *, {order_key(book, "order_number")} AS order_key,
@@ -99,10 +96,8 @@ def with_order_line(book: Book, rows: str) -> str:
     If any row of an order names no line of it, that order is compared as a whole, and `part` is -1.
     """
     if "orders" not in book.references:
-        return (
-            f"(SELECT *, -1 AS part, NULL::BIGINT AS order_row FROM {rows} WHERE "
-            "order_key IS NOT NULL)"
-        )
+        return f"""(SELECT *, -1 AS part, NULL::BIGINT AS order_row
+            FROM {rows} WHERE order_key IS NOT NULL)"""
     return book.derive(
         f"{rows}_by_line",
         f"""WITH lines_of AS (
@@ -116,7 +111,7 @@ def with_order_line(book: Book, rows: str) -> str:
             FROM {rows} AS own JOIN lines_of AS line USING (order_key)
             WHERE size = 1 OR own.line_key = line.line_key OR own.item_key = line.item_key
                 OR own.text_key IN (line.text_key, line.item_key)
-                    OR own.item_key = replace(line.text_key, ' ', '')
+                OR own.item_key = replace(line.text_key, ' ', '')
             GROUP BY own.row_id)
         SELECT own.*, coalesce(best[1], -1) AS part, best[2] AS order_row
         FROM {rows} AS own LEFT JOIN fits USING (row_id)
@@ -131,8 +126,8 @@ def tax_ratio(book: Book) -> float:
         if "orders" not in book.references:
             return 1
         ratios = book.query(
-            f"""SELECT round(spent / value, 3) AS ratio, count(*) AS size, sum(size)
-                OVER () AS orders
+            f"""SELECT round(spent / value, 3) AS ratio, count(*) AS size,
+                sum(size) OVER () AS orders
             FROM (SELECT order_key, sum(spend) AS spent FROM {billed(book)} GROUP BY 1)
             JOIN (SELECT order_key, sum(value) AS value FROM {order_lines(book)} GROUP BY 1)
                 USING (order_key)
@@ -150,8 +145,8 @@ def cited_orders(book: Book) -> str:
         "cited_orders",
         f"""SELECT *, CASE WHEN id_key = ordered_id
                 AND coalesce(jaro_similarity(name_key, ordered_name) > 0.7, true) THEN true
-            ELSE coalesce({alike("name_key", "ordered_name")},
-                id_key = ordered_id) END AS same_vendor
+            ELSE coalesce({alike("name_key", "ordered_name")}, id_key = ordered_id)
+            END AS same_vendor
         FROM {billed(book)} LEFT JOIN (
             SELECT order_key, min(row_id) AS order_row, min(date) AS raised,
                 min(coalesce(vendor, vendor_id)) AS ordered_from, min(id_key) AS ordered_id,

@@ -100,12 +100,12 @@ def payees(book: Book) -> str:
                     OR abs(length(own_key) - length(name_key)) < 2
                         AND if(jaro_similarity(own_key, name_key) > 0.9,
                             damerau_levenshtein(own_key, name_key) < 2, false))
-                AND regexp_replace(own_key, '\\D', '', 'g') = regexp_replace(name_key, '\\D',
-                    '', 'g')
+                AND regexp_replace(own_key, '\\D', '', 'g')
+                    = regexp_replace(name_key, '\\D', '', 'g')
             GROUP BY own_key HAVING count(DISTINCT names.record) = 1),
         matched AS (
-            SELECT vendor_id, vendor, party, is_supplier, record FROM by_number
-                WHERE record IS NOT NULL
+            SELECT vendor_id, vendor, party, is_supplier, record
+            FROM by_number WHERE record IS NOT NULL
             UNION ALL
             SELECT vendor_id, vendor, party, is_supplier, coalesce(by_name.record, nearly.record)
             FROM by_name LEFT JOIN nearly USING (own_key))

@@ -17,6 +17,14 @@ def staff_records(book: Book) -> str:
     )
 
 
+def named_like_staff(book: Book, parties: str) -> str:
+    """Each `party` of a relation whose two names are an employee's, with that `person`."""
+    return f"""(SELECT party, person
+        FROM (SELECT party, {name_parts("party")} AS parts FROM {parties})
+        JOIN {staff_records(book)} ON len(parts) = 2
+            AND {pair_key("parts[1]", "parts[2]")} = {pair_key("first", "last")})"""
+
+
 def acting_columns(book: Book) -> dict[str, str]:
     """The columns of `plain_lines` that may name someone, and what that person did."""
     done = {role: act for role, act in ACTS.items() if book.has(role)}
@@ -42,9 +50,9 @@ def actors(book: Book) -> str:
         known AS (
             SELECT person, unnest([0, 0, 0, 1, 1, 2, 2]) AS doubt, unnest([
                 {code_key('"user"')}, {code_key("staff_id")},
-                    {code_key("split_part(email, '@', 1)")},
-                {pair_key("first", "last")}, first || last, first[1] || last,
-                    last || first[1]]) AS key
+                {code_key("split_part(email, '@', 1)")},
+                {pair_key("first", "last")}, first || last,
+                first[1] || last, last || first[1]]) AS key
             FROM {staff_records(book)} JOIN main.staff_fields USING (row_id)
             WHERE EXISTS (FROM written WHERE key IS NOT NULL)),
         fitting AS (

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from .....findings import Hit
-from .....findings.models.hit import Scorecard
+from .....findings import Hit, Scorecard
 from .....findings.wording import count, money
 from .....ledger import Book, Row
 from ....contract import Result
@@ -66,6 +65,10 @@ def payments_of(book: Book, groups: Sequence[Sequence[tuple[int, int | None]]]) 
     )
     found = {row.place: Payments.of(row) for row in rows}
     return [found.get(place, Payments()) for place in range(len(groups))]
+
+
+def few_fail(failed: int, tested: int) -> bool:
+    return failed <= max(3, tested / 10)
 
 
 def most_fail(failed: int, tested: int) -> bool:

@@ -1,6 +1,6 @@
 """The two ways in which a purchase stands out, and what is measured for each."""
 
-from .....findings.models.hit import Scorecard
+from .....findings import Scorecard
 
 REPORTED = 4.2  # what scores less by the priors is no candidate
 _PCA = {"vendor_pca": (0.5, "Badly rebuilt by PCA of the vendor's descriptions")}

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .....findings import Criteria
-from .....findings.models.hit import Scorecard
+from .....findings import Criteria, Scorecard
 from .....ledger import Book
 from ....embeddings.embedding import embed
 from ....embeddings.nearness import Numbers

@@ -59,9 +59,9 @@ class ScamModel:
     def terms(self, text: str, most: int = 5) -> list[str]:
         """The words that pushed this text furthest towards a scam."""
         words = tokens(text)
-        singles = word_buckets(words)[: len(words)]
-        pairs = word_buckets(words)[len(words) :]
-        by_words = self._shares(singles + pairs, 1.0)
+        buckets = word_buckets(words)
+        singles, pairs = buckets[: len(words)], buckets[len(words) :]
+        by_words = self._shares(buckets, 1.0)
         by_letters = self._shares([b for word in words for b in letter_buckets(word)], LETTERS)
         push: Counter[str] = Counter()
         for at, word in enumerate(words):

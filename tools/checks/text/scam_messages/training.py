@@ -12,6 +12,7 @@ from .....ledger import ReadOptions, read
 from ....contract import ToolError
 from .features import BUCKETS, Sparse, presence
 from .model import Numbers, ScamModel, tf_idf
+from .scores import message_column
 
 Labelled = Sequence[tuple[str, bool]]  # a message, and whether it is a scam
 
@@ -37,8 +38,8 @@ def train_scams(files: Sequence[Path], out: Path, options: ReadOptions | None = 
 
 def read_labelled(file: Path, options: ReadOptions | None = None) -> Labelled:
     with read([file], options or ReadOptions()) as book:
-        column = "text" if book.has("text") else "description"
-        if not book.has(column, "label"):
+        column = message_column(book)
+        if not column or not book.has("label"):
             raise ToolError(
                 f"{file} needs a column of messages and one of labels; "
                 "name them with --map text=COLUMN --map label=COLUMN"
