@@ -14,7 +14,7 @@ from ..agent.llm.messages import Call
 from ..agent.toolbox.calls import Toolbox
 from ..agent.toolbox.profile import outline
 from ..agent.verify.evidence import Evidence
-from ..findings.file_names import short_names
+from ..ledger.file_names import short_names
 from ..prompts import prompt
 from .session import Session
 

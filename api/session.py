@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from importlib.metadata import version
-from typing import Literal, Self
+from typing import Self
 
 from ..agent.context import Context
 from ..agent.graph import run_audit
@@ -16,6 +16,7 @@ from ..findings import Audit, Criteria, Finding, Hit
 from ..findings.decisions.cap import capped
 from ..findings.decisions.matching import Decisions
 from ..findings.decisions.store import DecisionStore
+from ..findings.models.review import Status
 from ..findings.ranking.rank import rank, with_new
 from ..ledger import Book, ReadError
 from ..report.outputs import check_folder, write_outputs
@@ -55,11 +56,16 @@ def _chosen_checks(settings: Settings) -> tuple[str, ...]:
 def _not_run(audit: Audit, only: tuple[str, ...]) -> list[str]:
     """Raises `ReadError` where nothing was tested, which must never pass for a clean book."""
     skipped = [run for run in audit.checks if run.status == "skipped"]
-    causes = [f"{run.name} could not run: it {run.reason}" for run in skipped if run.name in only]
-    cure = "`crossfoot inspect` shows how the files were read, and --map ROLE=COLUMN corrects it"
+    causes = [_why_not(run.name, run.reason or "") for run in skipped if run.name in only]
+    cure = "`crossfoot inspect` shows how the files were read, and --map ROLE=COLUMN corrects it."
     if len(skipped) == len(audit.checks):
-        raise ReadError(f"{'; '.join(causes) or 'no check could run on these columns'}. {cure}.")
-    return [f"{cause}. {cure}." for cause in causes]
+        raise ReadError(f"{' '.join(causes) or 'no check could run on these columns.'} {cure}")
+    return [f"{cause} {cure}" for cause in causes]
+
+
+def _why_not(check: str, reason: str) -> str:
+    subject = "it " if reason.startswith(("needs ", "suits ")) else ""
+    return f"{check} could not run: {subject}{reason.rstrip('.')}."
 
 
 class Session:
@@ -169,7 +175,9 @@ class Session:
                 "version": version("crossfoot"),
                 "settings": settings,
                 "problems": audit.problems + _not_run(audit, self._only),
-                "rule_matches": rule_matches(self.book, self.criteria, ran),
+                "rule_matches": audit.rule_matches
+                if self.book.entities
+                else rule_matches(self.book, self.criteria, ran),
             }
         )
 
@@ -182,9 +190,7 @@ class Session:
             raise ToolError(f"{number} an id that starts with {id_prefix}; {cure}")
         return matches[0]
 
-    def decide(
-        self, id_prefix: str, status: Literal["confirmed", "cleared"] | None, note: str = ""
-    ) -> Finding:
+    def decide(self, id_prefix: str, status: Status | None, note: str = "") -> Finding:
         finding = self.finding(id_prefix)
         self.decisions.decide(finding, status, note)
         return finding

@@ -11,8 +11,8 @@ from rich.padding import Padding
 
 from ..api.dialogue import Dialogue
 from ..findings import Table
-from ..findings.file_names import narrow_names
 from ..findings.wording import count
+from ..ledger.file_names import narrow_names
 from ..report import terminal
 from ..report.terminal import plain
 from ..tools import Result

@@ -40,10 +40,10 @@ from uuid import uuid4
 from duckdb import DuckDBPyConnection
 
 from .documents.document import Document
-from .entities.listing import Entities
 from .fingerprints import BUCKET, fingerprints_sql
 from .references.completeness import Completeness
 from .references.stored import PLACE, Reference, every_row_sql
+from .references.trial_balance.balances import Balances
 from .source import FailedAssertion, Source
 from .store import Store, interruptible, quote_name
 
@@ -51,6 +51,17 @@ Kind = Literal["payments", "journal", "transactions", "messages", "table"]
 Row = Any  # a named tuple whose fields are the query's columns
 Parameters = Mapping[str, object] | None
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entities:
+    """Those of a group. The view `entity_rows` gives each `row_id` its `entity`."""
+
+    header: str  # of the column that names them
+    names: tuple[str, ...]  # of those with rows in the period, the largest first
+    tables: tuple[str, ...]  # all that the reader stored
+    # The reference tables that name entities: SQL for that cell, and each value's entity key.
+    split: Mapping[str, tuple[str, dict[str, str]]]
 
 
 @dataclass
@@ -70,6 +81,7 @@ class Book:
     amount_floor: float | None = None  # an extract that holds nothing smaller
     failed_assertions: list[FailedAssertion] = field(default_factory=list[FailedAssertion])
     references: dict[str, Reference] = field(default_factory=dict[str, Reference])
+    balances: list[Balances] = field(default_factory=list[Balances], repr=False)
     completeness: Completeness | None = None  # with a trial balance
     history_size: int = 0  # the rows of `lines` that `main.history_rows` lists
     masked: Callable[[str], str] = field(default=str, repr=False)  # hides staff bank details

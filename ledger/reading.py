@@ -22,6 +22,7 @@ from .references.recognising.relations import with_listed_accounts
 from .references.statements import take_statements
 from .references.taking import account_lists, stand_alone, take_references
 from .references.told import told_paths
+from .references.trial_balance.roll_forward import prove_completeness
 from .references.values import Dating
 from .role_choice import choose_all_roles
 from .source import Glimpse, ReadError, ReadOptions, Source
@@ -73,7 +74,10 @@ def _read(store: Store, batch: Batch, options: ReadOptions, onlooker: Onlooker |
     note_coverage(book)
     attach_references(store, book, waiting, options)
     if options.each:
-        book.entities = list_entities(store, options.each, book.columns, book.history_size > 0)
+        book.entities = list_entities(store, book, options.each)
+    if book.balances and not (book.entities and "trial_balance" in book.entities.split):
+        prove_completeness(book, book.balances)
+    store.run("DROP SCHEMA reading CASCADE")
     return book
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ..findings import Finding, RowRef, Table
 from ..findings.decisions.workbook_lines import ID_HEADINGS
-from ..findings.file_names import short_names
 from ..ledger import Book, quote_name
+from ..ledger.file_names import short_names
 from ..ledger.references.stored import PLACE
 from .wording.text import label
 

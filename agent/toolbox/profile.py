@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from ...findings.file_names import short_names
 from ...findings.wording import count, money
 from ...ledger import Book, quote_name
+from ...ledger.file_names import short_names
 from ...tools.profiles.filled import PLACE, filled_columns
 from ..text import clip, quoted
 from .rendering import fitting

@@ -2,8 +2,8 @@
 
 import re
 
-from ...findings.file_names import short_names
 from ...ledger import Book, Row
+from ...ledger.file_names import short_names
 from .figures import FIGURE, rows_in
 
 

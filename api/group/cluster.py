@@ -28,7 +28,8 @@ class Cluster(Generic[Owner]):
             raise SettingsError('--cluster needs the extra `cluster`: pip install ".[cluster]"')
         from distributed import Client
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # its failures are reported here
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._progress = progress
         self._running: dict[Any, Owner] = {}
         try:

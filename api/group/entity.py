@@ -57,7 +57,7 @@ class EntitySession(Session):
             high=sum(finding.priority == "high" for finding in checked.findings),
         )
         listed.decided_rows = self.group.decisions.decided_rows()
-        listed.add(run, checked, self._group_ids)
+        listed.add(run, checked, self._group_ids, self.audit.rule_matches)
 
     def _screened(self, context: Context) -> Audit:
         return self._checked

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 from ...findings import Audit, Criteria
 from ...findings.atomic import replace_files
+from ...findings.decisions.last_report import FINDINGS
 from ...ledger import Book
 from ...ledger.entities.listing import same_entity
 from ...ledger.entities.parts import Part
@@ -32,13 +33,19 @@ def entity_folder(out: Path, entity: str, group: Book) -> Path:
     name = re.sub(r"[^\w &()-]+", "-", entity)[:LONGEST_NAME].strip("- ")
     if name != entity or _TAKEN.fullmatch(name):
         name = f"{name or 'entity'}-{digest(same_entity(entity).encode())[:6]}"
-    folder = out / name
+    alike = (each for each in entity_folders(out) if same_entity(each.name) == same_entity(name))
+    folder = next(alike, out / name)  # another export may prefer another spelling
     if any(
         Path(source.file).resolve().is_relative_to(folder.resolve()) for source in group.sources
     ):
         cause = "it holds files under audit, and an entity's report too; choose another --out"
         raise FileExistsError(errno.EEXIST, cause, folder)
     return folder
+
+
+def entity_folders(out: Path) -> list[Path]:
+    """Those that earlier runs wrote."""
+    return sorted(file.parent for file in out.glob(f"*/{FINDINGS}"))
 
 
 def job_digest(part: Part, criteria: Criteria, only: tuple[str, ...]) -> str:

@@ -31,7 +31,8 @@ def review_and_mcp(bench: Bench) -> Iterator[Line]:
     yield ["step", *(f"seconds, {size:,} rows" for size in sizes)]
     for server in (_review, _mcp):
         small, large = (dict(server(bench, bench.payments(size))) for size in sizes)
-        yield from ([step, small[step], large[step]] for step in small)
+        for step in small:
+            yield [step, small[step], large[step]]
 
 
 def _review(bench: Bench, path: Path) -> Timings:

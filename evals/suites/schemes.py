@@ -221,8 +221,10 @@ def _by_scheme(outcomes: dict[str, list[_Outcome]]) -> Table:
             [o for o in seen if o.kind == kind and name in ("all", o.scheme)]
             for seen in outcomes.values()
         ]
-        found = [" / ".join(str(_found(seen, n)) for n in sorted(DEPTHS)) for seen in of_arm]
-        rows.append([kind, name, len(of_arm[0]), *found])
+        found = [
+            " / ".join(str(_found(seen, n)) for n in sorted(DEPTHS) if seen) for seen in of_arm
+        ]
+        rows.append([kind, name, max(map(len, of_arm)), *found])
     return Table(
         title="Found in the first 25 / 50 / 100",
         columns=["Book", "Scheme", "Planted", *outcomes],

@@ -37,13 +37,20 @@ class Outcomes:
         exact = {f.id: [k for k in related.get(f.id, ()) if self._is(k, f, ids)] for f in findings}
         # A decision whose own finding is still here is about that finding alone.
         spoken_for = {key for keys in exact.values() for key in keys}
+        # So is one whose finding has only gained or lost rows.
+        asked = {k for f in findings for k in related.get(f.id, ()) if self._same_question(k, f)}
         outcomes: dict[str, Outcome] = {}
         used: set[str] = set()
         for finding in findings:
             own = exact[finding.id]
-            keys = own + [key for key in related.get(finding.id, ()) if key not in spoken_for]
+            keys = own + [
+                key
+                for key in related.get(finding.id, ())
+                if key not in spoken_for and (key not in asked or self._same_question(key, finding))
+            ]
             if keys:
-                outcomes[finding.id] = self._outcome(finding, keys, own, used)
+                outcome = self._outcome(finding, keys, own, used)
+                outcomes[finding.id] = self._unless_unseen(finding, keys, outcome)
                 used.update(keys)
         gone = self._latest([key for key in self._decisions if key not in used], supersede=False)
         return outcomes, [self._decisions[key] for key in gone]
@@ -97,6 +104,21 @@ class Outcomes:
             "held_open": any(entry.held_open for entry in entries.values()),
         }
         return Outcome(max(entries.values(), key=when).model_copy(update=combined), history, change)
+
+    def _unless_unseen(self, finding: Finding, keys: list[str], outcome: Outcome) -> Outcome:
+        """Clearing a row for its size says nothing of a vendor list that arrives later.
+
+        The first release kept no factors, and its checks have since been redrawn.
+        """
+        decisions = [self._decisions[key] for key in keys]
+        lead = finding.checks[0] if finding.checks else ""
+        is_unseen = all(each.factors and lead not in each.checks for each in decisions)
+        if outcome.standing.status != "cleared" or finding.priority == "low" or not is_unseen:
+            return outcome
+        change = f"Reopened: {lead} raised these rows after they were cleared for another reason."
+        return Outcome(
+            outcome.standing.model_copy(update={"status": None}), outcome.history, change
+        )
 
     def _latest(self, keys: list[str], supersede: bool) -> list[str]:
         """Leave out a decision that was made again, on the same rows or after more had joined."""

@@ -17,6 +17,7 @@ MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".")
 MANY_NUMBERS = 40  # columns
 HELPING_ROLES = {
     "account_name": "account",
+    "bank_code": "bank_account",
     "side": "amount",
     "unit_name": "unit",
     "sign": "amount",

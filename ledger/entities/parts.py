@@ -1,20 +1,18 @@
 """Cut one entity out of a group's book, in a form that can travel, and open it as a book."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..assemble.coverage import note_coverage
-from ..book import Book
+from ..book import Book, Entities
 from ..references.stored import Reference
+from ..references.trial_balance.balances import Balances
+from ..references.trial_balance.roll_forward import prove_completeness
 from ..store import Store, quote_name, quote_text
-from .listing import Entities, column_called, same_entity
+from .listing import same_entity
 from .sources import entity_sources
-
-# They are tested against the whole, since one account or statement may serve several entities.
-GROUP_TABLES = ("trial_balance", "bank")
 
 
 @dataclass(frozen=True)
@@ -30,13 +28,14 @@ class Part:
 def cut_part(group: Book, entity: str) -> tuple[Part, Sequence[int]]:
     """Also returns the group's id for each of the part's row ids."""
     assert group.store and group.entities
-    path = group.store.scratch_file()
+    path, withheld = group.store.scratch_file(), _withheld(group.entities)
     group.query(f"ATTACH {quote_text(str(path))} AS part (TYPE duckdb)")
     try:
         references = _number_rows(group, group.entities, entity)
-        tables = [name for name in group.entities.tables if name not in GROUP_TABLES]
+        tables = [name for name in group.entities.tables if name not in withheld]
         contents = [_copy_table(group, name) for name in tables]
         group_ids = group.arrays("SELECT row_id FROM renumbered ORDER BY own_id")["row_id"]
+        balances = _own_balances(group) if "trial_balance" in references else []
     finally:
         group.query("DETACH part; DROP TABLE IF EXISTS renumbered")
     database = path.read_bytes()
@@ -49,10 +48,11 @@ def cut_part(group: Book, entity: str) -> tuple[Part, Sequence[int]]:
     }
     facts |= {
         "size": len(group_ids) - sum(len(table.ids) for table in references.values()),
-        "sources": [source for source in group.sources if source.table not in GROUP_TABLES],
+        "sources": [source for source in group.sources if source.table not in withheld],
         "notes": [_scope(group, group.entities, entity)],
         "roles": sorted(group.roles),
         "references": references,
+        "balances": balances,
     }
     told = repr([contents, facts | {"references": list(references)}])
     digest = hashlib.sha256(told.encode()).hexdigest()
@@ -75,6 +75,8 @@ def open_part(part: Part) -> Book:
             book.history_size = book.value("SELECT count(*) FROM history_rows")
         book.sources = entity_sources(book)
         note_coverage(book)
+        if book.balances:
+            prove_completeness(book, book.balances)
     except BaseException:
         store.close()
         raise
@@ -83,9 +85,11 @@ def open_part(part: Part) -> Book:
 
 def _number_rows(group: Book, entities: Entities, entity: str) -> dict[str, Reference]:
     """Create `renumbered (row_id, own_id)`, and return the part's reference tables."""
-    tables = {name: each for name, each in group.references.items() if name not in GROUP_TABLES}
+    tables = {
+        name: each for name, each in group.references.items() if name not in _withheld(entities)
+    }
     selects = ["SELECT row_id FROM entity_rows WHERE entity = $entity"]
-    selects += [_own_rows(group, entities, entity, table) for table in tables.values()]
+    selects += [_own_rows(entities, entity, name) for name in tables]
     next_id = group.value(
         f"""CREATE TABLE renumbered AS
         SELECT row_id, row_number() OVER (ORDER BY row_id) - 1 AS own_id
@@ -101,21 +105,26 @@ def _number_rows(group: Book, entities: Entities, entity: str) -> dict[str, Refe
     return references
 
 
-def _own_rows(group: Book, entities: Entities, entity: str, table: Reference) -> str:
-    """All of a table, but for rows that name another entity. Anyone may have a tie to a vendor,
-    so every entity gets all the staff."""
-    rows = f"SELECT row_id FROM {table.name}"
-    column = column_called(entities.header, table.columns)
-    if column is None or table.name == "staff":
-        return rows
-    cell = f"coalesce({quote_name(column)}::VARCHAR, '')"
-    counts = Counter(dict(group.query(f"SELECT {cell}, count(*) FROM {table.name} GROUP BY 1")))
-    known = set(map(same_entity, entities.names))
-    named = [text for text in counts if same_entity(text) in known]
-    if 2 * sum(counts[text] for text in named) < counts.total() - counts[""]:
-        return rows  # such as a vendor's own "Company"
-    others = [quote_text(text) for text in named if same_entity(text) != same_entity(entity)]
-    return f"{rows} WHERE NOT list_contains([{', '.join(others)}]::VARCHAR[], {cell})"
+def _withheld(entities: Entities) -> set[str]:
+    """The tables that can be tested only against the whole."""
+    return {"trial_balance", "bank"} - entities.split.keys()
+
+
+def _own_rows(entities: Entities, entity: str, table: str) -> str:
+    """All of a table, but for rows that name another entity."""
+    cell, keys = entities.split.get(table, ("''", {}))
+    others = ", ".join(quote_text(text) for text in keys if keys[text] != same_entity(entity))
+    return f"SELECT row_id FROM {table} WHERE NOT list_contains([{others}]::VARCHAR[], {cell})"
+
+
+def _own_balances(group: Book) -> list[Balances]:
+    own = set(group.query("SELECT file, sheet, line FROM part.trial_balance"))
+
+    def cut(whole: Balances) -> Balances:
+        rows = [row for row in whole.rows if (whole.file, whole.sheet, row.line) in own]
+        return replace(whole, rows=rows, opening=whole.opening and cut(whole.opening))
+
+    return [balances for balances in map(cut, group.balances) if balances.rows]
 
 
 def _copy_table(group: Book, name: str) -> int | None:
@@ -137,6 +146,7 @@ def _roles_with_values(book: Book) -> frozenset[str]:
 
 def _scope(group: Book, entities: Entities, entity: str) -> str:
     scope = f"These are the rows whose {entities.header} is {entity}."
-    if group.references.keys() & GROUP_TABLES:
-        return f"{scope} A trial balance or bank statement is tested in the group's report."
+    if tables := sorted(group.references.keys() & _withheld(entities)):
+        named = " and the ".join(tables).replace("_", " ")
+        return f"{scope} The group's report tests the {named}, for all its entities together."
     return scope

@@ -7,7 +7,7 @@ from ..book import Book, Row
 from ..source import Source
 from ..wording import money
 
-OF_THE_FILE = {"file", "sha256", "table", "columns", "basis", "warnings", "signs_reversed"}
+OF_THE_FILE = {"file", "sha256", "table", "columns", "basis", "signs_reversed"}
 
 
 def entity_sources(book: Book) -> list[Source]:
@@ -20,15 +20,23 @@ def entity_sources(book: Book) -> list[Source]:
             ORDER BY file, code"""
     ):
         by_file[row.file].append(row)
-    return [
-        _share(source, by_file[source.file]) if source.table in ("lines", "history") else source
-        for source in book.sources
-        if source.table not in ("lines", "history") or source.file in by_file
-    ]
+    sources: list[Source] = []
+    for whole in book.sources:
+        source = Source(**whole.model_dump(include=OF_THE_FILE), rejected=whole.rejected)
+        if whole.table in ("lines", "history"):
+            _add_up(source, by_file[whole.file])
+        elif whole.table in book.references:
+            sql = f"SELECT count(*) FROM {whole.table} WHERE file = $file"
+            source.rows = book.value(sql, {"file": whole.file})
+        if source.rows < whole.rows:
+            source.notes = [f"Of its {whole.rows:,} rows; the group's report has the whole file."]
+        if whole.warnings:  # they may quote another entity's cells
+            source.warnings = ["The group's report has warnings about this file."]
+        sources += [source] if source.rows else []
+    return sources
 
 
-def _share(whole: Source, sums: list[Row]) -> Source:
-    source = Source(**whole.model_dump(include=OF_THE_FILE), rejected=whole.rejected)
+def _add_up(source: Source, sums: list[Row]) -> None:
     source.rows = sum(row.size for row in sums)
     source.first_date = min((row.first for row in sums if row.first), default=None)
     source.last_date = max((row.last for row in sums if row.last), default=None)
@@ -37,5 +45,3 @@ def _share(whole: Source, sums: list[Row]) -> Source:
     if len(totals) == 1:
         [source.total] = totals.values()
         source.credits = next((money(r.credits) for r in sums if r.credits is not None), None)
-    source.notes = [f"Of its {whole.rows:,} rows; the group's report reconciles the whole file."]
-    return source

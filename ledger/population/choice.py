@@ -23,7 +23,8 @@ def choose_by_roles(batch: Batch, options: ReadOptions) -> Batch:
 def choose_by_values(store: Store, batch: Batch, options: ReadOptions) -> Batch:
     batch = _but_as_told(batch, control_totals(store, batch.population), options)
     told = {table for table in batch.population if told_table(options, table) == "lines"}
-    batch = batch.swapping(without_overlaps(store, batch.population, _alone(options, told)))
+    whole = _alone(options, told)
+    batch = batch.swapping(without_overlaps(store, batch.population, whole, options.each))
     return _but_as_told(batch, other_subjects(store, batch.population), options)
 
 

@@ -18,7 +18,7 @@ Verdict = Literal["same", "unclear", "different"]
 
 
 def without_overlaps(
-    store: Store, tables: list[SourceTable], whole: Collection[SourceTable]
+    store: Store, tables: list[SourceTable], whole: Collection[SourceTable], each: str | None
 ) -> dict[SourceTable, SourceTable]:
     """The fuller table of a pair keeps the rows. Those in `whole` lose none."""
     tables = sorted((table for table in tables if "amount" in table.values), key=_fullest_first)
@@ -31,7 +31,7 @@ def without_overlaps(
     moved: dict[int, dict[int, date]] = defaultdict(dict)
     for near in near_days(store, tables):
         fuller, other = tables[near.fuller], tables[near.other]
-        if other in whole or different_owners(store, fuller, other):
+        if other in whole or different_owners(store, fuller, other, each):
             continue
         if near.clear and not other.journal:
             moved[near.other] |= near.days
@@ -40,7 +40,7 @@ def without_overlaps(
     for place, days in moved.items():
         tables[place] = with_matched_days(store, tables[place], days)
     for on in list(shared_days(store, tables)):
-        if tables[on.other] in whole or not _could_be_one(store, tables, on):
+        if tables[on.other] in whole or not _could_be_one(store, tables, on, each):
             continue
         for place in {on.fuller, on.other} - numbered.keys():
             numbered[place] = _with_row_numbers(store, tables[place])
@@ -64,13 +64,15 @@ def _fullest_first(table: SourceTable) -> tuple[object, ...]:
     return not numbered, -table.size, -len(table.roles), bool(table.grid.sheet), table.source.file
 
 
-def _could_be_one(store: Store, tables: list[SourceTable], on: SharedDays) -> bool:
+def _could_be_one(
+    store: Store, tables: list[SourceTable], on: SharedDays, each: str | None
+) -> bool:
     fuller, other = tables[on.fuller], tables[on.other]
     if on.sign < 0 and (other.journal or same_layout(fuller, other) or min(on.shares) < ALIKE):
         return False  # transfers between two accounts, or reversals
     if on.matched < MANY and min(on.shares) < 0.5 and on.shares[1] < 1:
         return False
-    return fuller.journal == other.journal and not different_owners(store, fuller, other)
+    return fuller.journal == other.journal and not different_owners(store, fuller, other, each)
 
 
 def _with_row_numbers(store: Store, table: SourceTable) -> SourceTable:

@@ -17,7 +17,6 @@ from .statements import statement_piece
 from .stored import store_reference
 from .taking import Found
 from .trial_balance.balances import Balances, read_balances
-from .trial_balance.roll_forward import prove_completeness
 from .values import Dating, Piece, piece_of, read_piece, rows_sql
 
 NAMING = {kind: form.naming for kind, form in FORMS.items()} | {
@@ -86,9 +85,8 @@ def attach_references(store: Store, book: Book, waiting: Waiting, options: ReadO
     if book.references.keys() & {"orders", "receipts", "prices"}:
         note_purchases(store, book, waiting.dating)
     mark_history(store, book, options)
-    if waiting.balances:
-        prove_completeness(book, waiting.balances)
-    store.run("DROP SCHEMA waiting CASCADE; DROP SCHEMA reading CASCADE")
+    book.balances = waiting.balances
+    store.run("DROP SCHEMA waiting CASCADE")
 
 
 def _voided_piece(table: SourceTable) -> Piece:

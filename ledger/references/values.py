@@ -10,6 +10,7 @@ from ..source import ReadError
 from ..store import Store, quote_name, quote_text
 from ..table import Column, SourceTable
 from ..values.date_order import days_written, decide_order, parse_days
+from ..values.typed_columns import code_and_account
 from ..wording import some_lines
 from .recognising.kinds import DATES, FORMS, NUMBERS
 from .stored import PLACE
@@ -160,10 +161,8 @@ def _composed(values: Mapping[str, str]) -> dict[str, str]:
         parts = joined(" ", [f if f in values else "name" for f in ("first_name", "last_name")])
         made["name"] = f"coalesce({parts}, {whole})"
     if "bank_account" in values:
-        both = joined(" ", ("bank_code", "bank_account"))
-        whole = f"regexp_matches({values['bank_account']}, '^[A-Za-z]{{2}}\\d\\d')"
-        made["bank_account"] = f"""CASE WHEN {whole} THEN {values["bank_account"]}
-            WHEN NOT {whole} THEN {both} END"""
+        code = values.get("bank_code", "NULL")
+        made["bank_account"] = code_and_account(code, values["bank_account"])
     if "address" in values:
         rest = joined(", ", ("address_2", "city", "postcode"))
         made["address"] = f"{joined(' ', ('address', 'house'))} || coalesce(', ' || {rest}, '')"

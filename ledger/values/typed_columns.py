@@ -37,6 +37,10 @@ def read_values(
     values = {role: _text(role, roles[role]) for role in TEXT_ROLES if role in roles}
     if "account_name" in roles:
         values["account"] = code_and_name(values["account"], roles["account_name"].text)
+    if "bank_code" in roles and "bank_account" in roles:
+        values["bank_account"] = code_and_account(roles["bank_code"].text, values["bank_account"])
+    elif "bank_code" in roles:
+        table = table.without_roles("bank_code")
     if "description" in roles and "header_text" in roles:
         values["description"] = f"coalesce({values['description']}, {roles['header_text'].text})"
     if "original_currency" in roles:
@@ -85,6 +89,12 @@ def _text(role: str, column: Column) -> str:
 def code_and_name(number: str, name: str) -> str:
     return f"""CASE WHEN contains({name}, {number}) THEN {name}
         ELSE nullif(concat_ws(' ', {number}, {name}), '') END"""
+
+
+def code_and_account(code: str, account: str) -> str:
+    """An IBAN holds its bank's code already."""
+    return rf"""CASE WHEN regexp_matches({account}, '^[A-Za-z]{{2}}\d\d') THEN {account}
+        WHEN {account} IS NOT NULL THEN concat_ws(' ', {code}, {account}) END"""
 
 
 def _read_days(

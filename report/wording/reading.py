@@ -56,7 +56,7 @@ def brief_grounds(sources: Sequence[Source]) -> list[str]:
     if len(read) == 1:
         return grounds(read[0])
     guessed = sum(not {"values", "model"}.isdisjoint(source.basis.values()) for source in read)
-    proved = sum(bool(source.proofs) for source in read)
+    proved = sum(bool(source.proofs or source.reconciled) for source in read)
     line = f"Arithmetic proves the reading of {proved} of {count(len(read), 'file')}"
     if guessed:
         line += f", and a column is guessed in {guessed}"
@@ -118,6 +118,9 @@ def reconciliation(audit: Audit) -> tuple[Tone, str, str]:
         detail = f"{outcomes[True]} of {files} agreed; the rest give no control total"
         return "neutral", "Partly reconciled", detail
     detail = tie_out(read[0]) if len(read) == 1 else f"All {files} agree with their own totals"
+    if any(each.table == "trial_balance" and each.reconciled is None for each in audit.sources):
+        untested = "the trial balance was not rolled forward in full"
+        return "neutral", "Partly reconciled", f"{detail}, but {untested}"
     if any(source.warnings for source in read):
         return "neutral", "Totals agree", f"{detail}, but the reading has warnings"
     return "good", "Reconciled", detail

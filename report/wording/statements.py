@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ...findings import Audit, Finding, Passage, RowRef
-from ...findings.file_names import short_names
 from ...findings.wording import count
 from ...ledger import Kind, Source
+from ...ledger.file_names import short_names
 from .reading import loaded
 from .text import display, label, place
 
@@ -133,7 +133,7 @@ def not_checked(reasons: Mapping[str, str]) -> list[tuple[str, str]]:
     tables: list[str] = []
     foreign = 0
     for name, reason in reasons.items():
-        if reason.startswith("suits only "):
+        if reason.startswith(("suits only ", "needs --each")):
             foreign += 1
         elif re.match("needs a (table of|bank statement|trial balance)", reason):
             tables.append(reason.removeprefix("needs ").replace("a table of ", ""))

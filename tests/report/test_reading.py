@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+from crossfoot.ledger import Source
 from crossfoot.report.wording import reading
 
 PAYMENTS = """Date,Vendor,Amount
@@ -40,3 +41,9 @@ def test_proofs_and_guesses_are_told_apart(book_from):
         "Guessed: vendor = qb.",
     ]
     assert reading.roles(source)[:2] == ["date = Date (by its header)", "amount = qc (proved)"]
+
+
+def test_a_trial_balance_that_was_not_rolled_forward_is_no_reconciliation(book_from):
+    book = book_from(STATEMENT.format("959.50"))
+    book.sources.append(Source(file="tb.csv", sha256="", table="trial_balance", rows=9))
+    assert headline(book)[0] == "Partly reconciled"

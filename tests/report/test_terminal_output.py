@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from crossfoot.findings import Decision, ModelUse, Table
-from crossfoot.findings.file_names import short_names
+from crossfoot.ledger.file_names import short_names
 from crossfoot.report import terminal
 from crossfoot.report.export import write_csv
 from crossfoot.report.lint import lint_lines

@@ -1,8 +1,8 @@
 """The book at a glance: money by month, the largest items, and where most of it went."""
 
 from ...findings import Bars, Exhibit, Table
-from ...findings.file_names import narrow_names
 from ...ledger import Book
+from ...ledger.file_names import narrow_names
 
 TOP = 10
 CURRENCIES = 3  # those with the most rows get an overview each

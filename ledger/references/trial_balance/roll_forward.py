@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import product
 
 from ...book import Book
+from ...source import Source
 from ..completeness import Completeness, Difference
 from .account_matching import key_of
 from .balances import Balances
@@ -41,15 +42,18 @@ class Step:
 def prove_completeness(book: Book, stated: list[Balances]) -> None:
     """Set `book.completeness`, and say in the records of the files whether they agree."""
     book.completeness = outcome = _completeness(book, stated)
-    agrees = not outcome.differences and not outcome.misfit
     for source in book.sources:
         if source.table == "trial_balance":
             source.notes += outcome.notes
             if outcome.misfit:
                 source.warnings.append(outcome.misfit)
-        if source.excluded or not (outcome.accounts or outcome.misfit):
-            continue
-        if source.table in ("lines", "trial_balance"):
+    if outcome.accounts or outcome.misfit:
+        record_agreement(book.sources, not outcome.differences and not outcome.misfit)
+
+
+def record_agreement(sources: list[Source], agrees: bool) -> None:
+    for source in sources:
+        if source.table in ("lines", "trial_balance") and not source.excluded:
             source.controls["trial balance" if source.table == "lines" else "journal"] = agrees
             source.reconciled = agrees and source.reconciled is not False
 

@@ -128,3 +128,63 @@ def test_what_cannot_be_done_is_refused_with_its_cause(group_file, tmp_path, mon
     monkeypatch.setattr(listing, "MOST_ENTITIES", 3)
     with pytest.raises(api.ReadError, match="4 different values"):
         api.audit(moved, each="Company")
+
+
+def journal_of_two(file_from):
+    rows = [
+        f"{entity},{n},2025-03-{12 + n},{account},{sign * size * n}"
+        for entity, size in (("A", 100), ("B", 7))
+        for n in range(1, 13)
+        for account, sign in (("6000 Rent", 1), ("1000 Bank", -1))
+    ]
+    return file_from("\n".join(["Company,Journal No,Date,Account,Amount", *rows]))
+
+
+@pytest.mark.parametrize("gap", [0, 500])
+def test_a_trial_balance_that_names_entities_is_not_netted(file_from, gap):
+    rows = [
+        f"{entity},{account},0,{sign * (moved + error)}"
+        for entity, moved, error in (("A", 7800, gap), ("B", 546, -gap), ("C", 99, 0))
+        for account, sign in (("6000 Rent", 1), ("1000 Bank", -1))
+    ]
+    header = "Company,Account,Opening Balance,Closing Balance"
+    files = [journal_of_two(file_from), file_from("\n".join([header, *rows]), "trial balance.csv")]
+    audit = api.audit(files, each="Company", only=["completeness"])
+    assert {finding.entity for finding in audit.findings} == ({"A", "B"} if gap else set())
+    assert audit.sources[0].controls["trial balance"] == (not gap)
+
+
+def test_rules_met_keeps_the_entities_entries_apart(file_from):
+    sql = "SELECT row_id FROM lines WHERE amount = (SELECT max(amount) FROM lines)"
+    rules = file_from(f'[rule.largest]\ntitle = "Largest"\nsql = "{sql}"', "rules.toml")
+    audit = api.audit(journal_of_two(file_from), each="Company", rules=[rules], only=["largest"])
+    met = [
+        dict(zip(audit.rule_matches.columns, row, strict=True)) for row in audit.rule_matches.rows
+    ]
+    assert [(row["Entity"], row["Debits"]) for row in met] == [("A", 1200), ("B", 84)]
+
+
+def test_a_file_for_each_keeps_its_rows_and_its_folder(file_from, tmp_path, monkeypatch):
+    fees = [f"2025-{month:02}-15,Quay Lettings,{1900 + month}.50" for month in range(1, 13)]
+    for name in ("north.csv", "south.csv"):
+        file_from("\n".join(["Date,Vendor,Amount", *fees]), name)
+    monkeypatch.chdir(tmp_path)
+    for source in (tmp_path, ["north.csv", "south.csv"]):
+        audit = api.audit(source, each="file", out="out", only=["duplicates"])
+        assert [(each.folder, each.rows) for each in audit.entities] == [
+            ("north", 12),
+            ("south", 12),
+        ]
+
+
+def test_a_folder_outlives_its_entitys_spelling_and_quotes_no_other(group_file, tmp_path, caplog):
+    options = {"each": "Company", "out": tmp_path / "out", "only": ["duplicates"]}
+    api.audit(group_file, **options)
+    later = group_file.read_text().replace("Isles", "ISLES").replace("East/West", "North Ltd")
+    group_file.write_text(later + "South GmbH,2025-05-14,Elm,1,PRIVATE\n,2025-05-14,Elm,2,5.00\n")
+    audit = api.audit(group_file, **options)
+    assert {each.name: each.folder for each in audit.entities}["ISLES"] == "Isles"
+    assert "were not read: East-West" in caplog.text
+    assert "PRIVATE" in str(audit.sources[0].warnings)
+    assert "audited as (blank)" in audit.sources[0].warnings[-1]
+    assert "PRIVATE" not in str(written(tmp_path / "out/Isles"))

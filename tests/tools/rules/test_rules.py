@@ -136,3 +136,13 @@ def test_the_examples_policy_tests_run_on_payments(file_from):
     assert [hits[rule.name] for rule in read_rules([EXAMPLE]) if "payments" in rule.needs] == [
         1
     ] * 7
+
+
+def test_the_example_knows_revenue_by_name_where_accounts_have_no_type(file_from):
+    journal = file_from("""Entry,Date,Source,Account,Debit,Credit
+        1,2025-03-31,Manual,1100 Debtors,9000.00,
+        1,2025-03-31,Manual,4000 Sales,,9000.00
+        2,2025-03-31,Manual,5000 Cost of sales,50.00,
+        2,2025-03-31,Manual,2200 Sales tax,,50.00""")
+    [finding] = audit(journal, rules=EXAMPLE, only=["manual_revenue"]).findings
+    assert [row.line for row in finding.rows] == [3]

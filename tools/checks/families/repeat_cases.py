@@ -48,7 +48,7 @@ def repeat_cases(book: Book) -> str:
                log10(greatest(run / copies, 1)) AS busy_day,
                log10(greatest(charged_by - other_payee::INT, 1)) AS tariff,
                gap = 0 AND coalesce(has_other_lines, false) AS itemised,
-               later_days > 2 OR later_days = 2 AND gap BETWEEN 27 AND 32 AS instalments,
+               later_days > 2 OR later_days = 2 AND gap >= 27 AND longest_gap <= 35 AS instalments,
                NOT same_details AS other_details, evidence = 'other invoice' AS other_invoice,
                evidence = 'altered invoice' AS altered, evidence = 'similar invoice' AS similar,
                same_purpose::INT * -log10(purpose_share) AS rare_coding
@@ -99,7 +99,7 @@ def _cases_sql(book: Book) -> str:
                list(later) AS laters, list(earlier) AS earliers, sum(spend) AS exposure,
                count(DISTINCT spend) AS lines, 1 + count(DISTINCT later) // lines AS copies,
                count(DISTINCT day) FILTER (gap > 0) AS later_days, count(DISTINCT day) AS days,
-               min(day) AS day, min(gap) AS gap,
+               min(day) AS day, min(gap) AS gap, max(gap) AS longest_gap,
                max(times) AS times, min(undone) AS refunds, max(credits) AS credits,
                max(spend) AS spend, max(digits) AS digits, min(currency) AS currency,
                min(reference) AS reference, min(purpose) AS purpose

@@ -68,7 +68,9 @@ def _describe(entry: Row) -> Hit:
     made = count(entry.user_entries, "entry", "entries")
     return entry_hit(
         entry,
-        f"{entry.user} posted to {entry.account}, which others normally keep",
+        f"{entry.user} posted to {entry.account}, which others normally keep"
+        if entry.entry_count <= entry.times
+        else f"{entry.user} posted to accounts that others normally keep, such as {entry.account}",
         f"{entry.user} made {made} in all, {entry.times} of them to {entry.account}. Others made "
         f"{entry.by_others:,} to that account, {entry.usual_user} most often.",
         subject=entry.user,

@@ -148,3 +148,10 @@ def test_money_is_judged_against_the_book(findings_in):
         return findings_in("duplicates", BILLS, rows)[0].score
 
     assert score(3.51) < score(35100.07) - 1
+
+
+def test_a_third_payment_months_later_makes_no_instalments(findings_in):
+    twice = [(day, *FIRST[1:]) for day in (10, 38)]
+    [pair] = findings_in("duplicates", BILLS, twice)
+    [three] = findings_in("duplicates", BILLS, [*twice, (263, *FIRST[1:])])
+    assert three.priority == pair.priority != "low"
