@@ -112,7 +112,7 @@ class Outcomes:
         """
         decisions = [self._decisions[key] for key in keys]
         lead = finding.checks[0] if finding.checks else ""
-        is_unseen = all(each.factors and lead not in each.checks for each in decisions)
+        is_unseen = all(d.factors and d.checks and lead not in d.checks for d in decisions)
         if outcome.standing.status != "cleared" or finding.priority == "low" or not is_unseen:
             return outcome
         change = f"Reopened: {lead} raised these rows after they were cleared for another reason."
