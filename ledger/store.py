@@ -12,6 +12,7 @@ import duckdb
 from .private_folder import PrivateFolder
 
 MEMORY_LIMIT = "3GB"
+SHARING_LIMIT = "2300MB"  # beside a detector's arrays or an embedding model
 SORTING_LIMIT = "700MB"
 MAX_THREADS = 4  # each needs its own share of the memory
 
@@ -99,15 +100,22 @@ class Store:
     def save_lines(self, lines: Iterable[int]) -> str:
         return self.save_rows({"line": "BIGINT"}, zip(lines))
 
+    @contextmanager
+    def held_to(self, limit: str) -> Generator[None]:
+        """Whatever is past the limit goes to disk meanwhile."""
+        try:
+            self.run(f"SET memory_limit = '{limit}'")
+            yield
+        finally:
+            self.run(f"SET memory_limit = '{MEMORY_LIMIT}'")
+
     def run_sparingly(self, sql: str) -> None:
         """Spill early, for a sort that would otherwise hold three copies of every row."""
         try:
-            self.run(f"SET memory_limit = '{SORTING_LIMIT}'")
-            self.run(sql)
+            with self.held_to(SORTING_LIMIT):
+                self.run(sql)
         except duckdb.OutOfMemoryException:  # hundreds of columns need the room
-            self.run(f"SET memory_limit = '{MEMORY_LIMIT}'")
             self.run(sql)
-        self.run(f"SET memory_limit = '{MEMORY_LIMIT}'")
 
     def drop(self, table: str) -> None:
         self.run(f"DROP TABLE IF EXISTS {table}")

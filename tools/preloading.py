@@ -9,14 +9,17 @@ from .detectors.pyod_factors import LARGE_BOOK, load_pyod
 from .embeddings.embedding import SPELLING
 from .embeddings.vector_cache import has_vectors
 
+ONE_AT_A_TIME = 2_000_000  # rows, from which peaks of memory must not add up
 MANY_DESCRIPTIONS = 200  # different ones; fewer may be a list of categories, which is not embedded
 
 _loading: list[Thread] = []
 
 
 def preload(glimpse: Glimpse, embedding_model: str) -> None:
-    _loading.append(Thread(target=_load, args=(glimpse, embedding_model), daemon=True))
-    _loading[-1].start()
+    if glimpse.rows < ONE_AT_A_TIME:
+        thread = Thread(target=_load, args=(glimpse, embedding_model), daemon=True)
+        thread.start()
+        _loading.append(thread)
 
 
 def wait_for_libraries() -> None:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from ..findings import CheckRun, Criteria, Hit
 from ..ledger import Book
+from ..ledger.store import SHARING_LIMIT
 from .contract import NotApplicable, Result, Tool, ToolError
-from .preloading import wait_for_libraries
+from .preloading import ONE_AT_A_TIME, wait_for_libraries
 
 ONE_CORE_A_QUERY = 120_000  # rows; DuckDB shares out only the scans of larger tables
-ONE_AT_A_TIME = 2_000_000  # rows, from which the checks' peaks of memory must not add up
 
 
 def run_checks(
@@ -28,8 +28,10 @@ def run_checks(
         return run_check(check, book, criteria)
 
     light, heavy = ([c for c in checks if c.heavy == which] for which in (False, True))
-    if book.size >= ONE_AT_A_TIME:
-        return list(map(run, light + heavy))
+    if book.store and book.size >= ONE_AT_A_TIME:
+        queried = list(map(run, light))
+        with book.store.held_to(SHARING_LIMIT):
+            return [*queried, *map(run, heavy)]
     aside = ThreadPoolExecutor(2 if book.size < ONE_CORE_A_QUERY else 1)
     try:
         queried = aside.map(run, light)

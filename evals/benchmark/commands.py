@@ -45,6 +45,10 @@ class Bench:
         path = self.scratch / f"payments-{size}{suffix}"
         return path if path.exists() else books.write_payments(path, size)
 
+    def tiled(self, path: Path, size: int) -> Path:
+        with read([path]) as book:
+            return books.write_tiled(book, self.fresh() / "tiled.csv", size)
+
     def company(self, size: int) -> Path:
         path = self.scratch / f"company-{size}.csv"
         if not path.exists():
@@ -56,8 +60,7 @@ def beside_notebook(bench: Bench) -> Iterator[Line]:
     yield ["book", "crossfoot s", "notebook s", "times faster", "crossfoot MB", "notebook MB"]
     named = {f"{size:,} payments": bench.payments(size) for size in (100, 30_000, bench.rows)}
     for path in bench.to_tile:
-        with read([path]) as book:
-            tiled = books.write_tiled(book, bench.fresh() / "tiled.csv", bench.rows)
+        tiled = bench.tiled(path, bench.rows)
         named |= {path.name: path, f"{path.name}, tiled to {bench.rows:,}": tiled}
     if bench.own_book:
         named[bench.own_book.name] = bench.own_book
@@ -104,9 +107,11 @@ def _contracts(folder: Path, client: Path) -> Path:
 
 
 def ten_times_larger(bench: Bench) -> Iterator[Line]:
+    """Of the first book to tile, or else of generated payments."""
     yield ["payments", "seconds", "MB"]
     for size in (bench.rows, 10 * bench.rows):
-        cost = bench.audit(bench.payments(size))
+        path = bench.tiled(bench.to_tile[0], size) if bench.to_tile else bench.payments(size)
+        cost = bench.audit(path)
         yield [f"{size:,}", cost.seconds, round(cost.megabytes)]
 
 

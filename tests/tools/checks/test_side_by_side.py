@@ -38,3 +38,13 @@ def test_a_light_check_asks_for_its_own_tables_and_imports_no_library(
     assert {run.name: run.reason for run in runs if run.status == "failed"} == {}
     assert sum(run.status == "ran" for run in runs) > 20
     assert imported - LOADED_BY_ANY_AUDIT == set()
+
+
+def test_a_very_large_books_checks_take_turns_and_find_the_same(paid_twice_file, monkeypatch):
+    from crossfoot.api import audit
+    from crossfoot.tools import screening
+
+    options = {"only": ["duplicates", "outliers"]}
+    together = audit(paid_twice_file, **options).findings
+    monkeypatch.setattr(screening, "ONE_AT_A_TIME", 10)
+    assert audit(paid_twice_file, **options).findings == together != []
