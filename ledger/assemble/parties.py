@@ -36,6 +36,7 @@ LEGAL_FORM = re.compile(
     re.IGNORECASE,
 )
 ORDER_CODE = re.compile(r" *\*+ *(?=[\w-]*\d).*|(?<=[\w.]) *# *\w*\d.*|^# ?\d+ +|~\d+$|[ *#]+$")
+CODE_MARKS = frozenset("*#~")  # one of which every order code holds
 ON_CARDS = re.compile(
     r"(?<=.{4})\*.*"  # what was bought
     r"|[ /-]+(?:[a-z]{0,2}\d{3}|\d[\d -]*$|(?=\w*\d[a-z]+\d)\w{5}|(?=\w*\d\w*\d)\w{6,}$).*"
@@ -110,6 +111,8 @@ def _clean(name: str, on_cards: bool) -> str:
     for pattern, brand in BRANDS.items():
         if re.match(pattern, text, re.IGNORECASE):
             return brand
+    if not on_cards and CODE_MARKS.isdisjoint(text):  # most names, and the patterns are slow
+        return text
     for code in (ORDER_CODE, ON_CARDS) if on_cards else (ORDER_CODE,):
         stem = code.sub("", text).strip()
         if not NUMBERED.fullmatch(stem) and re.search(r"[^\W\d]", stem):

@@ -122,7 +122,10 @@ def _is_header(cells: list[str]) -> bool:
 def _parse(store: Store, text: Text, delimiter: str, width: int) -> Grid:
     cells = [f"c{place}" for place in range(width)]
     trimmed = ", ".join(f"nullif(trim({cell}), '') AS {cell}" for cell in cells)
-    breaks = f"len(string_split(concat({', '.join(cells)}), chr(10))) - 1" if text.quoted else "0"
+    breaks = "0"
+    if text.quoted:
+        broken = " OR ".join(f"contains({cell}, chr(10))" for cell in cells)
+        breaks = f"if({broken}, len(string_split(concat({', '.join(cells)}), chr(10))) - 1, 0)"
     table = store.save(
         f"""SELECT ({breaks})::INTEGER AS breaks, {trimmed}
         FROM read_csv({quote_path(text.path)}, auto_detect = false, header = false,
