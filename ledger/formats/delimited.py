@@ -19,7 +19,7 @@ from .repairs import (
     quote_stray_quotes,
     unwrap_cells,
 )
-from .text import Text
+from .text import Text, rewrite_lines
 
 DELIMITERS = ",;\t|"
 
@@ -31,7 +31,7 @@ def text_grid(store: Store, text: Text) -> Grid:
         head = _head(text)
     delimiter = _delimiter_of(head)
     if text.tabbed and delimiter != "\t":  # banks pad cells with tabs, to keep them text in Excel
-        text.path.write_bytes(text.path.read_bytes().replace(b"\t", b" "))
+        rewrite_lines(text.path, lambda _, line: line.replace("\t", " "))
     grid = delimited_grid(store, text, delimiter)
     width = _usual(_widths(head, delimiter))
     for mend in (quote_broken_cells, quote_split_cells):

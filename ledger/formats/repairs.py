@@ -8,6 +8,7 @@ from ..cells.dates import is_date
 from ..columns.shapes import is_value
 from ..store import Store
 from ..table import Grid
+from .text import lines_at, rewrite_lines
 
 MOST_BREAKS = 5  # in one row
 MOST_SPLIT_ROWS = 2_000
@@ -69,18 +70,16 @@ def quote_broken_cells(store: Store, grid: Grid, path: Path, width: int) -> bool
     whole = store.rows(
         f"SELECT {', '.join(cells)} FROM {grid.relation} WHERE {last} IS NOT NULL LIMIT 20"
     )
-    lines, mended = path.read_text(encoding="utf-8").split("\n"), set[int]()
+    lines, mended = lines_at(path, short), dict[int, str]()
     for line in sorted(short):
-        if line in mended or lines[line - 1].count(delimiter) >= width - 1:
+        if line in mended or lines[line].count(delimiter) >= width - 1:
             continue
         end = next(n for n in range(line, line + 999) if n not in short or n > line + MOST_BREAKS)
-        row = _joined(lines[line - 1 : end - 1], delimiter, width)
+        row = _joined([lines[n] for n in range(line, end)], delimiter, width)
         if row and any(_alike(row, other) for other in whole):
-            pieces = _quoted(row, delimiter).split("\n")
-            lines[line - 1 : line - 1 + len(pieces)] = pieces
-            mended.update(range(line, line + len(pieces)))
+            mended.update(enumerate(_quoted(row, delimiter).split("\n"), line))
     if mended:
-        path.write_text("\n".join(lines), encoding="utf-8", newline="\n")
+        rewrite_lines(path, mended.get)
     return bool(mended)
 
 
@@ -112,14 +111,14 @@ def quote_split_cells(store: Store, grid: Grid, path: Path, width: int) -> bool:
     )
     if not 0 < len(long) <= MOST_SPLIT_ROWS:
         return False
-    lines, mended = path.read_text(encoding="utf-8").split("\n"), False
-    for (line,) in long:
-        cells = next(csv.reader([lines[line - 1][:100_000]], delimiter=delimiter))
+    mended: dict[int, str] = {}
+    for line, text in lines_at(path, {line for (line,) in long}).items():
+        cells = next(csv.reader([text[:100_000]], delimiter=delimiter))
         if row := _rejoined(cells, delimiter, width, whole):
-            lines[line - 1], mended = _quoted(row, delimiter), True
+            mended[line] = _quoted(row, delimiter)
     if mended:
-        path.write_text("\n".join(lines), encoding="utf-8", newline="\n")
-    return mended
+        rewrite_lines(path, mended.get)
+    return bool(mended)
 
 
 def _rejoined(

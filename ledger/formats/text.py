@@ -1,6 +1,7 @@
 """A file's text, as UTF-8."""
 
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +55,23 @@ def copy_as_text(path: Path, encoding: str | None, copy: Path) -> Text:
     except UnicodeError:
         raise ReadError(f"it is not all {encoding} text; give --encoding") from None
     return Text(copy, quoted, tabbed)
+
+
+def lines_at(copy: Path, numbers: Collection[int]) -> dict[int, str]:
+    """A line at a time, as in `rewrite_lines`, since a file may be gigabytes."""
+    with copy.open(encoding="utf-8", newline="\n") as file:
+        return {n: line.removesuffix("\n") for n, line in enumerate(file, 1) if n in numbers}
+
+
+def rewrite_lines(copy: Path, change: Callable[[int, str], str]) -> None:
+    """`change` is given each line's number and text."""
+    draft = copy.with_suffix(".new")
+    with (
+        copy.open(encoding="utf-8", newline="\n") as file,
+        draft.open("w", encoding="utf-8", newline="\n") as out,
+    ):
+        out.writelines(change(n, line.removesuffix("\n")) + "\n" for n, line in enumerate(file, 1))
+    draft.replace(copy)
 
 
 def _usual_encoding(path: Path) -> str:
