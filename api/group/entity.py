@@ -14,8 +14,9 @@ from ...findings.models.audit import EntityRun
 from ...findings.models.review import ReviewEvent
 from ...ledger.entities.parts import cut_part, open_part
 from ...report.outputs import PAGE
+from ...report.workbook.seals import digest
 from ..session import Session
-from .folders import Finished, digest, entity_folder, finished_in, job_digest, mark_finished
+from .folders import Finished, entity_folder, finished_in, job_digest, mark_finished
 from .merging import GroupList, in_the_group
 
 

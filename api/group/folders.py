@@ -1,7 +1,6 @@
 """An entity's sub-folder, and the record in it that spares a rerun the work."""
 
 import errno
-import hashlib
 import re
 from contextlib import suppress
 from importlib.metadata import version
@@ -16,6 +15,7 @@ from ...findings.decisions.last_report import FINDINGS
 from ...ledger import Book
 from ...ledger.entities.listing import same_entity
 from ...ledger.entities.parts import Part
+from ...report.workbook.seals import digest
 
 FINISHED = ".finished.json"
 LONGEST_NAME = 60
@@ -66,10 +66,6 @@ def finished_in(folder: Path | None, job: str) -> Finished | None:
 
 def mark_finished(folder: Path, finished: Finished) -> None:
     replace_files({folder / FINISHED: to_json(_every_field(finished))})
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _every_field(value: object) -> object:

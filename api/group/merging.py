@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...agent.screening import tally
 from ...findings import Audit, CheckRun, Criteria, Finding, Table
+from ...findings.decisions.cap import within_cap
 from ...findings.models.audit import EntityRun
 from ...findings.ranking.rank import finding_id, link, places_of
 from ...ledger import Book
@@ -70,11 +71,7 @@ class GroupList:
     def joined_with(self, own: Audit) -> Audit:
         """`own` holds what the checks of the whole group found."""
         found = _without_repeats(in_the_group(self._group, self._kept), own.findings)
-        findings = found[: self._most] + [
-            finding
-            for finding in found[self._most :]
-            if not self.decided_rows.isdisjoint(finding.row_ids)
-        ]
+        findings = within_cap(found, self._most, self.decided_rows)
         link(findings)
         if False in self._rolled_forward or set(self._rolled_forward) == {True}:
             record_agreement(own.sources, all(self._rolled_forward))

@@ -1,17 +1,22 @@
 """Shorten an audit's list without changing what it counts."""
 
-from collections.abc import Collection
+from collections.abc import Set
 
 from ..models.audit import Audit
+from ..models.finding import Finding
 
 
-def capped(audit: Audit, most: int, decided_rows: Collection[int]) -> Audit:
+def within_cap(findings: list[Finding], most: int, decided_rows: Set[int]) -> list[Finding]:
     """Findings on rows that the reviewer has decided on stay listed, however low they rank."""
-    lower = audit.findings[most:]
-    kept = {finding.id for finding in lower if any(row in decided_rows for row in finding.row_ids)}
-    beyond = [finding for finding in lower if finding.id not in kept]
+    return findings[:most] + [f for f in findings[most:] if not decided_rows.isdisjoint(f.row_ids)]
+
+
+def capped(audit: Audit, most: int, decided_rows: Set[int]) -> Audit:
+    listed = within_cap(audit.findings, most, decided_rows)
+    kept = {finding.id for finding in listed[most:]}
+    beyond = [finding for finding in audit.findings[most:] if finding.id not in kept]
     changes = {
-        "findings": audit.findings[:most] + [finding for finding in lower if finding.id in kept],
+        "findings": listed,
         "beyond_cap": beyond,
         "left_out": audit.left_out + len(beyond),
     }
